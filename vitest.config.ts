@@ -1,0 +1,28 @@
+import { defineConfig } from 'vitest/config';
+
+const project = (name: string, include: string[], test = {}) => ({
+  extends: true as const,
+  test: { name, include, ...test },
+});
+
+export default defineConfig({
+  resolve: { alias: { '@': import.meta.dirname } },
+  test: {
+    projects: [
+      project('unit', ['{app,lib,e2e,scripts}/**/*.test.{ts,tsx}'], {
+        exclude: ['**/*.db.test.ts', '**/*.lab.test.ts'],
+        testTimeout: 30_000,
+      }),
+      project('db', ['{app,lib,e2e}/**/*.db.test.ts'], {
+        testTimeout: 120_000,
+        hookTimeout: 120_000,
+      }),
+      // One lab at a time: two would starve each other of CPU.
+      project('lab', ['e2e/**/*.lab.test.ts'], {
+        fileParallelism: false,
+        testTimeout: 240_000,
+        hookTimeout: 240_000,
+      }),
+    ],
+  },
+});
