@@ -1,0 +1,83 @@
+import type { QuotaType } from '@/lib/model/quota';
+
+export interface ThrottleReading {
+  quotaType: QuotaType;
+  monotonicMs: number;
+  /** The MBean's `throttle-time`; null for NaN. */
+  throttleMs: number | null;
+  usage: number | null;
+  /** Null where the quota cannot be read. */
+  limit: number | null;
+  /** The broker was read on the previous poll, so a series with no past has only just appeared. */
+  watched: boolean;
+}
+
+export interface ThrottleState {
+  active: boolean;
+  throttleMs: number | null;
+  movedAtMs: number;
+  /** The last move was put down to a sample expiring. */
+  expired: boolean;
+  /** Stands in for a limit that cannot be read. */
+  usageWhenThrottled: number | null;
+}
+
+/** Kafka averages delays over two samples of this length. */
+const SAMPLE_MS = 30_000;
+/** A frozen average that outlives its samples is being fed equal delays. */
+const LINGER_MS = 2 * SAMPLE_MS + 5_000;
+const AT_LIMIT = 0.95;
+const NEAR_LIMIT = 0.6;
+
+const CALM: ThrottleState = {
+  active: false,
+  throttleMs: null,
+  movedAtMs: -Infinity,
+  expired: false,
+  usageWhenThrottled: null,
+};
+
+/**
+ * Tells throttling from its afterglow. `throttle-time` stays finite for a minute after the last
+ * delay, moves once more when its older sample expires, and stands still while delays are at their
+ * cap, so neither its presence nor its movement is enough.
+ */
+export function nextThrottleState(
+  previous: ThrottleState | null,
+  reading: ThrottleReading,
+): ThrottleState {
+  const { throttleMs, usage, monotonicMs } = reading;
+  // Kafka up to 2.1 reports 0 where later versions report NaN.
+  if (throttleMs === null || throttleMs <= 0) return CALM;
+
+  const moved = throttleMs !== previous?.throttleMs;
+  const active = isActive(previous, reading, throttleMs);
+  return {
+    active,
+    throttleMs,
+    movedAtMs: moved ? monotonicMs : previous.movedAtMs,
+    expired: moved ? !active : previous.expired,
+    usageWhenThrottled: moved && active ? usage : (previous?.usageWhenThrottled ?? null),
+  };
+}
+
+function isActive(previous: ThrottleState | null, reading: ThrottleReading, throttleMs: number) {
+  const { usage, monotonicMs, quotaType } = reading;
+  const limit = reading.limit ?? previous?.usageWhenThrottled ?? null;
+  const uses = (share: number) =>
+    usage !== null && usage > 0 && (limit === null || usage >= share * limit);
+
+  if (!previous)
+    return reading.watched || usage === null || uses(quotaType === 'fetch' ? 0 : NEAR_LIMIT);
+  if (previous.throttleMs === null) return true;
+
+  const sinceMoved = monotonicMs - previous.movedAtMs;
+  if (throttleMs !== previous.throttleMs) {
+    // Expiry moves the average only once, so a further move is a new delay.
+    if (previous.expired && sinceMoved < SAMPLE_MS) return true;
+    // A throttled fetch is taken back out of the byte rate, so low usage does not clear a consumer.
+    return (quotaType === 'fetch' && previous.active) || usage === null || uses(NEAR_LIMIT);
+  }
+  const stillMuted = previous.active && sinceMoved < throttleMs;
+  return stillMuted || uses(AT_LIMIT) || sinceMoved > LINGER_MS;
+}

@@ -1,0 +1,94 @@
+import type { Outcome } from './outcome';
+import type { Quota } from './quota';
+
+export interface BrokerAddress {
+  id: number;
+  host: string;
+  port: number;
+  rack: string | null;
+}
+
+export interface PartitionId {
+  topic: string;
+  partition: number;
+}
+
+export interface PartitionState extends PartitionId {
+  leader: number | null;
+  leaderEpoch: number | null;
+  replicas: number[];
+  isr: number[];
+}
+
+export interface ClusterMetadata {
+  clusterId: string | null;
+  /** The broker whose cache answered. */
+  answeredBy: number;
+  /** Live brokers only: Kafka leaves a fenced one out. */
+  brokers: BrokerAddress[];
+  partitions: PartitionState[];
+  /** A lower bound, read off the API versions that the broker supports, such as "4.2+". */
+  kafkaVersion: string | null;
+}
+
+export interface Reassignment extends PartitionId {
+  adding: number[];
+  removing: number[];
+}
+
+/** Effective values of the settings that Brakelight uses; never a sensitive one. */
+export type Settings = Record<string, string | null>;
+
+export interface PartitionOffsets extends PartitionId {
+  /** The high watermark, in decimal because offsets have 64 bits. */
+  endOffset: string;
+}
+
+export interface LogDirs {
+  /** Null before Kafka 3.3. */
+  totalBytes: number | null;
+  usableBytes: number | null;
+  replicas: (PartitionId & { sizeBytes: number })[];
+}
+
+export interface GroupMember {
+  clientId: string;
+  host: string;
+  assignment: PartitionId[];
+}
+
+export interface ConsumerGroup {
+  groupId: string;
+  protocol: 'classic' | 'consumer';
+  state: string;
+  members: GroupMember[];
+  committed: (PartitionId & { offset: string })[];
+}
+
+export interface PerBroker<T> {
+  brokerId: number;
+  outcome: Outcome<T>;
+}
+
+/** The costly calls, made on every sixth poll. */
+export interface SlowAdminSnapshot {
+  /** When the offsets were read, on a monotonic clock. */
+  monotonicMs: number;
+  brokerConfigs: PerBroker<Settings>[];
+  topicConfigs: Outcome<{ topic: string; settings: Settings }[]>;
+  /** By leader. */
+  offsets: PerBroker<PartitionOffsets[]>[];
+  logDirs: PerBroker<LogDirs>[];
+  /** By coordinator. */
+  groups: PerBroker<ConsumerGroup[]>[];
+}
+
+export interface AdminSnapshot {
+  metadata: Outcome<ClusterMetadata>;
+  quotas: Outcome<Quota[]>;
+  reassignments: Outcome<Reassignment[]>;
+}
+
+export const partitionName = ({ topic, partition }: PartitionId): string => `${topic}-${partition}`;
+
+export const isInternalTopic = (topic: string): boolean => topic.startsWith('__');

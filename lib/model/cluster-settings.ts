@@ -1,0 +1,103 @@
+import type { Thresholds } from './thresholds';
+import { DAY_MS, HOUR_MS } from './time-range';
+
+/** Certificates and keys are PEM text. */
+export interface TlsSettings {
+  ca?: string;
+  cert?: string;
+  key?: string;
+  passphrase?: string;
+  serverName?: string;
+  verify: boolean;
+}
+
+export type SaslSettings =
+  | { mechanism: 'plain' | 'scram-sha-256' | 'scram-sha-512'; username: string; password: string }
+  | {
+      mechanism: 'oauthbearer';
+      tokenUrl: string;
+      clientId: string;
+      clientSecret: string;
+      scope?: string;
+      extensions?: Record<string, string>;
+      /** For a token endpoint behind a private CA. */
+      tokenCa?: string;
+    }
+  | { mechanism: 'aws-msk-iam'; region: string; profile?: string; roleArn?: string };
+
+export interface KafkaConnection {
+  /** `host:port`, with an IPv6 host in brackets. */
+  bootstrap: string[];
+  tls: TlsSettings | null;
+  sasl: SaslSettings | null;
+}
+
+export interface MetricsTarget {
+  /** Null where `url` holds `{host}` or `{id}`, filled in for each discovered broker. */
+  nodeId: number | null;
+  url: string;
+}
+
+export interface MetricsAccess {
+  tls: TlsSettings | null;
+  basicAuth: { username: string; password: string } | null;
+  bearerToken: string | null;
+}
+
+export interface Limits {
+  /** After decompression. */
+  scrapeBytes: number;
+  lineBytes: number;
+  /** Lines of any kind on one page. */
+  seriesPerBroker: number;
+  /** Past this many, quiet clients are grouped; throttled ones are always kept. */
+  clientSeriesPerBroker: number;
+  requestTimeoutMs: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  scrapeBytes: 256 * 2 ** 20,
+  lineBytes: 256 * 2 ** 10,
+  seriesPerBroker: 2_000_000,
+  clientSeriesPerBroker: 5_000,
+  requestTimeoutMs: 30_000,
+};
+
+/** Patterns, in which `*` matches any text. */
+export interface Expected {
+  clients: string[];
+  topics: string[];
+}
+
+/** What the diagnosis needs to know. It holds no secret, so it is stored for the pages. */
+export interface DiagnosisSettings {
+  expected: Expected;
+  /** Speed of each broker's link, in one direction. */
+  linkBytesPerSec: number | null;
+  thresholds: Thresholds;
+}
+
+export interface ClusterSettings {
+  name: string;
+  kafka: KafkaConnection | null;
+  metrics: MetricsTarget[];
+  controllerMetrics: MetricsTarget[];
+  metricsAccess: MetricsAccess;
+  intervalMs: number;
+  /** The user set the interval, so it never stretches. */
+  intervalIsFixed: boolean;
+  limits: Limits;
+  diagnosis: DiagnosisSettings;
+}
+
+export interface Retention {
+  pollsMs: number;
+  fiveMinuteMs: number;
+  hourlyMs: number;
+}
+
+export const DEFAULT_RETENTION: Retention = {
+  pollsMs: 48 * HOUR_MS,
+  fiveMinuteMs: 35 * DAY_MS,
+  hourlyMs: 397 * DAY_MS,
+};

@@ -1,0 +1,112 @@
+import type { BrokerSignal, BrokerSignals } from './broker-signals';
+import type { DiagnosisSettings } from './cluster-settings';
+import type { Finding, Incident } from './finding';
+import type { Failure } from './outcome';
+import type { ClientSeries } from './quota';
+import type { IsrEvent, Mark } from './samples';
+import type { Dialect, NodeRole } from './scrape';
+import type { TimeRange } from './time-range';
+
+export interface ClusterRecord {
+  id: number;
+  name: string;
+  demo: boolean;
+  /** For the commands that are printed; null without the admin API. */
+  bootstrap: string[] | null;
+  diagnosis: DiagnosisSettings;
+  kafkaClusterId: string | null;
+  kafkaVersion: string | null;
+  firstPollAt: number | null;
+  lastPollAt: number | null;
+  intervalMs: number | null;
+  /** Why collection has stopped, such as the name now pointing at another cluster. */
+  halted: string | null;
+}
+
+/** Series on one time axis. A bucket in which nothing was measured is null, so that gaps show. */
+export interface TimeSeries<Line> {
+  /** The start of each bucket. */
+  times: number[];
+  stepMs: number;
+  lines: Line[];
+}
+
+export type Values = (number | null)[];
+
+/** Event counts are sums over the bucket; every other signal has its mean in `values`. */
+export interface BrokerLine {
+  brokerId: number;
+  signal: BrokerSignal;
+  values: Values;
+  lowest: Values;
+  highest: Values;
+}
+
+export interface ClientLine extends ClientSeries {
+  brokerId: number;
+  usage: Values;
+  peakUsage: Values;
+  peakThrottleMs: Values;
+  throttledSeconds: Values;
+}
+
+export interface TopicLine {
+  topic: string;
+  brokerId: number;
+  bytesInPerSec: Values;
+  bytesOutPerSec: Values;
+  messagesInPerSec: Values;
+  batchesPerSec: Values;
+}
+
+export interface BrokerSummary {
+  id: number;
+  role: NodeRole;
+  host: string | null;
+  rack: string | null;
+  /** These three are as of the last poll in the range. */
+  up: boolean | null;
+  dialect: Dialect | null;
+  failure: Failure | null;
+  /** Means over the range, and sums for event counts. */
+  signals: BrokerSignals;
+  lowest: BrokerSignals;
+  highest: BrokerSignals;
+}
+
+export interface ClientOnBroker {
+  brokerId: number;
+  meanUsage: number | null;
+  peakUsage: number | null;
+  peakThrottleMs: number | null;
+  throttledSeconds: number;
+  measuredSeconds: number;
+}
+
+export interface ClientSummary extends ClientSeries {
+  grouped: boolean;
+  brokers: ClientOnBroker[];
+}
+
+export interface TopicOnBroker {
+  topic: string;
+  brokerId: number;
+  bytesInPerSec: number | null;
+  bytesOutPerSec: number | null;
+  messagesInPerSec: number | null;
+  batchesPerSec: number | null;
+}
+
+/** Copied out of the samples, so that it outlives them. */
+export interface IncidentCharts {
+  range: TimeRange;
+  brokers: TimeSeries<BrokerLine>;
+  clients: TimeSeries<ClientLine>;
+  isrEvents: IsrEvent[];
+  marks: Mark[];
+}
+
+export interface IncidentRecord extends Incident {
+  findings: Finding[];
+  charts: IncidentCharts;
+}

@@ -1,0 +1,50 @@
+import type {
+  BrokerAddress,
+  ConsumerGroup,
+  PartitionState,
+  Reassignment,
+  Settings,
+} from './admin-snapshot';
+import type { Failure } from './outcome';
+import type { Quota } from './quota';
+import type { GroupLag, IsrEvent, NodeSample, PartitionRates, TopicGrowth } from './samples';
+
+/** Null where the admin API answered. */
+export type AdminGap = Failure | 'unconfigured' | null;
+
+export interface KnownBroker extends BrokerAddress {
+  /** When Kafka first failed to list it. A broker that is away and holds no replica is forgotten. */
+  awaySince: number | null;
+}
+
+/** The last that was learnt of each part; `Observation.gaps` says which parts are out of date. */
+export interface ClusterState {
+  kafkaClusterId: string | null;
+  kafkaVersion: string | null;
+  brokers: KnownBroker[];
+  partitions: PartitionState[];
+  reassignments: Reassignment[];
+  /** Null until they have been read once. */
+  quotas: Quota[] | null;
+  brokerConfigs: Map<number, Settings>;
+  topicConfigs: Map<string, Settings>;
+  groups: ConsumerGroup[];
+}
+
+/** One poll as the rules see it. */
+export interface Observation {
+  at: number;
+  intervalMs: number;
+  /** Every known broker, answering or not, and each controller with an endpoint of its own. */
+  nodes: NodeSample[];
+  cluster: ClusterState;
+  gaps: Record<
+    'metadata' | 'quotas' | 'reassignments' | 'brokerConfigs' | 'topicConfigs',
+    AdminGap
+  >;
+  isrEvents: IsrEvent[];
+  topicGrowth: TopicGrowth[];
+  /** Null on polls without new offsets. Topics where nothing moved are left out. */
+  partitionRates: PartitionRates[] | null;
+  groupLag: GroupLag[] | null;
+}

@@ -1,0 +1,57 @@
+import type { ConsumerGroup, PartitionState } from './admin-snapshot';
+import type { Coverage, Finding, Incident, Judgement } from './finding';
+import type { ClusterState, KnownBroker } from './observation';
+import type { Failure } from './outcome';
+import type { QuotaChange } from './quota';
+import type { ConfigChange, GroupLag, IsrEvent, Mark, NodeSample, PartitionRates } from './samples';
+import type { SetupReport } from './setup-report';
+import type { BrokerSignals } from './broker-signals';
+
+/** One poll's writes: one transaction, unique by cluster and `at`. Null or empty means no change. */
+export interface PollBatch {
+  at: number;
+  intervalMs: number;
+  kafkaClusterId: string | null;
+  kafkaVersion: string | null;
+  /** Null without a bootstrap address. */
+  admin: { failure: Failure | null; quotasRead: boolean } | null;
+  nodes: NodeSample[];
+  brokers: KnownBroker[] | null;
+  changedPartitions: PartitionState[];
+  deletedTopics: string[];
+  isrEvents: IsrEvent[];
+  quotaChanges: QuotaChange[];
+  configChanges: ConfigChange[];
+  marks: Mark[];
+  /** Present on every poll with new offsets, so that silence can be told from a gap. */
+  offsets: {
+    seconds: number;
+    /** Topics of which some partition could not be read are listed here even if nothing moved. */
+    partitionRates: PartitionRates[];
+    groupLag: GroupLag[];
+  } | null;
+  /** The size of each leader's copy, indexed by partition, for topics where it changed. */
+  partitionSizes: { topic: string; sizeBytes: (number | null)[] }[];
+  /** All of them, without their committed offsets, when any changed. */
+  groups: Omit<ConsumerGroup, 'committed'>[] | null;
+  judgement: Judgement;
+  setup: SetupReport | null;
+}
+
+/** What the diagnosis needs in order to go on where it stopped. */
+export interface DiagnosisMemory {
+  /** Those with no end yet, and all of an open incident. */
+  findings: Finding[];
+  openIncidents: Incident[];
+  coverage: Coverage | null;
+  /** Of the last hour, oldest first. */
+  isrEvents: IsrEvent[];
+  /** Of the last half hour, oldest first. */
+  signals: { at: number; brokerId: number; signals: BrokerSignals }[];
+}
+
+export interface CollectorMemory {
+  lastPollAt: number | null;
+  cluster: ClusterState;
+  diagnosis: DiagnosisMemory;
+}

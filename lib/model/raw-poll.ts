@@ -1,0 +1,21 @@
+import type { AdminSnapshot, SlowAdminSnapshot } from './admin-snapshot';
+import type { NodeScrape } from './scrape';
+
+/** What the sources returned in one poll: the collector's only input, live or replayed. */
+export interface RawPoll {
+  scheduledAt: number;
+  intervalMs: number;
+  /** Null without a bootstrap address. */
+  admin: AdminSnapshot | null;
+  /** Null on polls in which no round of the costly calls ended. */
+  slowAdmin: SlowAdminSnapshot | null;
+  scrapes: NodeScrape[];
+  /** Nodes whose scrape is still under way; its result comes with a later poll. */
+  pendingNodes: number[];
+}
+
+export interface Recording<Meta = unknown> {
+  format: 1;
+  meta: Meta;
+  polls: RawPoll[];
+}

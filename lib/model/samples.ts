@@ -1,0 +1,120 @@
+import type { PartitionId } from './admin-snapshot';
+import type { BrokerSignals } from './broker-signals';
+import type { Metric } from './mbeans';
+import type { Failure } from './outcome';
+import type { ClientSeries } from './quota';
+import type { Dialect, NodeRole } from './scrape';
+
+export interface ClientSample extends ClientSeries {
+  /** In the quota's unit: bytes a second, percent of one thread, or mutations a second. */
+  usage: number | null;
+  /** The broker's mean delay while the client is being throttled; 0 otherwise, also while the figure only lingers. */
+  throttleMs: number | null;
+  /** Stands for many quiet clients, and `clientId` is their pattern. */
+  grouped: boolean;
+}
+
+export interface TopicSample {
+  topic: string;
+  bytesInPerSec: number | null;
+  bytesOutPerSec: number | null;
+  messagesInPerSec: number | null;
+  batchesPerSec: number | null;
+}
+
+export interface RequestErrorRate {
+  request: string;
+  error: string;
+  perSec: number;
+  /** Requests of this type a second, failed or not. */
+  requestsPerSec: number | null;
+}
+
+/** One node in one poll. */
+export interface NodeSample {
+  nodeId: number;
+  role: NodeRole;
+  /** Whether Kafka lists it as live; without the admin API, true if it answered and null if not. */
+  up: boolean | null;
+  /** `pending` is a scrape still under way, and `unconfigured` a broker without a metrics address. */
+  status: 'read' | 'failed' | 'pending' | 'unconfigured';
+  failure: Failure | null;
+  dialect: Dialect | null;
+  dropped: Metric[];
+  /** The time that this sample stands for: since the previous one, or one interval after a gap. */
+  seconds: number;
+  restarted: boolean;
+  signals: BrokerSignals;
+  clients: ClientSample[];
+  topics: TopicSample[];
+  /** New connections a second from each address that has an IP quota. */
+  addresses: { ip: string; connectionsPerSec: number }[];
+  /** Harmless codes are left out. */
+  errors: RequestErrorRate[];
+}
+
+/** Arrays are indexed by partition. */
+export interface PartitionRates {
+  topic: string;
+  seconds: number;
+  recordsPerSec: (number | null)[];
+}
+
+/** Arrays are indexed by partition. */
+export interface GroupLag {
+  groupId: string;
+  topic: string;
+  lagRecords: (number | null)[];
+  lagSeconds: (number | null)[];
+  consumedPerSec: (number | null)[];
+}
+
+export interface IsrEvent extends PartitionId {
+  at: number;
+  kind: 'shrink' | 'expand' | 'leader';
+  /** Those that left or joined; for a change of leader, the new one. */
+  brokers: number[];
+  /** As of after the change. */
+  isr: number[];
+  leader: number | null;
+  replicas: number[];
+  /** Set where the change is no sign of a struggling replica. */
+  reason: 'broker-away' | 'reassignment' | null;
+}
+
+export type MarkKind =
+  | 'quota-changed'
+  | 'config-changed'
+  | 'leaders-moved'
+  | 'broker-restarted'
+  | 'broker-left'
+  | 'broker-joined'
+  | 'partitions-added'
+  | 'reassignment'
+  | 'dialect-changed';
+
+/** Something that happened to the cluster, shown on timelines and on every chart. */
+export interface Mark {
+  at: number;
+  kind: MarkKind;
+  summary: string;
+  broker?: number;
+  topic?: string;
+}
+
+export interface ConfigChange {
+  at: number;
+  resource: 'broker' | 'topic';
+  name: string;
+  key: string;
+  before: string | null;
+  after: string | null;
+  initial: boolean;
+}
+
+export interface TopicGrowth {
+  at: number;
+  topic: string;
+  before: number;
+  after: number;
+}
