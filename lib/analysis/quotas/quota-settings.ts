@@ -1,0 +1,44 @@
+import type { Settings } from '@/lib/model/admin-snapshot';
+
+/** The broker measures a rate over `samples` spans of `sampleSeconds` each. */
+export interface QuotaWindow {
+  samples: number;
+  sampleSeconds: number;
+  /** The settings were not read, so these are Kafka's defaults. */
+  assumed: boolean;
+  /** Brokers disagree, and this is the shortest. */
+  varies: boolean;
+}
+
+const KAFKA_DEFAULT = { samples: 11, sampleSeconds: 1 };
+
+export const windowSeconds = ({ samples, sampleSeconds }: QuotaWindow): number =>
+  samples * sampleSeconds;
+
+export function quotaWindow(brokerConfigs: Iterable<Settings>, key: string): QuotaWindow {
+  const prefix = key === 'controller_mutation_rate' ? 'controller.quota' : 'quota';
+  const windows = [...brokerConfigs]
+    .map((settings) => ({
+      samples: Number(settings[`${prefix}.window.num`]),
+      sampleSeconds: Number(settings[`${prefix}.window.size.seconds`]),
+      assumed: false,
+      varies: false,
+    }))
+    .filter((window) => windowSeconds(window) > 0)
+    .sort((a, b) => windowSeconds(a) - windowSeconds(b));
+  const [shortest] = windows;
+  if (!shortest) return { ...KAFKA_DEFAULT, assumed: true, varies: false };
+  return {
+    ...shortest,
+    varies: windows.some((window) => windowSeconds(window) !== windowSeconds(shortest)),
+  };
+}
+
+/** Null where no broker is known to run a quota plugin. */
+export function pluginWarning(brokerConfigs: Iterable<Settings>): string | null {
+  const plugin = [...brokerConfigs]
+    .map((settings) => settings['client.quota.callback.class'])
+    .find(Boolean);
+  if (!plugin) return null;
+  return `The brokers run the quota plugin ${plugin}. It decides the limits and who shares them, so the listed quotas may not be the ones enforced, and changing one may do nothing.`;
+}

@@ -1,0 +1,83 @@
+import type { Advice } from '@/lib/model/finding';
+import type { ClusterState } from '@/lib/model/observation';
+import type { ClientSeries, Quota, QuotaType } from '@/lib/model/quota';
+import { formatCount, formatUsage } from '@/lib/model/units';
+import { firstLiveBroker, quotaCommand } from './commands';
+import { describeEntity, describeIdentity, describeSharing } from './entity-text';
+import { pluginWarning } from './quota-settings';
+
+const RETRY_SPIRAL =
+  'A throttled producer sees no error at first: records wait in its buffer, and latency grows. Once the wait passes a time-out, records fail or are sent again, and whatever is sent again counts against the same quota, so the throttling gets harder.';
+const PRODUCER_SETTINGS =
+  'Keep delivery.timeout.ms and request.timeout.ms above the worst wait, and do not resend at once when one runs out; send() blocks for max.block.ms when buffer.memory is full. Keep enable.idempotence=true: retries without it can reorder and duplicate records.';
+
+/** What throttling does to a client, and which of its settings matter. */
+export const CLIENT_SIDE_ADVICE: Record<QuotaType, string[]> = {
+  produce: [RETRY_SPIRAL, PRODUCER_SETTINGS],
+  fetch: [
+    'A throttled consumer gets empty replies and no error, so it falls behind while its rate stays at or under the limit. Keep request.timeout.ms above the longest delay, or time-outs and rebalances make it read even more. A smaller fetch.max.bytes gives shorter delays.',
+  ],
+  request: [
+    'This quota counts broker thread time, so send fewer, larger requests: raise linger.ms and batch.size in a producer, or fetch.min.bytes in a consumer.',
+    RETRY_SPIRAL,
+    PRODUCER_SETTINGS,
+  ],
+  mutation: [
+    'Past this quota, creating or deleting topics and partitions is refused with THROTTLING_QUOTA_EXCEEDED, and an admin client retries until default.api.timeout.ms. Spread the changes out.',
+  ],
+};
+
+interface Throttled {
+  series: ClientSeries;
+  quota: Quota | null;
+  cluster: ClusterState;
+}
+
+export function throttleAdvice({ series, quota, cluster }: Throttled): Advice[] {
+  const plugin = pluginWarning(cluster.brokerConfigs.values());
+  const clientSide = CLIENT_SIDE_ADVICE[series.quotaType].map((text) => ({ text }));
+  if (plugin) return [{ text: plugin }, ...clientSide];
+  if (!quota) return clientSide;
+  return [{ text: scope(series, quota, cluster) }, doubling(series, quota, cluster), ...clientSide];
+}
+
+function scope({ quotaType }: ClientSeries, quota: Quota, { brokers }: ClusterState): string {
+  const live = brokers.filter(({ awaySince }) => awaySince === null).length;
+  const limit = formatUsage(quotaType, quota.value);
+  const rule = `The rule for ${describeEntity(quota.entity)} allows ${limit}`;
+  const sharing = describeSharing(quota.entity);
+  if (quotaType === 'mutation') return `${rule} in the whole cluster. ${sharing}`;
+  const ceiling =
+    live > 1
+      ? `, so ${formatUsage(quotaType, quota.value * live)} over ${formatCount(live, 'broker')} if the load is even`
+      : '';
+  return `${rule} on each broker${ceiling}. ${sharing}`;
+}
+
+/** Names just the throttled allowance, so that loosening it never loosens a default for everyone. */
+function doubling(series: ClientSeries, quota: Quota, cluster: ClusterState): Advice {
+  const entity = { user: series.user ?? undefined, clientId: series.clientId ?? undefined };
+  const isOwnRule = quota.entity.user !== null && quota.entity.clientId !== null;
+  const overridden = (cluster.quotas ?? []).filter(
+    ({ key, entity: { user, clientId } }) =>
+      key === quota.key && user === null && clientId !== undefined,
+  );
+  const splitsOff = !isOwnRule && series.user !== null && series.clientId === null;
+  const others =
+    splitsOff && overridden.length > 0
+      ? `, including its clients that now fall under ${overridden.map(({ entity }) => describeEntity(entity)).join(' or ')}`
+      : ' and of no one else';
+  const change = `the limit of ${describeIdentity(series)}${others}`;
+  const commands = quotaCommand({
+    bootstrap: firstLiveBroker(cluster.brokers),
+    entity,
+    key: quota.key,
+    before: isOwnRule ? quota.value : null,
+    after: quota.value * 2,
+  });
+  if (!commands) return { text: 'If the load is legitimate, raise the limit.' };
+  return {
+    text: `If the load is legitimate, raise the limit. This doubles it to ${formatUsage(series.quotaType, quota.value * 2)}, and changes ${change}. Its real demand is unknown while it is throttled.`,
+    ...commands,
+  };
+}
