@@ -1,3 +1,4 @@
+import type { PartitionId } from './admin-snapshot';
 import type { BrokerSignal, BrokerSignals } from './broker-signals';
 import type { DiagnosisSettings } from './cluster-settings';
 import type { Finding, Incident } from './finding';
@@ -109,4 +110,26 @@ export interface IncidentCharts {
 export interface IncidentRecord extends Incident {
   findings: Finding[];
   charts: IncidentCharts;
+}
+
+/** Over all partitions: records are summed, and seconds are those of the worst one. */
+export interface GroupLagLine {
+  groupId: string;
+  topic: string;
+  lagRecords: Values;
+  lagSeconds: Values;
+  consumedPerSec: Values;
+}
+
+export interface AddressSummary {
+  ip: string;
+  brokerId: number;
+  peakConnectionsPerSec: number;
+}
+
+export interface IsrEventCount extends PartitionId {
+  shrinks: number;
+  expands: number;
+  leaderChanges: number;
+  lastAt: number;
 }
