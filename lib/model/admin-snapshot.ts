@@ -22,7 +22,7 @@ export interface PartitionState extends PartitionId {
 
 export interface ClusterMetadata {
   clusterId: string | null;
-  /** The broker whose cache answered. */
+  /** The broker whose cache answered; -1 if it was reached by an address that it does not advertise. */
   answeredBy: number;
   /** Live brokers only: Kafka leaves a fenced one out. */
   brokers: BrokerAddress[];
@@ -81,6 +81,8 @@ export interface SlowAdminSnapshot {
   logDirs: PerBroker<LogDirs>[];
   /** By coordinator. */
   groups: PerBroker<ConsumerGroup[]>[];
+  /** How many of each an authorizer is known to have kept out of answers that succeeded. */
+  withheld?: { topics: number; topicConfigs: number; groups: number };
 }
 
 export interface AdminSnapshot {

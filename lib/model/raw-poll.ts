@@ -5,8 +5,10 @@ import type { NodeScrape } from './scrape';
 export interface RawPoll {
   scheduledAt: number;
   intervalMs: number;
-  /** Null without a bootstrap address. */
+  /** Null without a bootstrap address, and while `adminPending`. */
   admin: AdminSnapshot | null;
+  /** The admin calls are still under way; their result comes with a later poll. */
+  adminPending?: boolean;
   /** Null on polls in which no round of the costly calls ended. */
   slowAdmin: SlowAdminSnapshot | null;
   scrapes: NodeScrape[];
