@@ -1,0 +1,74 @@
+import { KafkaFailure } from '../failure';
+
+const TLS_RECORD_TYPES = [0x15, 0x16];
+const CLIENT_CERTIFICATE_ALERT = /alert (bad certificate|certificate \w+|unknown ca)/i;
+
+export const closedBy = (where: string): KafkaFailure =>
+  new KafkaFailure('disconnected', `${where} closed the connection.`);
+
+export const httpPort = (where: string): KafkaFailure =>
+  new KafkaFailure(
+    'wrong-protocol',
+    `${where} speaks HTTP, not Kafka. Give the port of a Kafka listener, often 9092.`,
+  );
+
+/** Names a peer by the first bytes that it sent, where they cannot begin a Kafka reply. */
+export function foreignReply(where: string, firstBytes: Buffer): KafkaFailure {
+  if (TLS_RECORD_TYPES.includes(firstBytes[0] ?? 0) && firstBytes[1] === 3) {
+    return new KafkaFailure('tls-expected', `${where} expects TLS, and none is configured.`);
+  }
+  if (firstBytes.toString('latin1', 0, 5) === 'HTTP/') return httpPort(where);
+  return new KafkaFailure(
+    'wrong-protocol',
+    `${where} answered, but not as Kafka does. Check the port.`,
+  );
+}
+
+export function socketFailure(
+  where: string,
+  error: NodeJS.ErrnoException,
+  { inTlsHandshake }: { inTlsHandshake: boolean },
+): KafkaFailure {
+  const code = error.code ?? '';
+  if (error.syscall === 'getaddrinfo') {
+    return new KafkaFailure('dns', `The host name of ${where} does not resolve (${code}).`);
+  }
+  if (code === 'ECONNREFUSED') {
+    return new KafkaFailure(
+      'refused',
+      `Nothing listens at ${where}: the broker is down, or the port is wrong.`,
+    );
+  }
+  if (['ETIMEDOUT', 'EHOSTUNREACH', 'ENETUNREACH'].includes(code)) {
+    return new KafkaFailure('timeout', `${where} cannot be reached (${code}).`);
+  }
+  const wasReset = ['ECONNRESET', 'EPIPE'].includes(code);
+  if (inTlsHandshake && (wasReset || /wrong version number|packet length/i.test(error.message))) {
+    return new KafkaFailure(
+      'plaintext-expected',
+      `${where} did not answer the TLS handshake, which is what a plaintext listener does. ` +
+        'Remove the TLS settings, or give the port of the TLS listener.',
+    );
+  }
+  if (CLIENT_CERTIFICATE_ALERT.test(error.message)) {
+    return new KafkaFailure(
+      'tls-certificate',
+      `${where} wants a client certificate that it trusts, and got none or refused ours.`,
+    );
+  }
+  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {
+    return new KafkaFailure(
+      'tls-certificate',
+      `The certificate of ${where} is for another name. ${error.message}`,
+    );
+  }
+  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
+    return new KafkaFailure(
+      'tls-certificate',
+      `The certificate of ${where} is not trusted: ${error.message}.`,
+    );
+  }
+  return wasReset
+    ? closedBy(where)
+    : new KafkaFailure('other', `The connection to ${where} failed: ${code || error.message}.`);
+}

@@ -1,0 +1,89 @@
+const UUID_BYTES = 16;
+
+/** Reads Kafka's wire types. Flexible versions have varint lengths and tagged fields. */
+export class Reader {
+  offset = 0;
+
+  constructor(
+    private readonly buffer: Buffer,
+    private readonly flexible = false,
+  ) {}
+
+  int8 = (): number => this.buffer.readInt8(this.advance(1));
+  int16 = (): number => this.buffer.readInt16BE(this.advance(2));
+  int32 = (): number => this.buffer.readInt32BE(this.advance(4));
+  int64 = (): bigint => this.buffer.readBigInt64BE(this.advance(8));
+  float64 = (): number => this.buffer.readDoubleBE(this.advance(8));
+  boolean = (): boolean => this.int8() !== 0;
+  string = (): string => this.nullableString() ?? '';
+
+  nullableString(): string | null {
+    const length = this.flexible ? this.varint() - 1 : this.int16();
+    return length < 0 ? null : this.buffer.toString('utf8', this.advance(length), this.offset);
+  }
+
+  bytes(): Buffer {
+    return this.buffer.subarray(this.advance(this.count()), this.offset);
+  }
+
+  rest(): Buffer {
+    return this.buffer.subarray(this.offset);
+  }
+
+  /** Moves past `bytes` if they come next. */
+  skipIfNext(bytes: Buffer): boolean {
+    const end = this.offset + bytes.length;
+    if (end > this.buffer.length || bytes.compare(this.buffer, this.offset, end) !== 0)
+      return false;
+    this.offset = end;
+    return true;
+  }
+
+  skipUuid(): void {
+    this.advance(UUID_BYTES);
+  }
+
+  /** An array of plain values. A null array reads as empty. */
+  values<T>(read: () => T): T[] {
+    const items: T[] = [];
+    for (let left = this.count(); left > 0; left--) items.push(read());
+    return items;
+  }
+
+  structs<T>(read: () => T): T[] {
+    return this.flexible ? this.values(() => this.struct(read)) : this.values(read);
+  }
+
+  struct<T>(read: () => T): T {
+    const item = read();
+    this.skipTaggedFields();
+    return item;
+  }
+
+  skipTaggedFields(): void {
+    for (let left = this.flexible ? this.varint() : 0; left > 0; left--) {
+      this.varint();
+      this.advance(this.varint());
+    }
+  }
+
+  private count(): number {
+    return Math.max(0, this.flexible ? this.varint() - 1 : this.int32());
+  }
+
+  private varint(): number {
+    let value = 0;
+    for (let scale = 1; ; scale *= 128) {
+      const byte = this.buffer.readUInt8(this.advance(1));
+      value += (byte & 127) * scale;
+      if (byte < 128) return value;
+    }
+  }
+
+  private advance(length: number): number {
+    const start = this.offset;
+    this.offset += length;
+    if (!(this.offset <= this.buffer.length)) throw new RangeError('The reply ends too early');
+    return start;
+  }
+}

@@ -1,0 +1,70 @@
+import type { Settings } from '@/lib/model/admin-snapshot';
+import { isDenied, refusal, UNKNOWN_TOPIC_OR_PARTITION } from '../protocol/error-codes';
+import { inBatches } from '../protocol/in-batches';
+import type { Sender } from '../protocol/request';
+import { BROKER_CONFIG_KEYS, TOPIC_CONFIG_KEYS } from './config-keys';
+
+const TOPIC_RESOURCE = 2;
+const BROKER_RESOURCE = 4;
+
+const describeConfigs = (broker: Sender, resourceType: number, names: string[], keys: string[]) =>
+  broker.send({
+    api: 'DescribeConfigs',
+    version: 2,
+    write(writer) {
+      writer.structs(names, (name) => {
+        writer.int8(resourceType);
+        writer.string(name);
+        writer.values(keys, writer.string);
+      });
+      writer.boolean(false); // include synonyms
+    },
+    read(reader) {
+      reader.int32(); // throttle time
+      return reader.structs(() => {
+        const errorCode = reader.int16();
+        reader.nullableString(); // error message
+        reader.int8(); // resource type
+        const name = reader.string();
+        const settings: Settings = {};
+        reader.structs(() => {
+          const key = reader.string();
+          const value = reader.nullableString();
+          reader.boolean(); // read only
+          reader.int8(); // source
+          const isSensitive = reader.boolean();
+          reader.structs(() => [reader.string(), reader.nullableString(), reader.int8()]); // synonyms
+          if (!isSensitive && keys.includes(key)) settings[key] = value;
+        });
+        return { errorCode, name, settings };
+      });
+    },
+  });
+
+/** A broker describes only itself. */
+export async function describeBrokerConfig(broker: Sender, brokerId: number): Promise<Settings> {
+  const [result] = await describeConfigs(
+    broker,
+    BROKER_RESOURCE,
+    [`${brokerId}`],
+    BROKER_CONFIG_KEYS,
+  );
+  if (result?.errorCode === 0) return result.settings;
+  throw refusal(result?.errorCode ?? -1, 'broker settings', 'DescribeConfigs on the cluster');
+}
+
+export async function describeTopicConfigs(broker: Sender, topics: string[]) {
+  const results = await inBatches(topics, (batch) =>
+    describeConfigs(broker, TOPIC_RESOURCE, batch, TOPIC_CONFIG_KEYS),
+  );
+  const configs = results
+    .filter(({ errorCode }) => errorCode === 0)
+    .map(({ name, settings }) => ({ topic: name, settings }));
+  const error = results.find(
+    ({ errorCode }) => errorCode && errorCode !== UNKNOWN_TOPIC_OR_PARTITION,
+  );
+  if (error && configs.length === 0) {
+    throw refusal(error.errorCode, 'topic settings', 'DescribeConfigs on topics');
+  }
+  return { configs, withheld: results.filter(({ errorCode }) => isDenied(errorCode)).length };
+}

@@ -1,0 +1,36 @@
+import type { BrokerAddress, PartitionState } from '@/lib/model/admin-snapshot';
+import type { Request } from '../protocol/request';
+import { createPartitionDecoder } from './metadata-partitions';
+
+export interface MetadataReply {
+  brokers: BrokerAddress[];
+  clusterId: string | null;
+  /** The real one with ZooKeeper; with KRaft, any broker. */
+  controllerId: number;
+  partitions: PartitionState[];
+}
+
+export function createMetadataRequest(): Request<MetadataReply> {
+  const decodePartitions = createPartitionDecoder();
+  return {
+    api: 'Metadata',
+    version: 7,
+    write(writer) {
+      writer.all(); // topics
+      writer.boolean(false); // allow auto topic creation
+    },
+    read(reader) {
+      reader.int32(); // throttle time
+      const brokers = reader.structs(() => ({
+        id: reader.int32(),
+        host: reader.string(),
+        port: reader.int32(),
+        rack: reader.nullableString(),
+      }));
+      const clusterId = reader.nullableString();
+      const controllerId = reader.int32();
+      brokers.sort((a, b) => a.id - b.id);
+      return { brokers, clusterId, controllerId, partitions: decodePartitions(reader.rest()) };
+    },
+  };
+}

@@ -1,0 +1,131 @@
+import type {
+  BrokerAddress,
+  ClusterMetadata,
+  LogDirs,
+  PerBroker,
+  SlowAdminSnapshot,
+} from '@/lib/model/admin-snapshot';
+import {
+  failed,
+  succeeded,
+  valueOrNull,
+  type FailureCode,
+  type Outcome,
+} from '@/lib/model/outcome';
+import { addressText, type Address } from './connection/address';
+import type { Link } from './connection/link';
+import { readConsumerGroups } from './consumer-groups';
+import { outcomeOf } from './failure';
+import { describeBrokerConfig, describeTopicConfigs } from './requests/describe-configs';
+import { describeLogDirs } from './requests/describe-log-dirs';
+import { listOffsets } from './requests/list-offsets';
+
+const UNREACHABLE: FailureCode[] = ['dns', 'refused', 'timeout'];
+
+const mapOutcome = <A, B>(outcome: Outcome<A>, pick: (value: A) => B): Outcome<B> =>
+  outcome.ok ? succeeded(pick(outcome.value)) : outcome;
+
+/** Metadata silently leaves out topics without Describe, but the disks list them all. */
+function countUnlistedTopics(listed: Set<string>, logDirs: PerBroker<LogDirs>[]): number {
+  const unlisted = new Set<string>();
+  for (const { outcome } of logDirs) {
+    for (const { topic } of valueOrNull(outcome)?.replicas ?? []) {
+      if (!listed.has(topic)) unlisted.add(topic);
+    }
+  }
+  return unlisted.size;
+}
+
+/** The costly calls have connections of their own, so they never delay a poll. */
+export function createSlowReader(
+  open: (address: Address) => Link,
+  hasReached: (address: Address) => boolean,
+) {
+  const links = new Map<string, Link>();
+
+  function linkTo(address: Address): Link {
+    const link = links.get(addressText(address)) ?? open(address);
+    links.set(addressText(address), link);
+    return link;
+  }
+
+  async function reach<T>(broker: BrokerAddress, call: Promise<T>) {
+    const outcome = await outcomeOf(call);
+    if (outcome.ok || hasReached(broker) || !UNREACHABLE.includes(outcome.failure.code)) {
+      return outcome;
+    }
+    return failed(
+      'advertised-listener',
+      `Broker ${broker.id} advertises ${addressText(broker)}, which cannot be reached from here. ` +
+        outcome.failure.message,
+    );
+  }
+
+  async function readBroker(broker: BrokerAddress, { partitions }: ClusterMetadata) {
+    const link = linkTo(broker);
+    const led = partitions.filter(({ leader }) => leader === broker.id);
+    const offsets = await reach(broker, listOffsets(link, led));
+    return {
+      brokerId: broker.id,
+      offsets,
+      offsetsAtMs: performance.now(),
+      config: await reach(broker, describeBrokerConfig(link, broker.id)),
+      groups: await reach(broker, readConsumerGroups(link)),
+      // Last, as it is the one that hangs on a failing disk.
+      logDirs: await reach(broker, describeLogDirs(link)),
+    };
+  }
+
+  return {
+    /** `liveAddress` gives one that has lately answered, advertised or not. */
+    async read(
+      metadata: ClusterMetadata,
+      liveAddress: () => Address | undefined,
+    ): Promise<SlowAdminSnapshot> {
+      const topics = new Set(metadata.partitions.map(({ topic }) => topic));
+      const brokers = await Promise.all(metadata.brokers.map((each) => readBroker(each, metadata)));
+      const address = liveAddress();
+      const topicConfigs = address
+        ? await outcomeOf(describeTopicConfigs(linkTo(address), [...topics]))
+        : failed('other', 'Kafka lists no broker to ask for topic settings.');
+
+      const perBroker = <T>(pick: (broker: (typeof brokers)[number]) => Outcome<T>) =>
+        brokers.map((broker) => ({ brokerId: broker.brokerId, outcome: pick(broker) }));
+      const logDirs = perBroker((broker) => broker.logDirs);
+      const mayHaveAuthorizer = brokers.some(({ config }) =>
+        config.ok
+          ? config.value['authorizer.class.name']
+          : config.failure.code === 'not-authorized',
+      );
+      const offsetTimes = brokers
+        .flatMap(({ offsets, offsetsAtMs }) => (offsets.ok ? [offsetsAtMs] : []))
+        .sort((a, b) => a - b);
+      return {
+        monotonicMs: offsetTimes[(offsetTimes.length - 1) >> 1] ?? performance.now(),
+        brokerConfigs: perBroker(({ config }) => config),
+        topicConfigs: mapOutcome(topicConfigs, ({ configs }) => configs),
+        offsets: perBroker(({ offsets }) => offsets),
+        logDirs,
+        groups: perBroker((broker) => mapOutcome(broker.groups, ({ groups }) => groups)),
+        withheld: {
+          topics: mayHaveAuthorizer ? countUnlistedTopics(topics, logDirs) : 0,
+          topicConfigs: valueOrNull(topicConfigs)?.withheld ?? 0,
+          groups: brokers.reduce(
+            (sum, { groups }) => sum + (valueOrNull(groups)?.withheld ?? 0),
+            0,
+          ),
+        },
+      };
+    },
+
+    /** Also ends any wait for a broker that Kafka has since given up on. */
+    keepOnly(addresses: Address[]): void {
+      const wanted = new Set(addresses.map(addressText));
+      for (const [address, link] of links) {
+        if (wanted.has(address)) continue;
+        link.close();
+        links.delete(address);
+      }
+    },
+  };
+}
