@@ -1,0 +1,112 @@
+import type { Properties } from './options';
+import type { Toolbox } from './toolbox';
+
+interface ClientOptions {
+  topic: string;
+  clientId: string;
+  /** Without it, the client runs until it is stopped. */
+  records?: number;
+  /** Without it, as fast as it can. */
+  recordsPerSec?: number;
+  /** Java client properties, such as `acks`, `linger.ms` or `sasl.jaas.config`. */
+  properties?: Properties;
+  /** Another listener than the plaintext one. */
+  bootstrap?: string;
+}
+
+export interface ProduceOptions extends ClientOptions {
+  /** 500 by default. */
+  recordBytes?: number;
+  /** Used in turn; repeat a key to make it hot. */
+  keys?: string[];
+  /** Written to in turn, instead of asking the partitioner. */
+  partitions?: number[];
+  /** How many different letters a value has, 26 by default. Fewer make gzip work harder. */
+  alphabet?: number;
+}
+
+export interface ConsumeOptions extends ClientOptions {
+  /** Without a group, it reads every partition and commits nothing. */
+  group?: string;
+  from?: 'earliest' | 'latest';
+}
+
+export interface FloodOptions {
+  /** One-record produces, or fetches from offset 0. */
+  request: 'produce' | 'fetch';
+  /** The client port of the broker that leads the partitions. */
+  port: number;
+  topic: string;
+  clientId: string;
+  sockets: number;
+  /** How many of the topic's partitions each request covers. */
+  partitions?: number;
+  pipelined?: number;
+  requestsPerSec?: number;
+}
+
+export interface LoadResult {
+  records: number;
+  /** Of record values. */
+  bytes: number;
+  seconds: number;
+  bytesPerSec: number;
+  meanLatencyMs: number;
+  maxLatencyMs: number;
+  /** Failed records, by the name of the exception. */
+  errors: Record<string, number>;
+  /** The client's own metrics, such as `produce-throttle-time-max`. NaN is left out. */
+  metrics: Record<string, number>;
+}
+
+export interface Load {
+  /** Settles when the client has done its records or has been stopped. */
+  done: Promise<LoadResult>;
+  progress(): Promise<LoadResult>;
+  stop(): Promise<LoadResult>;
+}
+
+/** Starts Kafka's Java producer and consumer inside the lab's long-lived JVM. */
+export class LabClients {
+  private readonly running = new Set<Load>();
+  private lastLoad = 0;
+
+  constructor(
+    private readonly toolbox: Toolbox,
+    private readonly bootstrap: string,
+  ) {}
+
+  produce(options: ProduceOptions): Load {
+    return this.start('produce', options);
+  }
+
+  consume(options: ConsumeOptions): Load {
+    return this.start('consume', options);
+  }
+
+  flood(options: FloodOptions): Load {
+    return this.start('flood', options);
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.running].map((load) => load.stop()));
+  }
+
+  private start(op: string, options: object): Load {
+    const id = { load: ++this.lastLoad };
+    const done = this.toolbox.call<LoadResult>(op, {
+      bootstrap: this.bootstrap,
+      ...options,
+      ...id,
+    });
+    const load: Load = {
+      done,
+      progress: () => this.toolbox.call('progress', id),
+      stop: () => this.toolbox.call('stop', id).then(() => done),
+    };
+    const forget = () => this.running.delete(load);
+    this.running.add(load);
+    done.then(forget, forget);
+    return load;
+  }
+}
