@@ -1,0 +1,56 @@
+import type { BrokerAddress } from '@/lib/model/admin-snapshot';
+import type { ClusterSettings } from '@/lib/model/cluster-settings';
+import type { RawPoll } from '@/lib/model/raw-poll';
+import { createAdminReads } from './admin-reads';
+import { brokersToScrape, scrapeTargets } from './scrape-targets';
+import { createScrapers } from './scrapers';
+
+/** The rest of the interval is left for judging and writing. */
+const WAIT_SHARE = 0.8;
+
+export interface Poller {
+  /** Never throws, and returns within the interval. */
+  poll(scheduledAt: number, intervalMs: number): Promise<RawPoll>;
+  /** Also ends a poll that is under way. */
+  close(): Promise<void>;
+}
+
+/** `knownBrokers` are scraped until Kafka says which there are. */
+export function createPoller(
+  settings: ClusterSettings,
+  knownBrokers: BrokerAddress[] = [],
+): Poller {
+  let brokers = knownBrokers.filter(({ host }) => host !== '');
+  let stopWaiting = () => {};
+  const scrapers = createScrapers(settings);
+  scrapers.follow(scrapeTargets(settings, brokers));
+  const admin =
+    settings.kafka &&
+    createAdminReads(settings.kafka, settings.limits, (metadata) => {
+      brokers = brokersToScrape(brokers, metadata);
+      return scrapers.start(scrapers.follow(scrapeTargets(settings, brokers)));
+    });
+
+  return {
+    async poll(scheduledAt, intervalMs) {
+      let timer: NodeJS.Timeout | undefined;
+      const deadline = new Promise<void>((resolve) => {
+        stopWaiting = resolve;
+        timer = setTimeout(resolve, intervalMs * WAIT_SHARE);
+      });
+      await Promise.race([Promise.all([scrapers.start(), admin?.start()]), deadline]);
+      clearTimeout(timer);
+      return {
+        scheduledAt,
+        intervalMs,
+        ...(admin?.take(intervalMs) ?? { admin: null, slowAdmin: null }),
+        ...scrapers.take(intervalMs),
+      };
+    },
+
+    async close() {
+      stopWaiting();
+      await Promise.all([scrapers.close(), admin?.close()]);
+    },
+  };
+}

@@ -1,0 +1,13 @@
+export const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
+
+export const mean = (values: readonly number[]): number | null =>
+  values.length ? sum(values) / values.length : null;
+
+export function median(values: readonly number[]): number | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  return mean(sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1));
+}
+
+/** Leaves out what was not measured. */
+export const measured = (values: readonly (number | null | undefined)[]): number[] =>
+  values.filter((value) => value != null);
