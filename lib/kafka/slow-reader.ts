@@ -1,10 +1,4 @@
-import type {
-  BrokerAddress,
-  ClusterMetadata,
-  LogDirs,
-  PerBroker,
-  SlowAdminSnapshot,
-} from '@/lib/model/admin-snapshot';
+import type { BrokerAddress, ClusterMetadata, SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
 import {
   failed,
   succeeded,
@@ -16,6 +10,7 @@ import { addressText, type Address } from './connection/address';
 import type { Link } from './connection/link';
 import { readConsumerGroups } from './consumer-groups';
 import { outcomeOf } from './failure';
+import { findHidden } from './hidden-by-acls';
 import { describeBrokerConfig, describeTopicConfigs } from './requests/describe-configs';
 import { describeLogDirs } from './requests/describe-log-dirs';
 import { listOffsets } from './requests/list-offsets';
@@ -24,17 +19,6 @@ const UNREACHABLE: FailureCode[] = ['dns', 'refused', 'timeout'];
 
 const mapOutcome = <A, B>(outcome: Outcome<A>, pick: (value: A) => B): Outcome<B> =>
   outcome.ok ? succeeded(pick(outcome.value)) : outcome;
-
-/** Metadata silently leaves out topics without Describe, but the disks list them all. */
-function countUnlistedTopics(listed: Set<string>, logDirs: PerBroker<LogDirs>[]): number {
-  const unlisted = new Set<string>();
-  for (const { outcome } of logDirs) {
-    for (const { topic } of valueOrNull(outcome)?.replicas ?? []) {
-      if (!listed.has(topic)) unlisted.add(topic);
-    }
-  }
-  return unlisted.size;
-}
 
 /** The costly calls have connections of their own, so they never delay a poll. */
 export function createSlowReader(
@@ -85,17 +69,18 @@ export function createSlowReader(
       const topics = new Set(metadata.partitions.map(({ topic }) => topic));
       const brokers = await Promise.all(metadata.brokers.map((each) => readBroker(each, metadata)));
       const address = liveAddress();
-      const topicConfigs = address
-        ? await outcomeOf(describeTopicConfigs(linkTo(address), [...topics]))
+      const link = address && linkTo(address);
+      const topicConfigs = link
+        ? await outcomeOf(describeTopicConfigs(link, [...topics]))
         : failed('other', 'Kafka lists no broker to ask for topic settings.');
 
       const perBroker = <T>(pick: (broker: (typeof brokers)[number]) => Outcome<T>) =>
         brokers.map((broker) => ({ brokerId: broker.brokerId, outcome: pick(broker) }));
       const logDirs = perBroker((broker) => broker.logDirs);
-      const mayHaveAuthorizer = brokers.some(({ config }) =>
-        config.ok
-          ? config.value['authorizer.class.name']
-          : config.failure.code === 'not-authorized',
+      const hidden = link && (await findHidden(link, topics, logDirs));
+      const deniedGroups = brokers.reduce(
+        (sum, { groups }) => sum + (valueOrNull(groups)?.withheld ?? 0),
+        0,
       );
       const offsetTimes = brokers
         .flatMap(({ offsets, offsetsAtMs }) => (offsets.ok ? [offsetsAtMs] : []))
@@ -107,13 +92,10 @@ export function createSlowReader(
         offsets: perBroker(({ offsets }) => offsets),
         logDirs,
         groups: perBroker((broker) => mapOutcome(broker.groups, ({ groups }) => groups)),
-        withheld: {
-          topics: mayHaveAuthorizer ? countUnlistedTopics(topics, logDirs) : 0,
+        withheld: hidden && {
+          topics: hidden.topics,
           topicConfigs: valueOrNull(topicConfigs)?.withheld ?? 0,
-          groups: brokers.reduce(
-            (sum, { groups }) => sum + (valueOrNull(groups)?.withheld ?? 0),
-            0,
-          ),
+          groups: hidden.mayHideGroups ? null : deniedGroups,
         },
       };
     },

@@ -81,8 +81,17 @@ export interface SlowAdminSnapshot {
   logDirs: PerBroker<LogDirs>[];
   /** By coordinator. */
   groups: PerBroker<ConsumerGroup[]>[];
-  /** How many of each an authorizer is known to have kept out of answers that succeeded. */
-  withheld?: { topics: number; topicConfigs: number; groups: number };
+  withheld?: Withheld;
+}
+
+/**
+ * How many of each an authorizer kept out of answers that succeeded. Null where it may have and
+ * they cannot be counted, so only 0 means that nothing is hidden.
+ */
+export interface Withheld {
+  topics: number | null;
+  topicConfigs: number;
+  groups: number | null;
 }
 
 export interface AdminSnapshot {
