@@ -24,8 +24,11 @@ export interface SourceReport {
 
 export interface FeatureReport {
   name: string;
-  /** `optional` is an extra that is switched off, and does not fail `brakelight doctor`. */
-  status: 'works' | 'missing' | 'optional';
+  /**
+   * `optional` is an extra that is switched off, and does not fail `brakelight doctor`.
+   * `unchecked` depends on a source that has not answered.
+   */
+  status: 'works' | 'missing' | 'optional' | 'unchecked';
   detail: string;
   fixes: SetupFix[];
 }
@@ -36,3 +39,6 @@ export interface SetupReport {
   sources: SourceReport[];
   features: FeatureReport[];
 }
+
+/** The feature that says why there are no clients, or how many there are. */
+export const CLIENTS_FEATURE = 'Clients by name';

@@ -1,0 +1,58 @@
+import { X509Certificate } from 'node:crypto';
+import type { KafkaConnection } from '@/lib/model/cluster-settings';
+import type { SetupFix } from '@/lib/model/setup-report';
+import { shellQuote } from '@/lib/model/shell-quote';
+
+/** All that Brakelight needs, with what MSK's IAM policies call each. */
+export const LEAST_ACLS = {
+  describeCluster: { operation: 'Describe', on: 'cluster', iam: 'DescribeCluster' },
+  clusterConfigs: {
+    operation: 'DescribeConfigs',
+    on: 'cluster',
+    iam: 'DescribeClusterDynamicConfiguration',
+  },
+  describeTopics: { operation: 'Describe', on: 'topic', iam: 'DescribeTopic' },
+  topicConfigs: {
+    operation: 'DescribeConfigs',
+    on: 'topic',
+    iam: 'DescribeTopicDynamicConfiguration',
+  },
+  describeGroups: { operation: 'Describe', on: 'group', iam: 'DescribeGroup' },
+} as const;
+
+export type Acl = keyof typeof LEAST_ACLS;
+
+/** Kafka's default name for us, and when it may be another. */
+function principalOf({ sasl, tls }: KafkaConnection): { user: string; caveat?: string } {
+  if (sasl && 'username' in sasl) return { user: sasl.username };
+  if (sasl && 'clientId' in sasl) {
+    return { user: sasl.clientId, caveat: "The user is the token's subject, if that differs." };
+  }
+  if (!tls?.cert) return { user: 'ANONYMOUS' };
+  return {
+    user: new X509Certificate(tls.cert).subject.split('\n').reverse().join(','),
+    caveat: 'Where ssl.principal.mapping.rules is set, use the name that it gives.',
+  };
+}
+
+export function aclFix(acl: Acl, kafka: KafkaConnection): SetupFix {
+  const { operation, on, iam } = LEAST_ACLS[acl];
+  const target = on === 'cluster' ? 'the cluster' : `all ${on}s`;
+  if (kafka.sasl?.mechanism === 'aws-msk-iam') {
+    return {
+      text: `Allow this action on ${target} in Brakelight's IAM policy.`,
+      snippet: `kafka-cluster:${iam}`,
+    };
+  }
+  const { user, caveat } = principalOf(kafka);
+  const words = [
+    `kafka-acls.sh --bootstrap-server ${shellQuote(kafka.bootstrap[0] ?? '')}`,
+    '--command-config admin.properties',
+    `--add --allow-principal ${shellQuote(`User:${user}`)} --operation ${operation}`,
+    on === 'cluster' ? '--cluster' : `--${on} '*'`,
+  ];
+  return {
+    text: `As a Kafka admin, allow Brakelight ${operation} on ${target}.${caveat ? ` ${caveat}` : ''}`,
+    snippet: words.join(' '),
+  };
+}

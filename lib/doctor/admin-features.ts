@@ -1,0 +1,115 @@
+import type { PerBroker } from '@/lib/model/admin-snapshot';
+import type { KafkaConnection } from '@/lib/model/cluster-settings';
+import type { Outcome } from '@/lib/model/outcome';
+import type { FeatureReport } from '@/lib/model/setup-report';
+import { formatCount } from '@/lib/model/units';
+import { aclFix, type Acl } from './acl-fix';
+import type { Evidence } from './evidence';
+
+interface AdminFeature {
+  name: string;
+  shows: string;
+  acl: Acl;
+  /** Undefined until they have been asked for. */
+  outcomes: (Outcome<unknown> | undefined)[] | undefined;
+  withheld?: { count: number | null | undefined; noun: string };
+}
+
+const each = <T>(calls: PerBroker<T>[] | undefined) => calls?.map(({ outcome }) => outcome);
+
+function featuresOf({ admin, slow }: Evidence): AdminFeature[] {
+  const hiddenTopics = { count: slow?.withheld?.topics, noun: 'topic' };
+  return [
+    {
+      name: 'Partitions and ISR members',
+      shows: 'leaders, offline partitions, and which replica left when',
+      acl: 'describeTopics',
+      // Only the costly calls can tell whether the list is whole.
+      outcomes: slow ? [admin?.metadata] : undefined,
+      withheld: hiddenTopics,
+    },
+    {
+      name: 'Quota limits',
+      shows: 'each quota, and who falls under it',
+      acl: 'clusterConfigs',
+      outcomes: [admin?.quotas],
+    },
+    {
+      name: 'Reassignments',
+      shows: 'planned moves, so that they raise no alarm',
+      acl: 'describeCluster',
+      outcomes: [admin?.reassignments],
+    },
+    {
+      name: 'Broker settings',
+      shows: 'drift between brokers, quota windows and quota plugins',
+      acl: 'clusterConfigs',
+      outcomes: each(slow?.brokerConfigs),
+    },
+    {
+      name: 'Topic settings',
+      shows: 'min ISR, retention and risky settings',
+      acl: 'topicConfigs',
+      outcomes: [slow?.topicConfigs],
+      withheld: { count: slow?.withheld?.topicConfigs, noun: 'topic' },
+    },
+    {
+      name: 'Partition rates',
+      shows: 'records per partition, and skew',
+      acl: 'describeTopics',
+      outcomes: each(slow?.offsets),
+      withheld: hiddenTopics,
+    },
+    {
+      name: 'Consumer lag',
+      shows: 'groups, their members and their lag',
+      acl: 'describeGroups',
+      outcomes: each(slow?.groups),
+      withheld: { count: slow?.withheld?.groups, noun: 'group' },
+    },
+    {
+      name: 'Disk use',
+      shows: 'the size of each partition and volume',
+      acl: 'describeCluster',
+      outcomes: each(slow?.logDirs),
+    },
+  ];
+}
+
+function judge(feature: AdminFeature, kafka: KafkaConnection): Omit<FeatureReport, 'name'> {
+  const { shows, acl, outcomes, withheld } = feature;
+  if (!outcomes?.every((outcome) => outcome !== undefined)) {
+    return { status: 'unchecked', detail: 'Not asked for yet.', fixes: [] };
+  }
+  const failures = outcomes.flatMap((outcome) => (outcome.ok ? [] : [outcome.failure]));
+  const denied = (detail: string) => ({
+    status: 'missing' as const,
+    detail,
+    fixes: [aclFix(acl, kafka)],
+  });
+  const denial = failures.find(({ code }) => code === 'not-authorized');
+  if (denial) return denied(denial.message);
+  if (withheld?.count === null) {
+    return denied(`The ACLs do not cover all ${withheld.noun}s, so any number may be hidden.`);
+  }
+  if (withheld?.count) {
+    return denied(`The ACLs hide this for ${formatCount(withheld.count, withheld.noun)}.`);
+  }
+  const [failure] = failures;
+  if (!failure) return { status: 'works', detail: `Shows ${shows}.`, fixes: [] };
+  const detail =
+    failure.code === 'advertised-listener'
+      ? `Not read from ${formatCount(failures.length, 'broker')} that cannot be reached.`
+      : failure.message;
+  return { status: 'missing', detail, fixes: [] };
+}
+
+export function adminFeatures(evidence: Evidence): FeatureReport[] {
+  const { kafka } = evidence.settings;
+  return featuresOf(evidence).map((feature) => ({
+    name: feature.name,
+    ...(kafka && evidence.admin?.metadata.ok
+      ? judge(feature, kafka)
+      : { status: 'unchecked', detail: 'Needs the Kafka admin API.', fixes: [] }),
+  }));
+}

@@ -1,0 +1,16 @@
+import type { AdminSnapshot, SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
+import type { ClusterSettings } from '@/lib/model/cluster-settings';
+import type { NodeScrape, Scrape } from '@/lib/model/scrape';
+
+export type AnsweredScrape = Scrape & Pick<NodeScrape, 'nodeId' | 'role' | 'durationMs'>;
+
+/** What the checks look at. */
+export interface Evidence {
+  settings: ClusterSettings;
+  admin: AdminSnapshot | null;
+  slow: SlowAdminSnapshot | null;
+  /** The metrics pages that were read, of brokers and controllers. */
+  nodes: AnsweredScrape[];
+  /** Those of the brokers. */
+  brokers: AnsweredScrape[];
+}

@@ -1,0 +1,60 @@
+import type { FeatureReport } from '@/lib/model/setup-report';
+import { formatBrokers, formatByteRate } from '@/lib/model/units';
+import type { Evidence } from './evidence';
+
+/** A scrape that takes more than a tenth of the interval stretches it. */
+const COSTLY_SHARE_OF_INTERVAL = 0.1;
+const COSTLY_FROM_MS = 1000;
+
+function controller({ nodes }: Evidence): FeatureReport {
+  const name = 'Controller metrics';
+  const shows = "the controller's count of offline partitions, and throttled topic changes";
+  // With ZooKeeper or on a combined node, a broker's own page has them.
+  if (nodes.some(({ readings }) => readings.some(({ metric }) => metric === 'offlinePartitions'))) {
+    return { name, status: 'works', detail: `Shows ${shows}.`, fixes: [] };
+  }
+  const fix = {
+    text: "Run the exporter on the KRaft controllers too, and list them by node id in this cluster's entry in the --config file.",
+    snippet: 'controllerMetrics:\n  - 100=http://controller-1:7071/metrics',
+  };
+  return { name, status: 'optional', detail: `Would show ${shows}.`, fixes: [fix] };
+}
+
+function linkSpeed({ settings }: Evidence): FeatureReport {
+  const name = 'Full network link';
+  const { linkBytesPerSec } = settings.diagnosis;
+  if (linkBytesPerSec !== null) {
+    const detail = `Traffic is held against ${formatByteRate(linkBytesPerSec)}.`;
+    return { name, status: 'works', detail, fixes: [] };
+  }
+  const fix = {
+    text: "State the speed of a broker's network link in this cluster's entry in the --config file.",
+    snippet: 'linkSpeed: 10 Gbit/s',
+  };
+  const detail = 'Kafka does not know the speed of its link, so a full one goes unnoticed.';
+  return { name, status: 'optional', detail, fixes: [fix] };
+}
+
+function scrapeCost({ settings, brokers }: Evidence): FeatureReport[] {
+  const costlyMs = Math.max(COSTLY_FROM_MS, settings.intervalMs * COSTLY_SHARE_OF_INTERVAL);
+  const costly = brokers.filter(
+    ({ dialect, durationMs }) =>
+      durationMs > costlyMs && dialect !== 'brakelight' && dialect !== 'jolokia',
+  );
+  if (costly.length === 0) return [];
+  const consequence = settings.intervalIsFixed
+    ? 'The interval is fixed, so it pays that on every poll.'
+    : 'Polls are spaced out to match, up to 60 s.';
+  const fix = {
+    text: "Stock rules make the broker read every MBean. Run a second exporter with Brakelight's docker/jmx-exporter.yml, or Jolokia, and point --metrics at that.",
+    snippet: '-javaagent:/opt/jmx_prometheus_javaagent.jar=7072:/opt/brakelight/jmx-exporter.yml',
+  };
+  const where = formatBrokers(costly.map(({ nodeId }) => nodeId));
+  const detail = `A scrape of ${where} takes over ${costlyMs / 1000} s, mostly of the broker's own CPU. ${consequence}`;
+  return [{ name: 'Cheap scrapes', status: 'optional', detail, fixes: [fix] }];
+}
+
+export const extraFeatures = (evidence: Evidence): FeatureReport[] =>
+  evidence.brokers.length === 0
+    ? []
+    : [...scrapeCost(evidence), controller(evidence), linkSpeed(evidence)];

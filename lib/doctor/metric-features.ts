@@ -1,0 +1,114 @@
+import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
+import { MBEANS, type Metric } from '@/lib/model/mbeans';
+import type { FeatureReport, SetupFix } from '@/lib/model/setup-report';
+import { formatBrokers } from '@/lib/model/units';
+import type { AnsweredScrape } from './evidence';
+
+interface MetricFeature {
+  name: string;
+  /** What it gives, to follow "Shows". */
+  shows: string;
+  metrics: Metric[];
+  isExtra?: true;
+}
+
+const FEATURES: MetricFeature[] = [
+  {
+    name: 'Thread saturation',
+    shows: 'how idle the handler and network threads are',
+    metrics: ['handlerIdleNanos', 'networkIdle'],
+  },
+  {
+    name: 'Request times',
+    shows: 'where requests wait, and so slow storage and slow replication',
+    metrics: ['requestTimeCount', 'requestTimeP50', 'requestTimeP99'],
+  },
+  {
+    name: 'Throughput and batching',
+    shows: 'bytes, records and batches for each broker and topic',
+    metrics: ['bytesIn', 'bytesOut', 'messagesIn', 'produceBatches'],
+  },
+  {
+    name: 'ISR counters',
+    shows: 'shrinks and expands, including those between two polls',
+    metrics: ['isrShrinks', 'isrExpands'],
+  },
+  { name: 'Request errors', shows: 'failing requests', metrics: ['requests', 'requestErrors'] },
+  { name: 'Garbage collection', shows: 'time lost to GC', metrics: ['gcMillis'] },
+  {
+    name: 'Mean request times',
+    shows: 'request time split into its phases, poll by poll',
+    metrics: ['requestTimeMean'],
+    isExtra: true,
+  },
+  {
+    name: 'Muted connections',
+    shows: 'how many connections a quota holds at this moment',
+    metrics: ['produceMuted', 'fetchMuted', 'requestMuted'],
+    isExtra: true,
+  },
+  {
+    name: 'CPU and heap',
+    shows: "the broker's CPU and heap use",
+    metrics: ['cpuNanos', 'processors', 'heapUsedBytes', 'heapMaxBytes'],
+    isExtra: true,
+  },
+];
+
+/** Every broker has these from its start, so no reading means that the exporter leaves it out. */
+const ALWAYS_THERE: Metric[] = [
+  'handlerIdleNanos',
+  'networkIdle',
+  'bytesIn',
+  'bytesOut',
+  'isrShrinks',
+  'isrExpands',
+];
+
+function lackedBy({ dropped, readings }: AnsweredScrape): Set<Metric> {
+  const absent = ALWAYS_THERE.filter((metric) => !readings.some((read) => read.metric === metric));
+  return new Set([...dropped, ...absent]);
+}
+
+export type RulesFor = (metrics: Metric[]) => { brokerIds: number[]; fixes: SetupFix[] };
+
+/** The brokers that lack any of some metrics. All gaps of a dialect share a fix: one paste ends them. */
+export function ruleFixes(brokers: AnsweredScrape[]): RulesFor {
+  const gaps = brokers.map((broker) => ({ ...broker, lacked: lackedBy(broker) }));
+  const fixesByDialect = new Map(
+    [...new Set(brokers.map(({ dialect }) => dialect))].map((dialect) => {
+      const missing = (Object.keys(MBEANS) as Metric[]).filter((metric) =>
+        gaps.some((gap) => gap.dialect === dialect && gap.lacked.has(metric)),
+      );
+      return [dialect, missing.length > 0 ? rulesToAdd(dialect, missing) : []];
+    }),
+  );
+  return (metrics) => {
+    const lacking = gaps.filter(({ lacked }) => metrics.some((metric) => lacked.has(metric)));
+    const dialects = [...new Set(lacking.map(({ dialect }) => dialect))];
+    return {
+      brokerIds: lacking.map(({ nodeId }) => nodeId),
+      fixes: dialects.flatMap((dialect) => fixesByDialect.get(dialect) ?? []),
+    };
+  };
+}
+
+export const NO_METRICS = "No broker's metrics were read.";
+
+export function metricFeatures(brokers: AnsweredScrape[], rulesFor: RulesFor): FeatureReport[] {
+  if (brokers.length === 0) {
+    const required = FEATURES.filter(({ isExtra }) => !isExtra);
+    return required.map(({ name }) => ({
+      name,
+      status: 'unchecked',
+      detail: NO_METRICS,
+      fixes: [],
+    }));
+  }
+  return FEATURES.map(({ name, shows, metrics, isExtra }) => {
+    const { brokerIds, fixes } = rulesFor(metrics);
+    if (brokerIds.length === 0) return { name, status: 'works', detail: `Shows ${shows}.`, fixes };
+    const detail = `Would show ${shows}. Not exported by ${formatBrokers(brokerIds)}.`;
+    return { name, status: isExtra ? 'optional' : 'missing', detail, fixes };
+  });
+}

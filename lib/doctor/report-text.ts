@@ -1,0 +1,48 @@
+import type { FeatureReport, SetupReport, SourceReport } from '@/lib/model/setup-report';
+import { setupSteps, setupSummary, type SetupStep } from '@/lib/model/setup-steps';
+import { formatBytes, formatList, formatMs } from '@/lib/model/units';
+
+export { isComplete } from '@/lib/model/setup-steps';
+
+const LABELS = { works: 'ok', missing: 'MISSING', optional: 'off', unchecked: 'unknown' };
+const LABEL_WIDTH = 9;
+
+const row = (label: string, text: string) => `  ${label.padEnd(LABEL_WIDTH)}${text}`;
+
+function sourceLines({ name, address, reached, detail, node }: SourceReport): string[] {
+  const cost =
+    node?.bytes == null
+      ? ''
+      : ` One scrape: ${formatMs(node.scrapeMs)}, ${formatBytes(node.bytes)}.`;
+  return [
+    row(reached ? 'ok' : 'FAILED', address ? `${name} at ${address}` : name),
+    row('', detail + cost),
+  ];
+}
+
+const featureLine = ({ name, status, detail }: FeatureReport) =>
+  row(LABELS[status], `${name}: ${detail}`);
+
+/** Snippets keep their own indentation, so that they can be pasted into YAML. */
+const stepLines = ({ mends, text, snippet }: SetupStep, index: number) => [
+  ...(index > 0 ? [''] : []),
+  `  ${index + 1}. For ${formatList(mends)}: ${text}`,
+  ...(snippet ? ['', snippet.trimEnd()] : []),
+];
+
+export function formatSetupReport(name: string, report: SetupReport): string {
+  const steps = setupSteps(report);
+  const sections: [string, string[]][] = [
+    ['Sources', report.sources.flatMap(sourceLines)],
+    ['Features', report.features.map(featureLine)],
+    ['To fix', steps.filter(({ required }) => required).flatMap(stepLines)],
+    ['Optional', steps.filter(({ required }) => !required).flatMap(stepLines)],
+  ];
+  const text = [
+    `Cluster ${name}`,
+    ...sections.flatMap(([title, lines]) => (lines.length ? [[title, ...lines].join('\n')] : [])),
+    setupSummary(report),
+  ].join('\n\n');
+  // Hosts and certificate names come from outside, and must not steer the terminal.
+  return text.replace(/[^\P{Cc}\n]/gu, '\uFFFD');
+}
