@@ -1,11 +1,25 @@
+import { createDiagnosis } from '@/lib/analysis/diagnosis/diagnosis';
 import type { DiagnosisSettings, Limits } from '@/lib/model/cluster-settings';
 import type { CollectorMemory, PollBatch } from '@/lib/model/poll-batch';
 import type { RawPoll } from '@/lib/model/raw-poll';
+import { createObserver } from './observer';
+
+export interface Pipeline {
+  /** Polls must come in order. It does no I/O and reads no clock, so a replay gives the same. */
+  process(poll: RawPoll): PollBatch;
+}
 
 export function createPipeline(
-  _d: DiagnosisSettings,
-  _l: Limits,
-  _m: CollectorMemory | null,
-): { process(poll: RawPoll): PollBatch } {
-  throw new Error('The pipeline lands in a few minutes.');
+  settings: DiagnosisSettings,
+  limits: Limits,
+  memory: CollectorMemory | null,
+): Pipeline {
+  const observe = createObserver(limits, memory?.cluster);
+  const diagnosis = createDiagnosis(settings, memory?.diagnosis ?? null);
+  return {
+    process(poll) {
+      const { observation, writes } = observe(poll);
+      return { ...writes, judgement: diagnosis.judge(observation), setup: null };
+    },
+  };
 }

@@ -47,12 +47,12 @@ export function createScrapers({ metricsAccess: access, limits }: ClusterSetting
     start: (some: Iterable<Scraper> = scrapers.values()) =>
       Promise.all([...some].map(({ lane }) => lane.start())),
 
-    take(intervalMs: number): Pick<RawPoll, 'scrapes' | 'pendingNodes'> {
+    take(intervalMs: number): Pick<RawPoll, 'scrapes' | 'pendingNodes' | 'pendingControllers'> {
       const scrapes: NodeScrape[] = [];
-      const pendingNodes: number[] = [];
+      const pending: Scraper['node'][] = [];
       for (const { node, lane } of scrapers.values()) {
         const state = lane.take(intervalMs);
-        if (state.status === 'pending') pendingNodes.push(node.nodeId);
+        if (state.status === 'pending') pending.push(node);
         else if (state.status === 'done') scrapes.push({ ...node, ...state.result });
         else {
           const message = `${node.url} has not answered for ${formatDuration(state.silentMs)}.`;
@@ -60,7 +60,12 @@ export function createScrapers({ metricsAccess: access, limits }: ClusterSetting
           scrapes.push({ ...node, ...timing, outcome: failed('timeout', message) });
         }
       }
-      return { scrapes, pendingNodes };
+      const controllers = pending.filter(({ role }) => role === 'controller');
+      return {
+        scrapes,
+        pendingNodes: pending.map(({ nodeId }) => nodeId),
+        pendingControllers: controllers.map(({ nodeId }) => nodeId),
+      };
     },
 
     close: () => Promise.all([...scrapers.values()].map(({ reader }) => reader.close())),

@@ -14,6 +14,8 @@ export interface RawPoll {
   scrapes: NodeScrape[];
   /** Nodes whose scrape is still under way; its result comes with a later poll. */
   pendingNodes: number[];
+  /** Those of them that are controllers. */
+  pendingControllers?: number[];
 }
 
 export interface Recording<Meta = unknown> {

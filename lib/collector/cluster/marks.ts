@@ -1,0 +1,121 @@
+import { describeEntity } from '@/lib/analysis/quotas/entity-text';
+import type { Reassignment } from '@/lib/model/admin-snapshot';
+import type { KnownBroker } from '@/lib/model/observation';
+import { QUOTA_KEYS, QUOTA_TYPES, type QuotaChange } from '@/lib/model/quota';
+import type { ConfigChange, IsrEvent, Mark, TopicGrowth } from '@/lib/model/samples';
+import {
+  formatBrokers,
+  formatCount,
+  formatList,
+  formatNumber,
+  formatUsage,
+} from '@/lib/model/units';
+
+const MOST_OF_A_KIND = 10;
+
+/** A script that edits a thousand things at once must not bury a chart in marks. */
+function atMostAFew(marks: Mark[]): Mark[] {
+  const next = marks[MOST_OF_A_KIND];
+  if (!next) return marks;
+  const summary = `${formatCount(marks.length - MOST_OF_A_KIND, 'more change')} of this kind.`;
+  return [...marks.slice(0, MOST_OF_A_KIND), { at: next.at, kind: next.kind, summary }];
+}
+
+function describeChange(before: string | null, after: string | null): string {
+  if (!before) return `was set to ${after || 'nothing'}`;
+  return after ? `changed from ${before} to ${after}` : `was removed; it had been ${before}`;
+}
+
+const distinct = <T>(values: T[]) => [...new Set(values)];
+
+export const quotaMarks = (changes: QuotaChange[]): Mark[] =>
+  atMostAFew(
+    changes
+      .filter(({ initial }) => !initial)
+      .map(({ at, entity, key, before, after }) => {
+        const type = QUOTA_TYPES.find((each) => QUOTA_KEYS[each] === key);
+        const show = (value: number) => (type ? formatUsage(type, value) : formatNumber(value));
+        const change = describeChange(
+          before === null ? null : show(before),
+          after === null ? null : show(after),
+        );
+        return {
+          at,
+          kind: 'quota-changed',
+          summary: `${key} for ${describeEntity(entity)} ${change}.`,
+        };
+      }),
+  );
+
+/** One mark for the same edit on many brokers or topics. */
+export function configMarks(changes: ConfigChange[]): Mark[] {
+  const edits = new Map<string, { change: ConfigChange; names: string[] }>();
+  for (const change of changes.filter(({ initial }) => !initial)) {
+    const id = JSON.stringify([change.resource, change.key, change.before, change.after]);
+    const edit = edits.get(id) ?? { change, names: [] };
+    edits.set(id, edit);
+    edit.names.push(change.name);
+  }
+  return atMostAFew(
+    [...edits.values()].map(({ change: { at, resource, name, key, before, after }, names }) => ({
+      at,
+      kind: 'config-changed',
+      summary: `${key} on ${resource}${names.length > 1 ? 's' : ''} ${formatList(names)} ${describeChange(before, after)}.`,
+      ...(names.length === 1 &&
+        (resource === 'topic' ? { topic: name } : { broker: Number(name) })),
+    })),
+  );
+}
+
+export function membershipMarks(at: number, earlier: KnownBroker[], later: KnownBroker[]): Mark[] {
+  if (earlier === later || earlier.length === 0) return [];
+  const liveIn = (brokers: KnownBroker[]) =>
+    brokers.filter(({ awaySince }) => awaySince === null).map(({ id }) => id);
+  const mark = (kind: Mark['kind'], ids: number[], but: number[], verb: string): Mark[] =>
+    ids
+      .filter((id) => !but.includes(id))
+      .map((broker) => ({ at, kind, broker, summary: `Broker ${broker} ${verb} the cluster.` }));
+  return [
+    ...mark('broker-left', liveIn(earlier), liveIn(later), 'left'),
+    ...mark('broker-joined', liveIn(later), liveIn(earlier), 'joined'),
+  ];
+}
+
+export function leaderMarks(at: number, events: IsrEvent[]): Mark[] {
+  const moves = events.filter(({ kind, leader }) => kind === 'leader' && leader !== null);
+  if (moves.length === 0) return [];
+  const leaders = distinct(moves.flatMap(({ brokers }) => brokers)).sort((a, b) => a - b);
+  const summary = `Leadership of ${formatCount(moves.length, 'partition')} moved to ${formatBrokers(leaders)}.`;
+  return [{ at, kind: 'leaders-moved', summary }];
+}
+
+export const growthMarks = (growth: TopicGrowth[]): Mark[] =>
+  atMostAFew(
+    growth.map(({ at, topic, before, after }) => ({
+      at,
+      kind: 'partitions-added',
+      topic,
+      summary: `Topic ${topic} grew from ${before} to ${after} partitions.`,
+    })),
+  );
+
+/** `events` give away a reassignment that began and ended between two polls. */
+export function reassignmentMarks(
+  at: number,
+  earlier: Reassignment[],
+  later: Reassignment[],
+  events: IsrEvent[],
+): Mark[] {
+  const mark = (moved: { topic: string }[], verb: string): Mark[] => {
+    const topics = formatList(distinct(moved.map(({ topic }) => topic)));
+    return moved.length
+      ? [{ at, kind: 'reassignment', summary: `A reassignment of ${topics} ${verb}.` }]
+      : [];
+  };
+  if (earlier.length > 0) return later.length > 0 ? [] : mark(earlier, 'ended');
+  if (later.length > 0) return mark(later, 'began');
+  return mark(
+    events.filter(({ reason }) => reason === 'reassignment'),
+    'took place',
+  );
+}

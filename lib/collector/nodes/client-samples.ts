@@ -1,0 +1,83 @@
+import { nextThrottleState, type ThrottleState } from '@/lib/analysis/throttle-activity';
+import type { Metric } from '@/lib/model/mbeans';
+import type { ClientSeries, Quota, QuotaType } from '@/lib/model/quota';
+import type { ClientSample } from '@/lib/model/samples';
+import type { Tags } from '@/lib/model/scrape';
+import { groupQuietClients } from './quiet-clients';
+import type { Readings } from './readings';
+
+const SENSORS: [QuotaType, usage: Metric, throttleTime: Metric][] = [
+  ['produce', 'produceByteRate', 'produceThrottleTime'],
+  ['fetch', 'fetchByteRate', 'fetchThrottleTime'],
+  ['request', 'requestThreadPercent', 'requestThrottleTime'],
+  ['mutation', 'mutationRate', 'mutationThrottleTime'],
+];
+
+export interface ClientScrape {
+  readings: Readings;
+  dropped: Metric[];
+  monotonicMs: number;
+  /** The same process was read on the poll before. */
+  watched: boolean;
+  limitOf: (series: ClientSeries) => Quota | null;
+}
+
+const keyOf = ({ user = '', clientId = '' }: Tags) => `${user.length}:${user}${clientId}`;
+
+/** A sensor with no tags at all belongs to the clients whose id is empty. */
+const sampleOf = (quotaType: QuotaType, tags: Tags, usage: number | null): ClientSample => ({
+  quotaType,
+  user: tags.user ?? null,
+  clientId: tags.clientId ?? (tags.user === undefined ? '' : null),
+  usage,
+  throttleMs: 0,
+  grouped: false,
+});
+
+/** One node's clients. Only those with a throttle time are remembered, so churning ids cost nothing. */
+export function createClientSampler(mostSeries: number): (scrape: ClientScrape) => ClientSample[] {
+  let states = new Map<string, ThrottleState>();
+
+  return ({ readings, dropped, monotonicMs, watched, limitOf }) => {
+    const earlier = states;
+    states = new Map();
+    const samples: ClientSample[] = [];
+    const delayed = new Set<ClientSample>();
+
+    function judge(sample: ClientSample, tags: Tags, throttleMs: number) {
+      const { quotaType, usage } = sample;
+      const key = quotaType + keyOf(tags);
+      const limit = limitOf(sample)?.value ?? null;
+      const reading = { quotaType, monotonicMs, throttleMs, usage, limit, watched };
+      const state = nextThrottleState(earlier.get(key) ?? null, reading);
+      states.set(key, state);
+      if (state.active) sample.throttleMs = throttleMs;
+      delayed.add(sample);
+    }
+
+    for (const [quotaType, usageMetric, throttleMetric] of SENSORS) {
+      const usages = readings.of(usageMetric);
+      const delays = new Map<string, { tags: Tags; throttleMs: number }>();
+      for (const { tags, value } of readings.of(throttleMetric)) {
+        if (value) delays.set(keyOf(tags), { tags, throttleMs: value });
+        else if (usages.length === 0) samples.push(sampleOf(quotaType, tags, null));
+      }
+      const isBlind = dropped.includes(throttleMetric);
+      for (const { tags, value } of usages) {
+        const sample = sampleOf(quotaType, tags, value);
+        samples.push(sample);
+        if (isBlind) sample.throttleMs = null;
+        const delay = delays.size > 0 && delays.get(keyOf(tags));
+        if (!delay) continue;
+        judge(sample, tags, delay.throttleMs);
+        delays.delete(keyOf(tags));
+      }
+      for (const { tags, throttleMs } of delays.values()) {
+        const sample = sampleOf(quotaType, tags, null);
+        samples.push(sample);
+        judge(sample, tags, throttleMs);
+      }
+    }
+    return samples.length > mostSeries ? groupQuietClients(samples, delayed, mostSeries) : samples;
+  };
+}

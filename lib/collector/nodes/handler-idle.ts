@@ -1,0 +1,64 @@
+import type { NodeScrape, Scrape } from '@/lib/model/scrape';
+import { asShare, WHOLE, type Change, type Counters } from './counters';
+
+/** What the admin API tells of a node; null where it is not known. */
+export interface NodeFacts {
+  processRoles: string | null;
+  kafkaVersion: string | null;
+}
+
+/** Only a KRaft controller is ever sent these. */
+const CONTROLLER_REQUESTS = ['BrokerHeartbeat', 'BrokerRegistration', 'Vote', 'BeginQuorumEpoch'];
+/** One pool cannot be idle for longer than the time that passed; this is beyond any timing error. */
+const TWO_POOLS = { factor: 1.2, slackSeconds: 1 };
+
+function hasPoolMeters(kafkaVersion: string): boolean {
+  const [major = 0, minor = 0] = kafkaVersion.split('.').map((part) => parseInt(part));
+  return major > 4 || (major === 4 && minor >= 2);
+}
+
+/**
+ * Handler idle of one process. On a combined node the broker's and the controller's pool feed one
+ * meter: up to Kafka 4.1 it reads their sum, and from 4.2 their mean. The controller's pool is
+ * taken to be idle.
+ */
+export function createHandlerIdle() {
+  let anchor: { idleSeconds: number; seconds: number } | null = null;
+  let sumsTwoPools = false;
+
+  function watchForTwoPools(counters: Counters, { monotonicMs, durationMs }: NodeScrape) {
+    const nanos = counters.handlerIdleNanos.get(WHOLE);
+    if (nanos === undefined) return;
+    anchor ??= { idleSeconds: nanos / 1e9, seconds: (monotonicMs - durationMs) / 1000 };
+    const passed = (monotonicMs + durationMs) / 1000 - anchor.seconds;
+    const possible = passed * TWO_POOLS.factor + TWO_POOLS.slackSeconds;
+    sumsTwoPools ||= nanos / 1e9 - anchor.idleSeconds > possible;
+  }
+
+  function isCombined({ requests }: Counters, { processRoles }: NodeFacts) {
+    if (processRoles !== null) return processRoles.includes('controller');
+    return sumsTwoPools || CONTROLLER_REQUESTS.some((request) => requests.get(request));
+  }
+
+  function brokerPartOf(shared: number, { dropped }: Scrape, { kafkaVersion }: NodeFacts) {
+    if (sumsTwoPools) return shared - 1;
+    if (kafkaVersion) return hasPoolMeters(kafkaVersion) ? 2 * shared - 1 : shared - 1;
+    // A reading of 1 is then either an idle new broker or a saturated old one.
+    return dropped.includes('brokerHandlerIdleNanos') ? null : shared - 1;
+  }
+
+  return (change: Change, node: NodeScrape, scrape: Scrape, facts: NodeFacts) => {
+    watchForTwoPools(change.now, node);
+    const isBroker = node.role === 'broker';
+    const combined = isBroker && isCombined(change.now, facts);
+    const own = isBroker ? 'brokerHandlerIdleNanos' : 'controllerHandlerIdleNanos';
+    const hasOwn = change.now[own].size > 0;
+    const nanosPerSec = change.rate(hasOwn ? own : 'handlerIdleNanos');
+    if (nanosPerSec === null) return { combined, idle: null };
+    const idle = nanosPerSec / 1e9;
+    return {
+      combined,
+      idle: asShare(combined && !hasOwn ? brokerPartOf(idle, scrape, facts) : idle),
+    };
+  };
+}

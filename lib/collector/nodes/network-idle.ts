@@ -1,0 +1,36 @@
+import type { BrokerSignals } from '@/lib/model/broker-signals';
+import { mean, measured } from '@/lib/model/statistics';
+import { asShare, splitPair, WHOLE, type Change } from './counters';
+import type { Readings } from './readings';
+
+/** The gauge spans up to a minute, and reads low until that has passed. */
+const GAUGE_WARM_UP_SECONDS = 60;
+
+/** From each thread's waiting time where that is exposed, and else from Kafka's own gauge. */
+export function networkIdle(
+  change: Change,
+  readings: Readings,
+  { combined, uptimeSeconds }: { combined: boolean; uptimeSeconds: number | null },
+): Pick<BrokerSignals, 'networkIdle' | 'busiestListenerIdle'> {
+  if (change.now.networkWaitNanos.size === 0) {
+    // The handlers cannot have been idle for longer than the broker has run.
+    const leastUptime = uptimeSeconds ?? (change.now.handlerIdleNanos.get(WHOLE) ?? Infinity) / 1e9;
+    // On a combined node the gauge is the controller's.
+    const usable = !combined && leastUptime >= GAUGE_WARM_UP_SECONDS;
+    const gauge = usable ? asShare(readings.value('networkIdle')) : null;
+    return { networkIdle: gauge, busiestListenerIdle: null };
+  }
+
+  const listeners = new Map<string, number[]>();
+  for (const key of change.now.networkWaitNanos.keys()) {
+    const [listener] = splitPair(key);
+    const nanosPerSec = change.rate('networkWaitNanos', key);
+    if (nanosPerSec === null || (combined && /^controller/i.test(listener))) continue;
+    listeners.set(listener, [...(listeners.get(listener) ?? []), Math.min(1, nanosPerSec / 1e9)]);
+  }
+  const threads = [...listeners.values()];
+  return {
+    networkIdle: mean(threads.flat()),
+    busiestListenerIdle: threads.length ? Math.min(...measured(threads.map(mean))) : null,
+  };
+}

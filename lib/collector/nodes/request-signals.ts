@@ -1,0 +1,55 @@
+import {
+  requestRateSignal,
+  requestTimeSignal,
+  type BrokerSignals,
+} from '@/lib/model/broker-signals';
+import { REQUEST_PHASES, REQUEST_TYPES } from '@/lib/model/mbeans';
+import type { Tags } from '@/lib/model/scrape';
+import { measured, sum } from '@/lib/model/statistics';
+import { pairKey, type Change } from './counters';
+import type { Readings } from './readings';
+
+/** Kafka counts these under their plain request type as well. */
+const COUNTED_TWICE = ['FetchConsumer', 'FetchFollower', 'AddPartitionsToTxnVerification'];
+
+const HISTOGRAMS = REQUEST_TYPES.map((request) => ({
+  request,
+  rate: requestRateSignal(request),
+  totalKey: pairKey(request, 'Total'),
+  phases: REQUEST_PHASES.map((phase) => ({
+    key: pairKey(request, phase),
+    mean: requestTimeSignal(request, phase, 'Mean'),
+    p50: requestTimeSignal(request, phase, 'P50'),
+    p99: requestTimeSignal(request, phase, 'P99'),
+  })),
+}));
+
+const byPhase = ({ request, phase }: Tags) => pairKey(request, phase);
+
+/** Sets request rates and times. Percentiles freeze while no request completes, and are left null. */
+export function setRequestSignals(
+  signals: BrokerSignals,
+  change: Change,
+  readings: Readings,
+): void {
+  const p50s = readings.totals('requestTimeP50', byPhase);
+  const p99s = readings.totals('requestTimeP99', byPhase);
+  for (const { request, rate, totalKey, phases } of HISTOGRAMS) {
+    const completed =
+      change.growth('requestTimeCount', totalKey) ?? change.growthFromBirth('requests', request);
+    signals[rate] = change.perSec(completed);
+    if (!completed) continue;
+    for (const { key, mean, p50, p99 } of phases) {
+      signals[mean] = change.intervalMean('requestTimeCount', 'requestTimeMean', key);
+      signals[p50] = p50s.get(key) ?? null;
+      signals[p99] = p99s.get(key) ?? null;
+    }
+  }
+
+  const counts = measured(
+    [...change.now.requests.keys()]
+      .filter((request) => !COUNTED_TWICE.includes(request))
+      .map((request) => change.growthFromBirth('requests', request)),
+  );
+  signals.requestsPerSec = counts.length ? change.perSec(sum(counts)) : null;
+}

@@ -1,0 +1,100 @@
+import type { Limits } from '@/lib/model/cluster-settings';
+import type { ClusterState, Observation } from '@/lib/model/observation';
+import type { PollBatch } from '@/lib/model/poll-batch';
+import type { RawPoll } from '@/lib/model/raw-poll';
+import type { IsrEvent, Mark, NodeSample } from '@/lib/model/samples';
+import { createClusterTracker, emptyCluster, type ClusterStep } from './cluster/cluster-tracker';
+import { createIsrEvents } from './cluster/isr-events';
+import * as marks from './cluster/marks';
+import { createNodesTracker } from './nodes/nodes-tracker';
+import { createDiskTracker } from './offsets/disk-tracker';
+import { createOffsetsTracker } from './offsets/offsets-tracker';
+
+export interface Observed {
+  observation: Observation;
+  writes: Omit<PollBatch, 'judgement' | 'setup'>;
+}
+
+function isUp(
+  { nodeId, role, status }: NodeSample,
+  { cluster, gaps }: ClusterStep,
+): boolean | null {
+  if (role === 'controller' || gaps.metadata) return status === 'read' || null;
+  return cluster.brokers.some(({ id, awaySince }) => id === nodeId && awaySince === null);
+}
+
+function clusterMarks(at: number, step: ClusterStep, isrEvents: IsrEvent[]): Mark[] {
+  const { earlier, cluster } = step;
+  if (step.gaps.metadata === 'unconfigured') return [];
+  return [
+    ...marks.membershipMarks(at, earlier.brokers, cluster.brokers),
+    ...marks.leaderMarks(at, isrEvents),
+    ...marks.reassignmentMarks(at, earlier.reassignments, cluster.reassignments, isrEvents),
+    ...marks.growthMarks(step.partitions.growth),
+    ...marks.quotaMarks(step.quotaChanges),
+    ...marks.configMarks(step.configChanges),
+  ];
+}
+
+/** Turns each poll into rates and changes: for the rules to see, and for the store to keep. */
+export function createObserver(
+  limits: Limits,
+  remembered: ClusterState = emptyCluster(),
+): (poll: RawPoll) => Observed {
+  const trackCluster = createClusterTracker(remembered);
+  const trackNodes = createNodesTracker(limits);
+  const findIsrEvents = createIsrEvents(remembered);
+  const offsetsTracker = createOffsetsTracker(remembered.groups);
+  const disks = createDiskTracker();
+
+  return (poll) => {
+    const { scheduledAt: at, intervalMs, slowAdmin: slow } = poll;
+    const step = trackCluster(poll);
+    const { earlier, gaps, partitions } = step;
+    const round = slow && offsetsTracker.read(at, slow, step.cluster.partitions);
+    const offsets = round?.offsets ?? null;
+    const partitionSizes = slow ? disks.read(slow.logDirs, step.cluster.partitions) : [];
+    const cluster = { ...step.cluster, groups: offsetsTracker.groups() };
+
+    const { nodes, marks: nodeMarks } = trackNodes(poll, cluster);
+    for (const node of nodes) {
+      node.up = isUp(node, step);
+      if (node.up && !gaps.metadata) Object.assign(node.signals, disks.diskOf(node.nodeId));
+    }
+    const restarted = nodes.filter((node) => node.restarted).map(({ nodeId }) => nodeId);
+    const isrEvents = findIsrEvents(at, partitions.moves, cluster, restarted);
+
+    const shared = { at, intervalMs, nodes, isrEvents };
+    const brokersChanged =
+      (cluster.brokers.length > 0 || earlier.brokers.length > 0) &&
+      cluster.brokers !== earlier.brokers;
+    return {
+      observation: {
+        ...shared,
+        cluster,
+        gaps,
+        topicGrowth: partitions.growth,
+        partitionRates: offsets?.seconds ? offsets.partitionRates : null,
+        groupLag: offsets?.groupLag ?? null,
+      },
+      writes: {
+        ...shared,
+        kafkaClusterId: cluster.kafkaClusterId,
+        kafkaVersion: cluster.kafkaVersion,
+        admin:
+          gaps.metadata === 'unconfigured'
+            ? null
+            : { failure: gaps.metadata, quotasRead: !gaps.quotas },
+        brokers: brokersChanged ? cluster.brokers : null,
+        changedPartitions: partitions.changed,
+        deletedTopics: partitions.deletedTopics,
+        quotaChanges: step.quotaChanges,
+        configChanges: step.configChanges,
+        marks: [...nodeMarks, ...clusterMarks(at, step, isrEvents)],
+        offsets,
+        partitionSizes,
+        groups: round?.groups ?? null,
+      },
+    };
+  };
+}

@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { LogDirs, PartitionState, PerBroker } from '@/lib/model/admin-snapshot';
+import type { BrokerSignals } from '@/lib/model/broker-signals';
+import type { Values } from '@/lib/model/history';
+import { valueOrNull } from '@/lib/model/outcome';
+import type { PollBatch } from '@/lib/model/poll-batch';
+import { sum } from '@/lib/model/statistics';
+import { partitionsByTopic } from '../cluster/partition-changes';
+
+type Disk = Pick<BrokerSignals, 'diskUsedBytes' | 'diskTotalBytes'>;
+
+/** A volume fills up whoever writes to it, so all of its use counts where Kafka reports that. */
+const diskOf = ({ totalBytes, usableBytes, replicas }: LogDirs): Disk => ({
+  diskUsedBytes:
+    totalBytes === null || usableBytes === null
+      ? sum(replicas.map(({ sizeBytes }) => sizeBytes))
+      : totalBytes - usableBytes,
+  diskTotalBytes: totalBytes,
+});
+
+function leaderSizes(logDirs: PerBroker<LogDirs>[], partitions: PartitionState[]) {
+  const states = partitionsByTopic(partitions);
+  const sizes = new Map<string, Values>();
+  for (const [topic, list] of states)
+    sizes.set(
+      topic,
+      Array.from(list, () => null),
+    );
+  for (const { brokerId, outcome } of logDirs) {
+    for (const { topic, partition, sizeBytes } of valueOrNull(outcome)?.replicas ?? []) {
+      const list = sizes.get(topic);
+      if (list && states.get(topic)?.[partition]?.leader === brokerId) list[partition] = sizeBytes;
+    }
+  }
+  return sizes;
+}
+
+/** Keeps each broker's disk use from one round of the costly calls to the next. */
+export function createDiskTracker() {
+  let disks = new Map<number, Disk>();
+  let sizes = new Map<string, Values>();
+
+  return {
+    diskOf: (brokerId: number): Disk | undefined => disks.get(brokerId),
+
+    /** Returns the sizes of the topics in which any changed. */
+    read(logDirs: PerBroker<LogDirs>[], partitions: PartitionState[]): PollBatch['partitionSizes'] {
+      disks = new Map(
+        logDirs.flatMap(({ brokerId, outcome }) =>
+          outcome.ok ? [[brokerId, diskOf(outcome.value)]] : [],
+        ),
+      );
+      if (disks.size === 0) return [];
+      const earlier = sizes;
+      sizes = leaderSizes(logDirs, partitions);
+      return [...sizes]
+        .filter(([topic, sizeBytes]) => !isDeepStrictEqual(sizeBytes, earlier.get(topic)))
+        .map(([topic, sizeBytes]) => ({ topic, sizeBytes }));
+    },
+  };
+}

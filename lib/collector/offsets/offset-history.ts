@@ -1,0 +1,42 @@
+/** Past this many, the point that tells least is dropped, so that old ones lie further apart. */
+const MOST_POINTS = 20;
+
+interface Point {
+  seconds: number;
+  /** Indexed by partition; NaN where it was not read. */
+  ends: Float64Array;
+}
+
+/** When one topic's partitions reached which offsets: enough to tell how old a record is. */
+export class OffsetHistory {
+  private readonly points: Point[] = [];
+
+  add(seconds: number, ends: Float64Array): void {
+    const { points } = this;
+    const isSame = (point: Point | undefined) =>
+      point?.ends.length === ends.length && ends.every((end, i) => end === point.ends[i]);
+    if (isSame(points.at(-1)) && isSame(points.at(-2))) points.pop();
+    points.push({ seconds, ends });
+    if (points.length <= MOST_POINTS) return;
+
+    const secondsAt = (index: number) => points[index]?.seconds ?? NaN;
+    const holes = points
+      .slice(1, -1)
+      .map((point, i) => (secondsAt(i + 2) - secondsAt(i)) / (seconds - point.seconds));
+    points.splice(1 + holes.indexOf(Math.min(...holes)), 1);
+  }
+
+  /** Before the first point, the mean rate since then stands in; null if nothing was written. */
+  ageSeconds(partition: number, offset: number): number | null {
+    const known = this.points
+      .map(({ seconds, ends }) => ({ seconds, end: ends[partition] ?? NaN }))
+      .filter(({ end }) => !Number.isNaN(end));
+    const latest = known.at(-1);
+    const index = known.findLastIndex(({ end }) => end <= offset);
+    const from = known[Math.max(index, 0)];
+    const to = index < 0 ? latest : known[index + 1];
+    if (!latest || !from || !to || to.end <= from.end) return null;
+    const secondsPerRecord = (to.seconds - from.seconds) / (to.end - from.end);
+    return latest.seconds - from.seconds - (offset - from.end) * secondsPerRecord;
+  }
+}

@@ -1,0 +1,60 @@
+import type { PartitionState, SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
+import { valueOrNull } from '@/lib/model/outcome';
+import type { PartitionRates } from '@/lib/model/samples';
+
+/** In decimal, indexed by partition; null where it could not be read. */
+export type Offsets = (string | null)[];
+
+/** Up to this many digits, a number is exact. */
+const SAFE_DIGITS = 15;
+
+export function offsetDistance(from: string, to: string): number {
+  const isSmall = from.length <= SAFE_DIGITS && to.length <= SAFE_DIGITS;
+  return isSmall ? Number(to) - Number(from) : Number(BigInt(to) - BigInt(from));
+}
+
+/** Null where either is unknown, or the offset went back, as after a reset or a truncation. */
+export function offsetRate(
+  from: string | null | undefined,
+  to: string | null,
+  seconds: number,
+): number | null {
+  if (from == null || to === null || seconds <= 0) return null;
+  const distance = offsetDistance(from, to);
+  return distance < 0 ? null : distance / seconds;
+}
+
+export function endOffsets(
+  slow: SlowAdminSnapshot,
+  partitions: PartitionState[],
+): Map<string, Offsets> {
+  const topics = new Map<string, Offsets>();
+  for (const { topic, partition } of partitions) {
+    let ends = topics.get(topic);
+    if (!ends) topics.set(topic, (ends = []));
+    while (ends.length <= partition) ends.push(null);
+  }
+  for (const { outcome } of slow.offsets) {
+    for (const { topic, partition, endOffset } of valueOrNull(outcome) ?? []) {
+      const ends = topics.get(topic);
+      if (ends && partition < ends.length) ends[partition] = endOffset;
+    }
+  }
+  return topics;
+}
+
+/** Leaves out the topics in which nothing moved. */
+export function partitionRates(
+  earlier: Map<string, Offsets>,
+  later: Map<string, Offsets>,
+  seconds: number,
+): PartitionRates[] {
+  const rates: PartitionRates[] = [];
+  for (const [topic, ends] of later) {
+    const past = earlier.get(topic);
+    if (ends.every((end, partition) => end !== null && end === past?.[partition])) continue;
+    const recordsPerSec = ends.map((end, partition) => offsetRate(past?.[partition], end, seconds));
+    rates.push({ topic, seconds, recordsPerSec });
+  }
+  return rates;
+}
