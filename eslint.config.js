@@ -1,0 +1,133 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+const TESTS = ['**/*.test.{ts,tsx}', '**/*.spec.ts', '**/testing/**'];
+
+/** The other folders of lib/ that each part may import. Everything may import lib/model. */
+const MAY_IMPORT = {
+  'lib/model': [],
+  'lib/analysis': [],
+  'lib/config': [],
+  'lib/jmx-exporter-client': [],
+  'lib/kafka': [],
+  'lib/store': ['analysis'],
+  'lib/doctor': ['analysis', 'collector', 'jmx-exporter-client', 'kafka'],
+  'lib/collector': ['analysis', 'doctor', 'jmx-exporter-client', 'kafka', 'store'],
+  'lib/demo': ['analysis', 'collector', 'store'],
+  'lib/cli': ['analysis', 'collector', 'config', 'demo', 'doctor', 'store'],
+  app: ['analysis', 'store'],
+};
+const PURE = ['lib/model', 'lib/analysis'];
+
+function importRules(part) {
+  const own = part.replace('lib/', '');
+  const allowed = [...new Set(['model', own, ...MAY_IMPORT[part]])];
+  const patterns = [
+    {
+      regex: `^@/(?!lib/(${allowed.join('|')})/|package\\.json$${part === 'app' ? '|app/' : ''})`,
+      message: `${part} may import only from: ${allowed.join(', ')}.`,
+    },
+    {
+      regex: `^(\\.\\./)+(lib|${Object.keys(MAY_IMPORT).join('|').replaceAll('lib/', '')})/`,
+      message: 'Import across folders with @/.',
+    },
+  ];
+  if (part !== 'lib/store') {
+    patterns.push({
+      regex: '^(pg$|@prisma/|@electric-sql/|@/lib/store/generated)',
+      message: 'Only lib/store speaks Prisma or SQL.',
+    });
+  }
+  if (part !== 'lib/config') {
+    patterns.push({ regex: '^commander$', message: 'Only lib/config reads flags.' });
+  }
+  if (PURE.includes(part)) {
+    patterns.push({
+      regex: '^(node:|undici$|kafkajs|next|react)|/logger$',
+      message: `${part} is pure: no I/O and no logger.`,
+    });
+  }
+  return { 'no-restricted-imports': ['error', { patterns }] };
+}
+
+const NO_ENVIRONMENT = {
+  selector: 'MemberExpression[object.name="process"][property.name=/^(env|argv)$/]',
+  message: 'Only lib/config reads flags and the environment.',
+};
+const NO_SQL = {
+  selector: 'MemberExpression[property.name=/^\\$(queryRaw|executeRaw|transaction)/]',
+  message: 'Only lib/store speaks Prisma or SQL.',
+};
+const NO_CLOCK = {
+  selector: [
+    'NewExpression[callee.name="Date"][arguments.length=0]',
+    'MemberExpression[object.name="Date"][property.name="now"]',
+    'MemberExpression[object.name="Math"][property.name="random"]',
+  ].join(),
+  message: 'Pure code is given the time, and uses no chance.',
+};
+const IMPURE_GLOBALS = ['process', 'fetch', 'console', 'performance', 'setTimeout', 'setInterval'];
+const restrict = (...selectors) => ({ 'no-restricted-syntax': ['error', ...selectors] });
+const sourceOf = (...parts) => ({
+  files: parts.map((part) => `${part}/**/*.{ts,tsx}`),
+  ignores: TESTS,
+});
+
+export default defineConfig(
+  {
+    ignores: [
+      '.next',
+      'dist',
+      'lib/store/generated',
+      'next-env.d.ts',
+      'playwright-report',
+      'test-results',
+    ],
+  },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  {
+    rules: {
+      eqeqeq: ['error', 'smart'],
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { ignoreRestSiblings: true, argsIgnorePattern: '^_' },
+      ],
+    },
+  },
+  {
+    files: ['**/*.{js,mjs}'],
+    languageOptions: {
+      globals: Object.fromEntries(
+        [...IMPURE_GLOBALS, 'clearInterval', 'clearTimeout', 'URL', 'Buffer'].map((name) => [
+          name,
+          'readonly',
+        ]),
+      ),
+    },
+  },
+  { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  {
+    ...sourceOf('app', 'lib'),
+    extends: [tseslint.configs.recommendedTypeCheckedOnly],
+    languageOptions: {
+      parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
+    },
+    rules: { 'no-console': 'error', ...restrict(NO_ENVIRONMENT, NO_SQL) },
+  },
+  { ...sourceOf('app'), extends: [reactHooks.configs.flat.recommended] },
+  Object.keys(MAY_IMPORT).map((part) => ({ ...sourceOf(part), rules: importRules(part) })),
+  { ...sourceOf('lib/config'), rules: restrict(NO_SQL) },
+  { ...sourceOf('lib/store'), rules: restrict(NO_ENVIRONMENT) },
+  // Under `next dev` no command runs, so the accessor reads DATABASE_URL itself.
+  { files: ['lib/store/access.ts'], rules: { 'no-restricted-syntax': 'off' } },
+  {
+    ...sourceOf(...PURE),
+    rules: {
+      ...restrict(NO_SQL, NO_CLOCK),
+      'no-restricted-globals': ['error', ...IMPURE_GLOBALS],
+    },
+  },
+);
