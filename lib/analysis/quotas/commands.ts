@@ -20,6 +20,9 @@ const plainNumber = new Intl.NumberFormat('en-US', {
 const canBePasted = (name: string | null | undefined) =>
   typeof name !== 'string' || /^\P{Cc}+$/u.test(name);
 
+export const countLive = (brokers: KnownBroker[]): number =>
+  brokers.filter(({ awaySince }) => awaySince === null).length;
+
 export function firstLiveBroker(brokers: KnownBroker[]): string | null {
   const broker = brokers.find(({ awaySince }) => awaySince === null);
   if (!broker) return null;

@@ -61,7 +61,13 @@ export const allowanceUnder = (entity: QuotaEntity, client: ClientIdentity): Cli
   clientId: entity.clientId === undefined ? null : client.clientId,
 });
 
-type MatchingRules = (key: string, client: ClientIdentity) => Quota[];
+/** The narrowest entity that governs exactly the clients counted under these tags. */
+export const entityOfTags = ({ user, clientId }: ClientIdentity): QuotaEntity => ({
+  ...(user && { user }),
+  ...(clientId && { clientId }),
+});
+
+export type MatchingRules = (key: string, client: ClientIdentity) => Quota[];
 
 /** Indexes quotas, to list those that match the known parts of an identity, strongest first. */
 export function indexQuotas(quotas: Quota[]): MatchingRules {

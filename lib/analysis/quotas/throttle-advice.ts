@@ -1,9 +1,12 @@
 import type { Advice } from '@/lib/model/finding';
 import type { ClusterState } from '@/lib/model/observation';
 import type { ClientSeries, Quota, QuotaType } from '@/lib/model/quota';
-import { formatCount, formatUsage } from '@/lib/model/units';
-import { firstLiveBroker, quotaCommand } from './commands';
-import { describeEntity, describeIdentity, describeSharing } from './entity-text';
+import { formatUsage } from '@/lib/model/units';
+import { countLive, firstLiveBroker } from './commands';
+import { describeEntity, describeSharing } from './entity-text';
+import { describeLimit } from './limit-text';
+import { entityOfTags } from './precedence';
+import { planQuotaEdit } from './quota-edit';
 import { pluginWarning } from './quota-settings';
 
 const RETRY_SPIRAL =
@@ -38,46 +41,22 @@ export function throttleAdvice({ series, quota, cluster }: Throttled): Advice[] 
   const clientSide = CLIENT_SIDE_ADVICE[series.quotaType].map((text) => ({ text }));
   if (plugin) return [{ text: plugin }, ...clientSide];
   if (!quota) return clientSide;
-  return [{ text: scope(series, quota, cluster) }, doubling(series, quota, cluster), ...clientSide];
+  return [{ text: scope(quota, cluster) }, doubling(series, quota, cluster), ...clientSide];
 }
 
-function scope({ quotaType }: ClientSeries, quota: Quota, { brokers }: ClusterState): string {
-  const live = brokers.filter(({ awaySince }) => awaySince === null).length;
-  const limit = formatUsage(quotaType, quota.value);
-  const rule = `The rule for ${describeEntity(quota.entity)} allows ${limit}`;
-  const sharing = describeSharing(quota.entity);
-  if (quotaType === 'mutation') return `${rule} in the whole cluster. ${sharing}`;
-  const ceiling =
-    live > 1
-      ? `, so ${formatUsage(quotaType, quota.value * live)} over ${formatCount(live, 'broker')} if the load is even`
-      : '';
-  return `${rule} on each broker${ceiling}. ${sharing}`;
+function scope(quota: Quota, { brokers }: ClusterState): string {
+  const limit = describeLimit(quota.key, quota.value, countLive(brokers));
+  return `The rule for ${describeEntity(quota.entity)} allows ${limit}. ${describeSharing(quota.entity)}`;
 }
 
 /** Names just the throttled allowance, so that loosening it never loosens a default for everyone. */
 function doubling(series: ClientSeries, quota: Quota, cluster: ClusterState): Advice {
-  const entity = { user: series.user ?? undefined, clientId: series.clientId ?? undefined };
-  const isOwnRule = quota.entity.user !== null && quota.entity.clientId !== null;
-  const overridden = (cluster.quotas ?? []).filter(
-    ({ key, entity: { user, clientId } }) =>
-      key === quota.key && user === null && clientId !== undefined,
-  );
-  const splitsOff = !isOwnRule && series.user !== null && series.clientId === null;
-  const others =
-    splitsOff && overridden.length > 0
-      ? `, including its clients that now fall under ${overridden.map(({ entity }) => describeEntity(entity)).join(' or ')}`
-      : ' and of no one else';
-  const change = `the limit of ${describeIdentity(series)}${others}`;
-  const commands = quotaCommand({
+  const rule = { entity: entityOfTags(series), key: quota.key, value: quota.value * 2 };
+  const { effect, commands } = planQuotaEdit(rule, {
+    quotas: cluster.quotas ?? [quota],
+    seen: [],
     bootstrap: firstLiveBroker(cluster.brokers),
-    entity,
-    key: quota.key,
-    before: isOwnRule ? quota.value : null,
-    after: quota.value * 2,
   });
-  if (!commands) return { text: 'If the load is legitimate, raise the limit.' };
-  return {
-    text: `If the load is legitimate, raise the limit. This doubles it to ${formatUsage(series.quotaType, quota.value * 2)}, and changes ${change}. Its real demand is unknown while it is throttled.`,
-    ...commands,
-  };
+  const raise = `If the load is legitimate, raise the limit. Its real demand is unknown while it is throttled, so try twice as much, ${formatUsage(series.quotaType, rule.value)}.`;
+  return commands ? { text: [raise, ...effect].join(' '), ...commands } : { text: raise };
 }

@@ -1,0 +1,87 @@
+import type { ClientSummary } from '@/lib/model/history';
+import type { ClientIdentity, Quota } from '@/lib/model/quota';
+import { describeIdentity } from './entity-text';
+import { quotaTypeOf } from './limit-text';
+import { reachOfRule } from './reach';
+import { peakOf } from './recommend-limit';
+
+/** Stored series that would draw on one limit. */
+export interface Allowance {
+  label: string;
+  members: ClientSummary[];
+  /** Set where the series do not show who would share it, so that the worst case is taken. */
+  assumption: string | null;
+  /** The members' peaks are added, as if they fell together. */
+  brokers: { brokerId: number; peakUsage: number | null; throttledSeconds: number }[];
+  peakUsage: number;
+}
+
+/** An idle sensor lingers for an hour after its client has gone or is counted under other tags. */
+export const wasActive = ({ brokers }: ClientSummary): boolean =>
+  brokers.some(({ peakUsage, throttledSeconds }) => peakUsage || throttledSeconds);
+
+function assumptionOf({ entity }: Quota, members: ClientSummary[], uncertain: boolean) {
+  if (entity.user !== undefined && members.some(({ user }) => !user)) {
+    return `Kafka did not record their users, so this supposes that all connect as ${entity.user === null ? 'one user, as they do without authentication' : `“${entity.user}”`}.`;
+  }
+  if (entity.clientId !== undefined && members.some(({ clientId }) => !clientId)) {
+    return 'Kafka did not record this user’s client ids, so this supposes that one client sent everything.';
+  }
+  if (uncertain)
+    return 'Only this user’s clients with an empty id would fall under the rule. This supposes that they sent everything.';
+  return entity.clientId !== undefined && members.some(({ grouped }) => grouped)
+    ? 'Many quiet clients were stored as one, so this supposes that one of them sent everything.'
+    : null;
+}
+
+function addByBroker(members: ClientSummary[]): Allowance['brokers'] {
+  const sums = new Map<number, Allowance['brokers'][number]>();
+  for (const { brokerId, peakUsage, throttledSeconds } of members.flatMap((m) => m.brokers)) {
+    const sum = sums.get(brokerId) ?? { brokerId, peakUsage: null, throttledSeconds: 0 };
+    if (peakUsage !== null) sum.peakUsage = (sum.peakUsage ?? 0) + peakUsage;
+    sum.throttledSeconds = Math.max(sum.throttledSeconds, throttledSeconds);
+    sums.set(brokerId, sum);
+  }
+  return [...sums.values()];
+}
+
+function labelOf({ entity }: Quota, tags: ClientIdentity): string {
+  if (entity.user === undefined || tags.user) return describeIdentity(tags);
+  return tags.clientId ? `client “${tags.clientId}”` : 'all clients of unknown users, together';
+}
+
+/** Regroups stored series as the broker would count them under this rule, busiest first. */
+export function allowancesUnder(quotas: Quota[], rule: Quota, seen: ClientSummary[]): Allowance[] {
+  const { entity } = rule;
+  const reach = reachOfRule(quotas, rule);
+  const groups = new Map<
+    string,
+    { tags: ClientIdentity; members: ClientSummary[]; uncertain: boolean }
+  >();
+  for (const series of seen) {
+    const reached =
+      series.quotaType === quotaTypeOf(rule.key) && wasActive(series) && reach.ofSeries(series);
+    if (!reached) continue;
+    const tags = {
+      user: entity.user === undefined ? null : (entity.user ?? series.user),
+      clientId: entity.clientId === undefined ? null : (entity.clientId ?? series.clientId),
+    };
+    const group = groups.get(JSON.stringify(tags)) ?? { tags, members: [], uncertain: false };
+    group.members.push(series);
+    group.uncertain ||= reached.uncertain;
+    groups.set(JSON.stringify(tags), group);
+  }
+  return [...groups.values()]
+    .map(({ tags, members, uncertain }) => {
+      const brokers = addByBroker(members);
+      const assumption = assumptionOf(rule, members, uncertain);
+      return {
+        label: labelOf(rule, tags),
+        members,
+        assumption,
+        brokers,
+        peakUsage: peakOf(brokers) ?? 0,
+      };
+    })
+    .sort((a, b) => b.peakUsage - a.peakUsage);
+}

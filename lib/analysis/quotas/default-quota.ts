@@ -1,0 +1,80 @@
+import type { Advice } from '@/lib/model/finding';
+import { QUOTA_KEYS, type Quota } from '@/lib/model/quota';
+import { formatByteRate, formatList, formatUsage } from '@/lib/model/units';
+import { quotaCommand } from './commands';
+import { describeEntity } from './entity-text';
+import { roundLimitUp } from './recommend-limit';
+
+export type ByteQuotaType = 'produce' | 'fetch';
+
+/** The most that one broker took in and sent out, from all clients together; null if not measured. */
+export type BrokerPeaks = Record<ByteQuotaType, number | null>;
+
+const PEAK_FACTOR = 4;
+/** A cluster that was seen only while quiet must not get a default that bites. */
+const SMALLEST_DEFAULT = 100 * 2 ** 20;
+/** Ten threads: about all that a broker has with Kafka's default settings. */
+const GENEROUS_REQUEST_PERCENTAGE = 1000;
+
+const coversNewcomers = ({ entity: { user, clientId, ip } }: Quota) =>
+  !user && !clientId && ip === undefined;
+
+const hasDefault = (quotas: Quota[], key: string) =>
+  quotas.some((quota) => quota.key === key && coversNewcomers(quota));
+
+export const typesWithoutDefault = (quotas: Quota[]): ByteQuotaType[] =>
+  (['produce', 'fetch'] as const).filter((type) => !hasDefault(quotas, QUOTA_KEYS[type]));
+
+export function describeMissingDefault(quotas: Quota[]): string {
+  const types = typesWithoutDefault(quotas);
+  const unseen = types.filter((type) => !quotas.some(({ key }) => key === QUOTA_KEYS[type]));
+  const blind =
+    unseen.length > 0 ? `, and Kafka reports no ${unseen.join(' or ')} rate per client` : '';
+  return `No default ${types.join(' or ')} quota is set, so nothing limits a new client${blind}.`;
+}
+
+const generousDefault = (type: ByteQuotaType, peak: number): number =>
+  roundLimitUp(type, Math.max(SMALLEST_DEFAULT, PEAK_FACTOR * peak));
+
+interface Known {
+  quotas: Quota[];
+  peaks: BrokerPeaks;
+  bootstrap: string | null;
+}
+
+/** Proposes the default client, the weakest level, so that no existing rule loses a client. */
+export function defaultQuotaAdvice({ quotas, peaks, bootstrap }: Known): Advice[] {
+  const propose = (type: ByteQuotaType | 'request', value: number, why: string): Advice => {
+    const entity = { clientId: null };
+    return {
+      text: `Set a default ${type} quota of ${formatUsage(type, value)} for each client id on each broker, ${why}. It changes the limit of every client that has no ${type} quota now, and overrides no rule.`,
+      ...quotaCommand({ bootstrap, entity, key: QUOTA_KEYS[type], before: null, after: value }),
+    };
+  };
+  const byteDefaults = typesWithoutDefault(quotas).map((type) => {
+    const peak = peaks[type];
+    if (peak === null)
+      return {
+        text: `No default ${type} quota can be sized: the brokers’ throughput has not been measured.`,
+      };
+    const why = `at least ${PEAK_FACTOR} times the ${formatByteRate(peak)} that the busiest broker was seen to handle in all`;
+    return propose(type, generousDefault(type, peak), why);
+  });
+  const requestDefault = hasDefault(quotas, QUOTA_KEYS.request)
+    ? []
+    : [propose('request', GENEROUS_REQUEST_PERCENTAGE, 'to see who uses the brokers’ threads')];
+  return [
+    {
+      text: 'Without a quota of a kind, Kafka reports nothing per client for it. A default so generous that no one reaches it turns those figures on, and stops only a runaway.',
+    },
+    ...byteDefaults,
+    ...requestDefault,
+    { text: enforcementNote(quotas) },
+  ];
+}
+
+function enforcementNote(quotas: Quota[]): string {
+  const clientRules = quotas.filter(({ entity }) => entity.user === undefined && entity.clientId);
+  const names = [...new Set(clientRules.map(({ entity }) => describeEntity(entity)))];
+  return `A client-id quota is no enforcement: a client picks its own id, and an empty one escapes even the default. Only a quota on an authenticated user binds. A default user quota, though, overrides every client-id quota${names.length > 0 ? `, here that of ${formatList(names)},` : ''} and hides the client ids.`;
+}
