@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
-export type KafkaVersion = '4.3.1' | '3.9.1';
+export type KafkaVersion = '4.3.1' | '3.9.1' | '2.6.3' | '2.5.1';
 export type ExporterVersion = '1.0.1' | '0.20.0';
 
 export const NEWEST_KAFKA: KafkaVersion = '4.3.1';

@@ -160,7 +160,7 @@ export class Lab {
 
 export async function startLab(options: LabOptions = {}): Promise<Lab> {
   const { mode, kafkaVersion = mode === 'zookeeper' ? '3.9.1' : NEWEST_KAFKA } = options;
-  if (mode === 'zookeeper' && kafkaVersion !== '3.9.1') {
+  if (mode === 'zookeeper' && kafkaVersion.startsWith('4.')) {
     throw new Error(`Kafka ${kafkaVersion} has no ZooKeeper mode.`);
   }
   const extraJars = options.classpath ?? [];

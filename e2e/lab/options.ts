@@ -27,7 +27,7 @@ export interface LabOptions {
   kafkaVersion?: KafkaVersion;
   /**
    * `kraft` (the default): brokers and a controller of its own. `combined`: broker 1 is also the
-   * controller. `zookeeper`: Kafka 3.9 only.
+   * controller. `zookeeper`: before Kafka 4 only.
    */
   mode?: 'kraft' | 'combined' | 'zookeeper';
   /** 1 to 9. Three by default, and one in combined mode. */

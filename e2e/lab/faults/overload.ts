@@ -1,3 +1,6 @@
+import { fsyncSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Brake } from '../relay';
 import { defineFault, type Stage } from './fault';
@@ -35,6 +38,7 @@ export const saturateHandlers = defineFault(
     });
     const properties = {
       'batch.size': stage.byStrength(30_000, 150_000),
+      'max.in.flight.requests.per.connection': stage.byStrength(1, 5),
       'linger.ms': 20,
       'buffer.memory': 2_000_000,
     };
@@ -60,13 +64,30 @@ export const saturateNetworkThreads = defineFault(
   },
 );
 
-/** With `flush.messages=1`, each request waits for an fsync on each of its partitions. */
+async function measureFsyncMs(dir: string): Promise<number> {
+  const file = await open(join(dir, 'fsync-probe'), 'w');
+  const timesMs = [];
+  for (let round = 0; round < 21; round++) {
+    await file.write('probe');
+    const startedMs = performance.now();
+    fsyncSync(file.fd);
+    timesMs.push(performance.now() - startedMs);
+  }
+  await file.close();
+  return timesMs.sort((a, b) => a - b)[10] ?? NaN;
+}
+
+/**
+ * With `flush.messages=1`, a request waits for an fsync on each of its partitions. It gets enough of
+ * them to take about 25 ms on one connection (mild), or 45 ms on each of three (strong).
+ */
 export const slowStorage = defineFault(
   { clientId: 'ledger-writer', topic: 'ledger' },
   async (stage) => {
     const { broker, clientId, topic } = stage.options;
     const node = stage.lab.broker(broker);
-    const partitions = 32;
+    const wanted = stage.byStrength(25, 45) / (await measureFsyncMs(stage.lab.dir));
+    const partitions = Math.min(Math.ceil(wanted), stage.byStrength(150, 270));
     await stage.createTopic({
       assignment: onBroker(broker, partitions),
       config: { 'flush.messages': 1 },
