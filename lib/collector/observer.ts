@@ -46,12 +46,14 @@ export function createObserver(
   const findIsrEvents = createIsrEvents(remembered);
   const offsetsTracker = createOffsetsTracker(remembered.groups);
   const disks = createDiskTracker();
+  let withheld: Observation['withheld'];
 
   return (poll) => {
     const { scheduledAt: at, intervalMs, slowAdmin: slow } = poll;
     const step = trackCluster(poll);
     const { earlier, gaps, partitions } = step;
     const round = slow && offsetsTracker.read(at, slow, step.cluster.partitions);
+    withheld = slow?.withheld ?? withheld;
     const offsets = round?.offsets ?? null;
     const partitionSizes = slow ? disks.read(slow.logDirs, step.cluster.partitions) : [];
     const cluster = { ...step.cluster, groups: offsetsTracker.groups() };
@@ -73,6 +75,7 @@ export function createObserver(
         ...shared,
         cluster,
         gaps,
+        withheld,
         topicGrowth: partitions.growth,
         partitionRates: offsets?.seconds ? offsets.partitionRates : null,
         groupLag: offsets?.groupLag ?? null,

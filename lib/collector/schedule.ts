@@ -1,12 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
 import type { RawPoll } from '@/lib/model/raw-poll';
 import { createPacing } from './pacing';
+import { pause } from './pause';
 import type { Poller } from './poller';
-
-/** Ends early, without an error, when the signal aborts. */
-export const pause = (ms: number, signal: AbortSignal): Promise<void> =>
-  sleep(Math.max(0, ms), undefined, { signal }).catch(() => {});
 
 /**
  * Polls at once, and then on each multiple of the interval, until the signal aborts. Times only

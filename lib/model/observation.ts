@@ -4,6 +4,7 @@ import type {
   PartitionState,
   Reassignment,
   Settings,
+  Withheld,
 } from './admin-snapshot';
 import type { Failure } from './outcome';
 import type { Quota } from './quota';
@@ -42,6 +43,8 @@ export interface Observation {
     'metadata' | 'quotas' | 'reassignments' | 'brokerConfigs' | 'topicConfigs',
     AdminGap
   >;
+  /** What ACLs hid from the last round of the costly calls; absent before the first. */
+  withheld?: Withheld;
   isrEvents: IsrEvent[];
   topicGrowth: TopicGrowth[];
   /** Null on polls without new offsets. Topics where nothing moved are left out. */

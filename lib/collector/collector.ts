@@ -1,0 +1,99 @@
+import type { ClusterSettings } from '@/lib/model/cluster-settings';
+import type { Logger } from '@/lib/model/logger';
+import type { Database } from '@/lib/store/database';
+import { createIdentityGuard } from './cluster-identity';
+import { pause } from './pause';
+import { createPipeline } from './pipeline';
+import { createPoller } from './poller';
+import { scheduledPolls } from './schedule';
+import { createSetupWatch } from './setup-watch';
+import { createStateLog, type StateLog } from './state-log';
+import { createWriteQueue, samplesIn } from './write-queue';
+
+const RESTART_MS = 3000;
+const QUEUE_FULL =
+  'The buffer is full, so polls are left out until the database takes writes again.';
+
+export interface CollectorOptions {
+  database: Database;
+  settings: ClusterSettings;
+  logger: Logger;
+}
+
+const messageOf = (error: unknown) =>
+  (error instanceof Error ? error.message : String(error)).trim();
+
+/** Goes on from what the database holds, until the signal aborts or a write is refused for good. */
+async function collect(options: CollectorOptions, log: StateLog, signal: AbortSignal) {
+  const { database, settings, logger } = options;
+  const { store, writer } = database;
+  const { name, diagnosis } = settings;
+  const bootstrap = settings.kafka?.bootstrap ?? null;
+  const id = await writer.registerCluster({ name, demo: false, bootstrap, diagnosis });
+  const memory = await writer.loadMemory(id);
+  let halted = (await store.cluster(name))?.halted ?? null;
+
+  const whyHalt = createIdentityGuard(name, {
+    kafkaClusterId: memory.cluster.kafkaClusterId,
+    halted,
+  });
+  const pipeline = createPipeline(diagnosis, settings.limits, memory);
+  const watchSetup = createSetupWatch(settings);
+  const queue = createWriteQueue({
+    isReachable: () => store.ready(),
+    onAttempt(error) {
+      const trouble = error ? `Cannot write to the database: ${messageOf(error)}` : null;
+      log.trouble('writes', trouble, 'The database takes writes again.');
+      if (!error) log.trouble('collector', null, 'Collection has resumed.');
+    },
+  });
+
+  const poller = createPoller(settings, memory.cluster.brokers);
+  try {
+    for await (const poll of scheduledPolls(poller, settings, signal, memory.lastPollAt)) {
+      const refusal = queue.refusal();
+      if (refusal) throw refusal;
+      const why = whyHalt(poll);
+      log.trouble('identity', why, 'The name points at its own Kafka cluster again.');
+      if (why !== halted) queue.add(() => writer.setHalted(id, why));
+      halted = why;
+      // A batch holds changes, so none may be dropped: the pipeline is shown a gap instead.
+      log.trouble('buffer', queue.isFull() ? QUEUE_FULL : null, 'Polls are stored again.');
+      if (halted || queue.isFull()) continue;
+
+      const batch = { ...pipeline.process(poll), setup: watchSetup(poll) };
+      log.poll(batch, poll.adminPending ?? false);
+      queue.add(() => writer.writePoll(id, batch), samplesIn(batch));
+    }
+  } finally {
+    const lost = await queue.close();
+    if (lost > 0 && signal.aborted)
+      logger.warn('Stopped with polls unwritten.', { cluster: name, lost });
+  }
+}
+
+/** Collects one cluster until it is stopped. No failure of Kafka or of the database ends it. */
+export function startCollector(options: CollectorOptions): { stop(): Promise<void> } {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const log = createStateLog(options.logger, options.settings.name);
+
+  async function run() {
+    while (!signal.aborted) {
+      try {
+        await collect(options, log, signal);
+      } catch (error) {
+        log.trouble('collector', `Collection failed, and is tried again: ${messageOf(error)}`, '');
+        await pause(RESTART_MS, signal);
+      }
+    }
+  }
+
+  const running = run();
+  return {
+    stop() {
+      stopping.abort();
+      return running;
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import type { Logger } from '@/lib/model/logger';
+import type { Failure } from '@/lib/model/outcome';
+import type { PollBatch } from '@/lib/model/poll-batch';
+import { formatDuration } from '@/lib/model/units';
+
+export type StateLog = ReturnType<typeof createStateLog>;
+
+/** Logs what changes about one cluster, and nothing while all stays as it is. */
+export function createStateLog(logger: Logger, cluster: string) {
+  const states = new Map<string, string>();
+
+  function changes(subject: string, state: string): boolean {
+    const isNew = states.get(subject) !== state;
+    states.set(subject, state);
+    return isNew;
+  }
+
+  function source(name: string, failure: Failure | null) {
+    if (!changes(name, failure?.code ?? 'read')) return;
+    if (failure)
+      logger.warn(`Cannot read ${name}: ${failure.message}`, { cluster, code: failure.code });
+    else logger.info(`Reading ${name}.`, { cluster });
+  }
+
+  function incidents({ judgement }: PollBatch) {
+    for (const { id, kind, summary, closedAt } of judgement.incidents) {
+      const fields = { cluster, incident: id, kind };
+      if (closedAt !== null) {
+        states.delete(id);
+        logger.info(`Incident closed: ${summary}`, fields);
+      } else if (changes(id, 'open')) logger.warn(`Incident open: ${summary}`, fields);
+    }
+  }
+
+  return {
+    /** Logs a trouble when it begins or changes, and `recovery` when it has ended. */
+    trouble(subject: string, message: string | null, recovery: string): void {
+      if (message !== null) {
+        if (changes(subject, message)) logger.error(message, { cluster });
+      } else if (states.delete(subject)) logger.info(recovery, { cluster });
+    },
+
+    poll(batch: PollBatch, adminPending: boolean): void {
+      const interval = formatDuration(batch.intervalMs);
+      if (changes('interval', interval)) logger.info(`Polling every ${interval}.`, { cluster });
+      if (batch.admin && !adminPending) source('the admin API', batch.admin.failure);
+      for (const { role, nodeId, status, failure } of batch.nodes) {
+        if (status === 'read' || status === 'failed')
+          source(`the metrics of ${role} ${nodeId}`, failure);
+      }
+      incidents(batch);
+    },
+  };
+}
