@@ -1,6 +1,6 @@
 import { isIPv6 } from 'node:net';
 import type { MetricsTarget } from '@/lib/model/cluster-settings';
-import { quoted, refusal } from './form';
+import { quoted, Refusal } from './form';
 
 const KAFKA_PORT = '9092';
 const MAX_NODE_ID = 2 ** 31 - 1;
@@ -24,15 +24,16 @@ export interface BootstrapAddress {
 function bootstrapAddress(word: string): BootstrapAddress {
   const [, prefix = '', rest = ''] = /^(?:([\w+-]+):\/\/)?(.*?)\/?$/s.exec(word) ?? [];
   if (/^https?$/i.test(prefix)) {
-    throw refusal(`${quoted(word)} is a web address. Give a Kafka listener, as host:port.`);
+    throw new Refusal(`${quoted(word)} is a web address. Give a Kafka listener, as host:port.`);
   }
-  if (isIPv6(rest)) throw refusal(`Put the IPv6 host of ${quoted(word)} in brackets: [::1]:9092.`);
+  if (isIPv6(rest))
+    throw new Refusal(`Put the IPv6 host of ${quoted(word)} in brackets: [::1]:9092.`);
   const [, host, port = KAFKA_PORT] = /^(\[[\w:.%]+\]|[\w.-]+)(?::(\d+))?$/.exec(rest) ?? [];
   if (!host || /^\d+$/.test(host) || (host.startsWith('[') && !isIPv6(host.slice(1, -1)))) {
-    throw refusal(`${quoted(word)} is not host:port, such as kafka-1:9092.`);
+    throw new Refusal(`${quoted(word)} is not host:port, such as kafka-1:9092.`);
   }
   if (Number(port) < 1 || Number(port) > 65_535) {
-    throw refusal(`The port of ${quoted(word)} must be between 1 and 65535.`);
+    throw new Refusal(`The port of ${quoted(word)} must be between 1 and 65535.`);
   }
   return {
     address: `${host}:${Number(port)}`,
@@ -47,20 +48,22 @@ function metricsUrl(text: string): string {
   const [, scheme = 'http', authority = '', path = '', query = ''] =
     /^(?:([a-z][\w+.:-]*):\/\/)?([^/?#]*)([^?#]*)(\?[^#]*)?/is.exec(text) ?? [];
   if (!/^https?$/i.test(scheme)) {
-    throw refusal(
+    throw new Refusal(
       `${quoted(text)} is not an HTTP address. Give that of the JMX exporter or Jolokia, such as http://kafka-1:7071/metrics.`,
     );
   }
   const url = `${scheme.toLowerCase()}://${authority}${path.replace(/^\/?$/, '/metrics')}${query}`;
   const filled = url.replaceAll('{host}', 'host').replaceAll('{id}', '1');
   if (/\{\w*\}/.test(filled)) {
-    throw refusal(`${quoted(text)} has an unknown placeholder. There are two: {host} and {id}.`);
+    throw new Refusal(
+      `${quoted(text)} has an unknown placeholder. There are two: {host} and {id}.`,
+    );
   }
   if (!authority || !URL.canParse(filled)) {
     const hint = text.includes('@')
       ? ' Give credentials under metricsAuth, or URL-encode them.'
       : '';
-    throw refusal(`${quoted(text)} is not a URL or host:port.${hint}`);
+    throw new Refusal(`${quoted(text)} is not a URL or host:port.${hint}`);
   }
   return url.replace(/\/jolokia\/(?=\?|$)/, '/jolokia');
 }
@@ -68,17 +71,19 @@ function metricsUrl(text: string): string {
 function metricsTarget(word: string): MetricsTarget {
   const [, id, rest = ''] = /^(?:([\w.-]*)=)?(.*)$/s.exec(word) ?? [];
   if (id !== undefined && (!/^\d+$/.test(id) || Number(id) > MAX_NODE_ID)) {
-    throw refusal(`What stands before the = in ${quoted(word)} must be the node's numeric id.`);
+    throw new Refusal(`What stands before the = in ${quoted(word)} must be the node's numeric id.`);
   }
   const url = metricsUrl(rest);
   if (id !== undefined) {
     if (url.includes('{host}')) {
-      throw refusal(`${quoted(word)} has both an id and {host}. Drop the id, or name the host.`);
+      throw new Refusal(
+        `${quoted(word)} has both an id and {host}. Drop the id, or name the host.`,
+      );
     }
     return { nodeId: Number(id), url: url.replaceAll('{id}', String(Number(id))) };
   }
   if (!/\{(host|id)\}/.test(url)) {
-    throw refusal(
+    throw new Refusal(
       `${quoted(word)} does not say which broker it belongs to. Put the broker's id first, as in 1=http://kafka-1:7071/metrics, or write {host} for every broker's host.`,
     );
   }
@@ -86,3 +91,10 @@ function metricsTarget(word: string): MetricsTarget {
 }
 
 export const parseMetrics = (text: string) => words(text).map(metricsTarget);
+
+/** `http://` may be left out. */
+export function parseWebAddress(text: string): URL {
+  const address = text.includes('://') ? text : `http://${text}`;
+  if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
+  throw new Refusal(`${quoted(text)} is not an HTTP address.`);
+}

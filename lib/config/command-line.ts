@@ -1,0 +1,98 @@
+import { Command, CommanderError, Option } from 'commander';
+import { InputError } from '@/lib/model/input-error';
+import packageJson from '@/package.json';
+import type { Environment } from './file/interpolate';
+import { type FlagKey, FLAGS, type FlagValues } from './flags';
+import { type Config, loadConfig } from './load-config';
+import { type TriageFlags, type TriageRequest, triageRequest } from './triage-request';
+
+const CLUSTER_FLAGS: FlagKey[] = ['bootstrap', 'metrics', 'name', 'interval'];
+
+/** All take the same flags, so that one set can be passed to each. Help shows those that count. */
+export const COMMANDS = {
+  serve: {
+    help: 'Run the web server and the collector. With no cluster, show the recorded demo',
+    flags: [...CLUSTER_FLAGS, 'config', 'host', 'port', 'dataDir', 'logFormat'],
+  },
+  web: {
+    help: 'Run only the web server, on DATABASE_URL',
+    flags: ['config', 'host', 'port', 'logFormat'],
+  },
+  collect: {
+    help: 'Run only the collector, on DATABASE_URL',
+    flags: [...CLUSTER_FLAGS, 'config', 'logFormat'],
+  },
+  doctor: {
+    help: 'Check each source once, and say what is missing and how to add it',
+    flags: [...CLUSTER_FLAGS, 'config'],
+  },
+} satisfies Record<string, { help: string; flags: FlagKey[] }>;
+
+export type Invocation =
+  | { command: keyof typeof COMMANDS; config: Config }
+  | { command: 'triage'; request: TriageRequest }
+  | { command: 'help'; text: string };
+
+function optionsOf(shown: string[]): Option[] {
+  return Object.entries(FLAGS).flatMap(([key, { flag, env, help }]) => {
+    if (!flag) return [];
+    const option = new Option(flag, `${help} (${env})`).hideHelp(!shown.includes(key));
+    if (key !== 'metrics' && key !== 'bootstrap') return option;
+    return option.argParser((value, earlier?: string) => (earlier ? `${earlier},${value}` : value));
+  });
+}
+
+export function defineProgram(env: Environment, invoke: (invocation: Invocation) => void): Command {
+  const program = new Command('brakelight')
+    .description(packageJson.description)
+    .version(packageJson.version);
+  for (const command of Object.keys(COMMANDS) as (keyof typeof COMMANDS)[]) {
+    const { help, flags } = COMMANDS[command];
+    const subcommand = program.command(command).description(help);
+    for (const option of optionsOf(flags)) subcommand.addOption(option);
+    subcommand.action((values: FlagValues) =>
+      invoke({ command, config: loadConfig(values, env, { clusters: command !== 'web' }) }),
+    );
+  }
+  program
+    .command('triage')
+    .description("Print a running server's verdict. Sends BRAKELIGHT_TOKEN if set")
+    .option('--url <url>', 'The server; http://127.0.0.1:3000 if not given')
+    .option('--name <name>', 'One cluster; all if not given')
+    .option('--client <id>', 'Narrow the verdict to a client id')
+    .option('--user <user>', 'Narrow it to a user')
+    .option('--topic <topic>', 'Narrow it to a topic')
+    .option('--from <time>', 'now-1h, epoch milliseconds or ISO 8601; now-15m if not given')
+    .option('--to <time>', 'The end of the range; now if not given')
+    .option('--json', "Print the API's reply, one line per cluster")
+    .action((values: TriageFlags) =>
+      invoke({ command: 'triage', request: triageRequest(values, env) }),
+    );
+  return program;
+}
+
+export function readCommandLine(
+  args = process.argv.slice(2),
+  env: Environment = process.env,
+): Invocation {
+  let invocation: Invocation | undefined;
+  let text = '';
+  const program = defineProgram(env, (chosen) => (invocation = chosen));
+  const write = (more: string) => (text += more);
+  for (const command of [program, ...program.commands]) {
+    command.exitOverride().configureOutput({ writeOut: write, writeErr: write });
+  }
+  try {
+    program.parse(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.code === 'commander.help' && error.exitCode !== 0) {
+      throw new InputError('usage', `Name a command.\n\n${text.trim()}`);
+    }
+    if (error.exitCode !== 0) {
+      const problem = error.message.replace(/^error: /, '').replace('\n', ' ');
+      throw new InputError('usage', `${problem.replace(/\.$/, '')}. See brakelight --help.`);
+    }
+  }
+  return invocation ?? { command: 'help', text: text.trimEnd() };
+}

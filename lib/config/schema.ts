@@ -1,0 +1,72 @@
+import { isIP } from 'node:net';
+import { unescape } from 'node:querystring';
+import { z } from 'zod';
+import { choiceForm } from './forms/choice';
+import { createFileForms, type FileForms, secretOf } from './forms/file-forms';
+import { checked, quoted, Refusal, textForm } from './forms/form';
+import { countForm } from './forms/quantities';
+import { clustersSection } from './sections/cluster';
+import { retentionSection } from './sections/retention';
+
+function parseHost(value: string): string {
+  const host = value.replace(/^\[(.*)\]$/, '$1');
+  if (isIP(host) || /^[\w.-]+$/.test(host)) return host;
+  throw new Refusal(`${quoted(value)} is not an address or host name. Give the port by itself.`);
+}
+
+function checkDatabaseUrl(url: string, forms: FileForms): string {
+  if (!/^postgres(ql)?:\/\//i.test(url)) {
+    throw new Refusal('This must have the form postgres://user:password@host:5432/database.');
+  }
+  const password = (/^[^/]+\/\/[^:/]*:(.+)@/.exec(url) ?? /[?&]password=([^&]+)/.exec(url))?.[1];
+  if (password) [password, unescape(password)].forEach(forms.keep);
+  return url;
+}
+
+/** A new section is a file under sections/ and a line here. The reference and errors follow. */
+export function configSchema(forms: FileForms) {
+  const databaseUrl = checked((url: string) => checkDatabaseUrl(url.trim(), forms));
+  return z
+    .strictObject({
+      host: textForm(parseHost).prefault('127.0.0.1').describe('Where the web server listens.'),
+      port: countForm(0, 65_535).prefault(3000).describe('Its port. 0 takes any free one.'),
+      dataDir: forms.path
+        .optional()
+        .describe("The embedded database's folder. If not set, the user's data folder."),
+      databaseUrl: forms.secret
+        .transform(databaseUrl)
+        .optional()
+        .describe('A PostgreSQL server (15 or later) to use instead.'),
+      databaseUrlFile: forms.secretFile
+        .transform(databaseUrl)
+        .optional()
+        .describe('The same, read from a file.'),
+      logFormat: choiceForm(['text', 'json'])
+        .optional()
+        .describe('`text` or `json`. If not set, text on a terminal and JSON elsewhere.'),
+      clusters: clustersSection(forms)
+        .prefault([])
+        .describe('The clusters to watch. With none, `serve` shows the demo.'),
+      retention: retentionSection.prefault({}).describe('How long history is kept.'),
+    })
+    .transform(
+      checked(({ databaseUrl, databaseUrlFile, ...rest }) => ({
+        ...rest,
+        databaseUrl: secretOf({ databaseUrl, databaseUrlFile }, 'databaseUrl'),
+      })),
+    );
+}
+
+export interface JsonSchema {
+  description?: string;
+  default?: unknown;
+  required?: string[];
+  properties?: Record<string, JsonSchema>;
+  items?: JsonSchema;
+}
+
+export const configJsonSchema = () =>
+  z.toJSONSchema(configSchema(createFileForms('.')), {
+    io: 'input',
+    target: 'draft-7',
+  }) as JsonSchema;
