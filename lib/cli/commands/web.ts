@@ -1,0 +1,13 @@
+import type { Config } from '@/lib/config/load-config';
+import { openConfiguredDatabase } from '../databases';
+import { requirePostgres } from '../requirements';
+import { runService } from '../service';
+import { reserveWebServer } from '../web-server';
+
+export function web(config: Config): Promise<number> {
+  requirePostgres('web', config);
+  return runService(config, async (service) => {
+    const server = await reserveWebServer(config, service);
+    await server.open(await openConfiguredDatabase(config, service));
+  });
+}

@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type createNext from 'next';
+import { BUILT_WEB_DIR, PACKAGE_DIR, RUNS_FROM_SOURCE } from './package-paths';
+import type { Service } from './service';
+
+export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+/** What Next's own server.js sets. We cannot use that one: it exits before the database closes. */
+function standaloneEnvironment() {
+  const manifest = readFileSync(join(BUILT_WEB_DIR, '.next', 'required-server-files.json'), 'utf8');
+  const { config } = JSON.parse(manifest) as { config: unknown };
+  return { NODE_ENV: 'production', __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config) };
+}
+
+/** Loads the built pages or, when run from source, Next's development server. */
+export async function loadNextApp(
+  address: { hostname: string; port: number },
+  service: Service,
+): Promise<RequestHandler> {
+  const dir = RUNS_FROM_SOURCE ? PACKAGE_DIR : BUILT_WEB_DIR;
+  const environment = RUNS_FROM_SOURCE ? {} : standaloneEnvironment();
+  // eslint-disable-next-line no-restricted-syntax -- Next takes these settings in no other way.
+  Object.assign(process.env, environment, { NEXT_TELEMETRY_DISABLED: '1' });
+  const next = createRequire(join(dir, 'package.json'))('next') as typeof createNext;
+  const app = next({ dir, dev: RUNS_FROM_SOURCE, ...address });
+  await app.prepare();
+  service.onStop(() => app.close());
+  return app.getRequestHandler();
+}

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { oneLine } from './terminal';
+
+/** What is printed of the API's reply. The rest is kept for `--json`. */
+export const triageReply = z.looseObject({
+  verdict: z.string(),
+  summary: z.string(),
+  findings: z.array(
+    z.looseObject({
+      kind: z.string(),
+      severity: z.string(),
+      since: z.string(),
+      until: z.string().nullable(),
+      summary: z.string(),
+      evidence: z.array(
+        z.looseObject({ label: z.string(), observed: z.string(), threshold: z.string().nullish() }),
+      ),
+      advice: z.array(
+        z.looseObject({
+          text: z.string(),
+          command: z.string().nullish(),
+          undo: z.string().nullish(),
+        }),
+      ),
+    }),
+  ),
+  blindSpots: z.array(z.looseObject({ summary: z.string() })),
+});
+
+type TriageReply = z.output<typeof triageReply>;
+
+const toSecond = (time: string) => time.replace(/\.\d+Z$/, 'Z');
+
+function findingLines(finding: TriageReply['findings'][number]): string[] {
+  const { severity, kind, since, until } = finding;
+  const when = until ? `${toSecond(since)} to ${toSecond(until)}` : `since ${toSecond(since)}`;
+  return [
+    '',
+    `[${severity}] ${kind}, ${when}`,
+    `  ${finding.summary}`,
+    ...finding.evidence.map(
+      ({ label, observed, threshold }) =>
+        `    ${label}: ${observed}${threshold ? ` (threshold: ${threshold})` : ''}`,
+    ),
+    ...finding.advice.flatMap(({ text, command, undo }) => [
+      `  - ${text}`,
+      ...(command ? [`      ${command}`] : []),
+      ...(undo ? ['    To undo:', `      ${undo}`] : []),
+    ]),
+  ];
+}
+
+export function formatTriage(cluster: string, triage: TriageReply): string {
+  const blindSpots = triage.blindSpots.map(({ summary }) => `  - ${summary}`);
+  return [
+    `${cluster}: ${triage.verdict}`,
+    triage.summary,
+    ...triage.findings.flatMap(findingLines),
+    ...(blindSpots.length ? ['', 'Could not be checked:', ...blindSpots] : []),
+  ]
+    .map(oneLine)
+    .join('\n');
+}
