@@ -53,7 +53,8 @@ export function reachOfRule(quotas: Quota[], rule: Quota): RuleReach {
       return {
         before: now(key, client)[0] ?? null,
         uncertain:
-          Boolean((entity.user && !tags.user) || (entity.clientId && !tags.clientId)) ||
+          Boolean(entity.user && !tags.user) ||
+          (entity.clientId !== undefined && !tags.clientId) ||
           (Boolean(tags.user) && client.clientId === null),
       };
     },
@@ -61,7 +62,9 @@ export function reachOfRule(quotas: Quota[], rule: Quota): RuleReach {
       others
         .filter((quota) => {
           const client = witness(quota.entity, entity);
-          return now(key, client)[0] === quota && wins(client);
+          return [client, { ...client, clientId: null }].some(
+            (real) => now(key, real)[0] === quota && wins(real),
+          );
         })
         .map((quota) => ({ quota, entirely: shadowOf(then, quota) !== null })),
     shadowedBy: shadowOf(then, rule),

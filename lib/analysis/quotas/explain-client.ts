@@ -1,0 +1,128 @@
+import type { ClientSummary } from '@/lib/model/history';
+import {
+  QUOTA_KEYS,
+  QUOTA_TYPES,
+  type ClientIdentity,
+  type Quota,
+  type QuotaType,
+} from '@/lib/model/quota';
+import { wasActive } from './allowances';
+import {
+  ANONYMOUS,
+  createLimitLookup,
+  entityOfTags,
+  indexQuotas,
+  rankOf,
+  resolveQuota,
+  type Resolution,
+} from './precedence';
+import { planQuotaEdit, type QuotaEditPlan } from './quota-edit';
+import { usageOf, type QuotaUser } from './quota-overview';
+import { recommendLimit, type Recommendation } from './recommend-limit';
+
+/** One kind of quota, for one client. */
+export interface ClientQuota extends Resolution {
+  quotaType: QuotaType;
+  key: string;
+  use: QuotaUser | null;
+  /** What keeps the answer from being about this client alone. */
+  notes: string[];
+  recommendation: Recommendation | null;
+  /** Null where the limit can stay, or no rule could name this client. */
+  proposal: (QuotaEditPlan & { rule: Quota }) | null;
+}
+
+interface Known {
+  quotas: Quota[];
+  seen: ClientSummary[];
+  bootstrap: string | null;
+}
+
+/**
+ * `client` is a real client or, with `asTags`, the tags of a series, where an absent user is
+ * unknown rather than unauthenticated.
+ */
+export function explainClient(client: ClientIdentity, known: Known, asTags = false): ClientQuota[] {
+  const { quotas } = known;
+  return QUOTA_TYPES.map((quotaType) => {
+    const key = QUOTA_KEYS[quotaType];
+    const seriesUnder = (tags: ClientIdentity | null) =>
+      known.seen.find(
+        (series) =>
+          series.quotaType === quotaType &&
+          series.user === tags?.user &&
+          series.clientId === tags.clientId &&
+          wasActive(series),
+      );
+    const own = asTags ? seriesUnder(client) : undefined;
+    const resolution = own ? resolveSeries(quotas, own) : resolveQuota(quotas, key, client);
+    const series =
+      own ??
+      (resolution.allowance ? [resolution.allowance] : unlimitedTags(client))
+        .map(seriesUnder)
+        .find(Boolean);
+    const limit = resolution.winner?.value ?? null;
+    const recommendation = series ? recommendLimit(series, limit) : null;
+    const canBeNamed = series && (series.user || series.clientId) && !series.grouped;
+    const rule = canBeNamed &&
+      recommendation &&
+      recommendation.value !== limit && {
+        entity: entityOfTags(series),
+        key,
+        value: recommendation.value,
+      };
+    return {
+      ...resolution,
+      quotaType,
+      key,
+      use: series ? usageOf(series) : null,
+      notes: notesOn(client, series ?? resolution.allowance, {
+        rules: quotas.filter((quota) => quota.key === key),
+        userIsAssumed: !own && !client.user,
+      }),
+      recommendation,
+      proposal: rule ? { rule, ...planQuotaEdit(rule, known) } : null,
+    };
+  });
+}
+
+function resolveSeries(quotas: Quota[], series: ClientSummary): Resolution {
+  const winner = createLimitLookup(quotas)(series);
+  const hidden = indexQuotas(quotas)(QUOTA_KEYS[series.quotaType], series).filter(
+    ({ entity }) => winner && (rankOf(entity) ?? 0) > (rankOf(winner.entity) ?? 0),
+  );
+  return { winner, hidden, allowance: winner && { user: series.user, clientId: series.clientId } };
+}
+
+/** With no rule of its own, a client is tagged by the kinds of rule that others have. */
+function unlimitedTags(client: ClientIdentity): ClientIdentity[] {
+  const [user, clientId] = [client.user || ANONYMOUS, client.clientId || null];
+  return [
+    { user, clientId },
+    { user: null, clientId },
+    { user, clientId: null },
+  ];
+}
+
+function notesOn(
+  client: ClientIdentity,
+  tags: ClientIdentity | null,
+  { rules, userIsAssumed }: { rules: Quota[]; userIsAssumed: boolean },
+): string[] {
+  const notes: string[] = [];
+  if (rules.length === 0)
+    notes.push('No quota of this kind is set for anyone, so Kafka reports nothing per client.');
+  if (userIsAssumed && rules.some(({ entity }) => entity.user !== undefined))
+    notes.push(
+      `Some rules depend on the user. This answer is for a client that does not authenticate, which Kafka calls ${ANONYMOUS}.`,
+    );
+  if (tags?.user && !tags.clientId)
+    notes.push(
+      client.clientId
+        ? `A user quota hides client ids: Kafka counts “${client.clientId}” together with the other clients of user “${tags.user}”. The figures are for all of them, and its own part cannot be told.`
+        : `A user quota hides client ids: the figures are for the clients of user “${tags.user}” together.`,
+    );
+  if (!client.clientId && !tags?.user && rules.some(({ entity }) => entity.clientId === null))
+    notes.push('An empty client id matches no client-id rule, not even the default.');
+  return notes;
+}
