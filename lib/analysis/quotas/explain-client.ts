@@ -34,6 +34,8 @@ export interface ClientQuota extends Resolution {
 
 interface Known {
   quotas: Quota[];
+  /** Where `quotas` are those of a past moment: a command and its undo act on these. */
+  presentQuotas?: Quota[];
   seen: ClientSummary[];
   bootstrap: string | null;
 }
@@ -43,7 +45,7 @@ interface Known {
  * unknown rather than unauthenticated.
  */
 export function explainClient(client: ClientIdentity, known: Known, asTags = false): ClientQuota[] {
-  const { quotas } = known;
+  const { quotas, presentQuotas = quotas } = known;
   return QUOTA_TYPES.map((quotaType) => {
     const key = QUOTA_KEYS[quotaType];
     const seriesUnder = (tags: ClientIdentity | null) =>
@@ -81,7 +83,7 @@ export function explainClient(client: ClientIdentity, known: Known, asTags = fal
         userIsAssumed: !own && !client.user,
       }),
       recommendation,
-      proposal: rule ? { rule, ...planQuotaEdit(rule, known) } : null,
+      proposal: rule ? { rule, ...planQuotaEdit(rule, { ...known, quotas: presentQuotas }) } : null,
     };
   });
 }

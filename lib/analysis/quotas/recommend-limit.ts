@@ -1,6 +1,6 @@
 import type { ClientOnBroker } from '@/lib/model/history';
 import type { QuotaType } from '@/lib/model/quota';
-import { formatUsage } from '@/lib/model/units';
+import { formatNumber, formatUsage } from '@/lib/model/units';
 
 const HEADROOM = 1.5;
 /** Below these, one ordinary request or one new topic would be throttled. */
@@ -10,6 +10,7 @@ const SMALLEST: Record<QuotaType, number> = {
   request: 5,
   mutation: 5,
 };
+const SMALLEST_CONNECTION_RATE = 20;
 const ROUND_STEPS = [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10];
 
 /** Up to a figure that people would choose; byte rates count in MiB. */
@@ -63,5 +64,24 @@ export function recommendLimit(
     value: roundLimitUp(quotaType, peak * HEADROOM),
     basis: 'peak',
     reason: `Its peak on the busiest broker was ${format(peak)}. ${isSmallest ? 'This is the smallest limit worth setting.' : 'This adds half as headroom, rounded up.'}`,
+  };
+}
+
+/** One rule for several allowances has to suit the one that needs most. */
+export function recommendForAll(
+  allowances: (Parameters<typeof recommendLimit>[0] & { limit: number | null })[],
+): Recommendation | null {
+  const [highest = null] = allowances
+    .flatMap((allowance) => recommendLimit(allowance, allowance.limit) ?? [])
+    .sort((a, b) => b.value - a.value);
+  return highest;
+}
+
+export function recommendConnectionRate(peak: number): Recommendation | null {
+  if (peak === 0) return null;
+  return {
+    value: Math.max(SMALLEST_CONNECTION_RATE, Math.ceil(peak * HEADROOM)),
+    basis: 'peak',
+    reason: `Its peak on the busiest broker was ${formatNumber(peak)} connections/s. This adds headroom for clients that all reconnect at once.`,
   };
 }

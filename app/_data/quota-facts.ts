@@ -1,0 +1,50 @@
+import { wasActive } from '@/lib/analysis/quotas/allowances';
+import { countLive, firstLiveBroker } from '@/lib/analysis/quotas/commands';
+import { pluginWarning, quotaWindow } from '@/lib/analysis/quotas/quota-settings';
+import type { ClusterRecord } from '@/lib/model/history';
+import type { TimeRange } from '@/lib/model/time-range';
+import type { Store } from '@/lib/store/store';
+
+export interface QuotaView {
+  store: Store;
+  cluster: ClusterRecord;
+  range: TimeRange;
+}
+
+export function whyQuotasAreUnknown({ bootstrap }: ClusterRecord): string {
+  return bootstrap
+    ? 'The quotas had not been read by the end of this range. Reading them needs DescribeConfigs on the cluster.'
+    : 'Quota limits come from Kafka’s admin API, and this cluster has no bootstrap address.';
+}
+
+const STALE =
+  'The quotas could not be read at the end of this range. These are the last that were.';
+
+/** What every quota page starts from; null where the quotas are not known. */
+export async function loadQuotaFacts({ store, cluster, range }: QuotaView) {
+  const quotas = await store.quotasAt(cluster.id, range.to);
+  if (!quotas) return null;
+  const [present, configs, brokers, clients, coverage] = await Promise.all([
+    store.quotasAt(cluster.id, Math.max(range.to, cluster.lastPollAt ?? 0)),
+    store.configs(cluster.id, 'broker'),
+    store.knownBrokers(cluster.id),
+    store.clientSummaries(cluster.id, range),
+    store.coverage(cluster.id, range),
+  ]);
+  const plugin = pluginWarning(configs.values());
+  const lastChecks = coverage.toSorted((a, b) => a.since - b.since).at(-1);
+  const stale = !plugin && lastChecks?.blindSpots.some(({ kind }) => kind === 'no-default-quota');
+  return {
+    quotas,
+    presentQuotas: present ?? quotas,
+    seen: clients.filter(wasActive),
+    liveBrokers: countLive(brokers),
+    bootstrap: cluster.bootstrap?.[0] ?? firstLiveBroker(brokers),
+    hasPlugin: plugin !== null,
+    /** Why these quotas may not be the ones in force. */
+    warnings: [plugin, stale && STALE].filter((warning) => typeof warning === 'string'),
+    windowOf: (key: string) => quotaWindow(configs.values(), key),
+  };
+}
+
+export type QuotaFacts = NonNullable<Awaited<ReturnType<typeof loadQuotaFacts>>>;

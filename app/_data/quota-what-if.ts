@@ -1,0 +1,132 @@
+import { addressesUnder } from '@/lib/analysis/quotas/addresses';
+import { allowancesUnder, type Allowance } from '@/lib/analysis/quotas/allowances';
+import { describeBurst, describeWindow, formatBurstAllowance } from '@/lib/analysis/quotas/burst';
+import { describeIdentity } from '@/lib/analysis/quotas/entity-text';
+import { clusterCeiling, quotaTypeOf } from '@/lib/analysis/quotas/limit-text';
+import type { Proposal } from '@/lib/analysis/quotas/proposal';
+import { planQuotaEdit } from '@/lib/analysis/quotas/quota-edit';
+import { recommendConnectionRate, recommendForAll } from '@/lib/analysis/quotas/recommend-limit';
+import { createLimitLookup } from '@/lib/analysis/quotas/precedence';
+import { replayAllowance } from '@/lib/analysis/quotas/what-if';
+import { summariseWhatIf, whatIfCaveats } from '@/lib/analysis/quotas/what-if-text';
+import type { QuotaType } from '@/lib/model/quota';
+import type { QuotaFacts, QuotaView } from './quota-facts';
+
+/** One replay reads no more than this, so that a default over thousands of clients stays quick. */
+const MOST_LINES = 2000;
+const MOST_VALUES = 120_000;
+const MOST_POINTS = 1500;
+
+export async function loadWhatIf(view: QuotaView, facts: QuotaFacts, proposal: Proposal) {
+  const { entity, key, burstBytes } = proposal;
+  const quotaType = quotaTypeOf(key);
+  const { value, ...outcome } = quotaType
+    ? await replayClients(view, facts, proposal, quotaType)
+    : await compareAddresses(view, facts, proposal);
+  const window = facts.windowOf(key);
+  const stepMs = outcome.axis?.stepMs ?? null;
+  return {
+    ...outcome,
+    entity,
+    key,
+    summary: summariseWhatIf(key, value, outcome.results),
+    caveats: [...facts.warnings, ...whatIfCaveats({ ...outcome, key, value, window, stepMs })],
+    /** Null where no limit was given and none can be recommended. */
+    limit:
+      value === null
+        ? null
+        : {
+            value,
+            ceiling: clusterCeiling(key, value, facts.liveBrokers),
+            window: describeWindow(window),
+            burstAllowance: formatBurstAllowance(key, value, window),
+            burst: burstBytes === null ? null : describeBurst(burstBytes, value, window),
+            plan: planQuotaEdit({ entity, key, value }, { ...facts, quotas: facts.presentQuotas }),
+          },
+  };
+}
+
+export type WhatIf = Awaited<ReturnType<typeof loadWhatIf>>;
+
+async function replayClients(
+  { store, cluster, range }: QuotaView,
+  facts: QuotaFacts,
+  { entity, key, value: given }: Proposal,
+  quotaType: QuotaType,
+) {
+  const allowances = allowancesUnder(
+    facts.presentQuotas,
+    { entity, key, value: given ?? 1 },
+    facts.seen,
+  );
+  const limitOf = createLimitLookup(facts.presentQuotas);
+  const recommendation = recommendForAll(
+    allowances.map(({ brokers, members: [only, ...others] }) => ({
+      quotaType,
+      brokers,
+      limit: only && others.length === 0 ? (limitOf(only)?.value ?? null) : null,
+    })),
+  );
+  const value = given ?? recommendation?.value ?? null;
+  if (value === null) return { value, recommendation, results: [], axis: null };
+
+  const { chosen, lines } = chooseToReplay(allowances, value);
+  const history =
+    chosen.length > 0
+      ? await store.clientSeries(cluster.id, range, {
+          series: chosen.flatMap(({ members }) => members),
+          points: Math.min(MOST_POINTS, Math.floor(MOST_VALUES / lines)),
+        })
+      : null;
+  const results = allowances.map((allowance) => {
+    const { label, assumption, peakUsage, members, brokers } = allowance;
+    const replay =
+      history && chosen.includes(allowance)
+        ? replayAllowance(allowance, history, value, facts.windowOf(key))
+        : null;
+    return {
+      label,
+      assumption,
+      peakUsage,
+      members: members.map(describeIdentity),
+      throttled: replay ? replay.throttledSeconds > 0 : peakUsage > value,
+      wasThrottled: brokers.some(({ throttledSeconds }) => throttledSeconds > 0),
+      replay,
+    };
+  });
+  const axis = history && { times: history.times, stepMs: history.stepMs };
+  return { value, recommendation, results, axis };
+}
+
+/** A peak under the limit needs no replay, but the busiest is always drawn. */
+function chooseToReplay(allowances: Allowance[], limit: number) {
+  let lines = 0;
+  const chosen = allowances.filter(({ peakUsage, members }, index) => {
+    const own = members.reduce((count, { brokers }) => count + brokers.length, 0);
+    if ((index > 0 && peakUsage <= limit) || lines + own > MOST_LINES) return false;
+    lines += own;
+    return true;
+  });
+  return { chosen, lines };
+}
+
+async function compareAddresses(
+  { store, cluster, range }: QuotaView,
+  { presentQuotas }: QuotaFacts,
+  { entity, key, value: given }: Proposal,
+) {
+  const seen = await store.addressSummaries(cluster.id, range);
+  const addresses = addressesUnder(presentQuotas, { entity, key, value: given ?? 1 }, seen);
+  const recommendation = recommendConnectionRate(addresses[0]?.peakConnectionsPerSec ?? 0);
+  const value = given ?? recommendation?.value ?? null;
+  const results = addresses.map(({ ip, peakConnectionsPerSec }) => ({
+    label: ip,
+    assumption: null,
+    peakUsage: peakConnectionsPerSec,
+    members: [ip],
+    throttled: value !== null && peakConnectionsPerSec > value,
+    wasThrottled: false,
+    replay: null,
+  }));
+  return { value, recommendation, results, axis: null };
+}

@@ -1,0 +1,83 @@
+import { IP_QUOTA_KEY, QUOTA_KEYS } from '@/lib/model/quota';
+import { formatCount, formatDuration, formatList } from '@/lib/model/units';
+import type { Allowance } from './allowances';
+import { countsBytes, formatLimit } from './limit-text';
+import { windowSeconds, type QuotaWindow } from './quota-settings';
+import type { AllowanceReplay } from './what-if';
+
+/** What a limit would have done to one allowance, or to one address. */
+export interface WhatIfResult extends Pick<Allowance, 'label' | 'assumption' | 'peakUsage'> {
+  members: string[];
+  throttled: boolean;
+  /** It was held back in the recording, so it wanted more than is replayed. */
+  wasThrottled: boolean;
+  /** Null where the peak alone gave the answer. */
+  replay: AllowanceReplay | null;
+}
+
+export function summariseWhatIf(
+  key: string,
+  value: number | null,
+  results: WhatIfResult[],
+): string {
+  if (value === null || results.length === 0)
+    return 'Cannot tell: no usage was recorded in this range for anyone who would fall under this rule.';
+  const limit = `At ${formatLimit(key, value)}`;
+  const hit = results.filter(({ throttled }) => throttled);
+  const hidden = results.filter(({ throttled, wasThrottled }) => wasThrottled && !throttled);
+  const names = (list: WhatIfResult[]) =>
+    formatList(
+      list.map(({ label }) => label),
+      3,
+    );
+  if (hit.length === 0) {
+    return hidden.length > 0
+      ? `${limit}, the recorded usage would have passed, but ${names(hidden)} wanted more than was recorded and may still be throttled.`
+      : `${limit}, no one would have been throttled.`;
+  }
+  const verb = hit.every(({ assumption }) => assumption) ? 'could' : 'would';
+  const replay = hit.length === 1 && hit[0]?.replay;
+  return `${limit}, ${names(hit)} ${verb} have been throttled${replay ? ` for ${describeThrottledTime(replay)}` : ''}.`;
+}
+
+export function describeThrottledTime(replay: AllowanceReplay): string {
+  const [likely, most] = [replay.throttledSeconds, replay.throttledSecondsAtMost];
+  const time = formatDuration(likely * 1000);
+  return most > 1.25 * likely ? `${time} to ${formatDuration(most * 1000)}` : `about ${time}`;
+}
+
+interface Circumstances {
+  key: string;
+  value: number | null;
+  results: WhatIfResult[];
+  window: QuotaWindow;
+  stepMs: number | null;
+}
+
+export function whatIfCaveats({ key, value, results, window, stepMs }: Circumstances): string[] {
+  const seconds = windowSeconds(window);
+  const hit = results.filter(({ throttled }) => throttled);
+  const unreplayed = hit.filter(({ replay }) => !replay).length;
+  const pause = value && hit[0] ? (hit[0].peakUsage / value - 1) * seconds : 0;
+  return [
+    'This is an estimate. It supposes that clients want the same as they did, and send later whatever is held back. A throttled client’s real demand is unknown: only what it was allowed is recorded.',
+    results.length === 0 &&
+      'Kafka measures a client only while some quota of the kind is set. A generous default turns that on.',
+    key === IP_QUOTA_KEY &&
+      'Only each address’s peak is compared, so there is no when or how long. An excess connection is held for up to a second and then closed.',
+    key !== IP_QUOTA_KEY &&
+      unreplayed > 0 &&
+      `${formatCount(unreplayed, 'allowance')} with a peak over the limit had too many series to replay. Name a narrower entity.`,
+    stepMs !== null &&
+      stepMs > 2000 * seconds &&
+      `The usage comes in steps of ${formatDuration(stepMs)}, each with its mean and its peak, so short spells are found but their length is a range. A shorter range is more exact.`,
+    results.some(({ members }) => members.length > 1) &&
+      'The peaks of clients that would share an allowance are added, as if they fell together.',
+    key === QUOTA_KEYS.fetch &&
+      hit.length > 0 &&
+      'A consumer with large fetches gets less than its limit, as a fetch that would pass it comes back empty.',
+    countsBytes(key) &&
+      pause >= 1 &&
+      `A new limit is held against the last ${seconds} s at once: set at the peak, it would stop the busiest client for about ${formatDuration(pause * 1000)}. Lower a limit in steps.`,
+  ].filter((caveat) => typeof caveat === 'string');
+}
