@@ -6,13 +6,16 @@ const KAFKA_PORT = '9092';
 const MAX_NODE_ID = 2 ** 31 - 1;
 
 /** Splits at commas and spaces, but not at the spaces around a `=` or `:`. */
-const words = (text: string) =>
-  text
+function words(text: string): string[] {
+  const found = text
     .replace(/\s+/g, ' ')
     .replace(/ ?= ?/g, '=')
     .replace(/ ?: (?=\d+(?:[, ]|$))/g, ':')
     .split(/[, ]+/)
     .filter(Boolean);
+  if (found.length === 0) throw new Refusal('This is empty.');
+  return found;
+}
 
 export interface BootstrapAddress {
   address: string;
@@ -60,10 +63,7 @@ function metricsUrl(text: string): string {
     );
   }
   if (!authority || !URL.canParse(filled)) {
-    const hint = text.includes('@')
-      ? ' Give credentials under metricsAuth, or URL-encode them.'
-      : '';
-    throw new Refusal(`${quoted(text)} is not a URL or host:port.${hint}`);
+    throw new Refusal(`${quoted(text)} is not a URL or host:port.`);
   }
   return url.replace(/\/jolokia\/(?=\?|$)/, '/jolokia');
 }
@@ -90,7 +90,17 @@ function metricsTarget(word: string): MetricsTarget {
   return { nodeId: null, url };
 }
 
-export const parseMetrics = (text: string) => words(text).map(metricsTarget);
+export function parseMetrics(text: string): MetricsTarget[] {
+  try {
+    return words(text).map(metricsTarget);
+  } catch (error) {
+    // A password that holds a comma was split, and the message might quote a piece of it.
+    if (!text.includes('@')) throw error;
+    throw new Refusal(
+      `${quoted(text)} is not ID=URL or a URL with {host}. URL-encode the password, or give it under metricsAuth.`,
+    );
+  }
+}
 
 /** `http://` may be left out. */
 export function parseWebAddress(text: string): URL {

@@ -1,0 +1,33 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { format, resolveConfig } from 'prettier';
+import { configJsonSchema } from '@/lib/config/schema';
+import { ROOT } from '../build/run.js';
+import { flagTable, keyTables } from './config-reference';
+
+/** Replaces what stands between `<!-- NAME: … -->` and `<!-- end -->`. */
+function withBlocks(path: string, blocks: Record<string, string>): string {
+  return Object.entries(blocks).reduce(
+    (page, [name, text]) => {
+      const block = new RegExp(`(<!-- ${name}:.*?-->).*?(<!-- end -->)`, 's');
+      if (!block.test(page)) throw new Error(`${path} has no block named ${name}.`);
+      return page.replace(block, (_, start, end) => `${start}\n\n${text}\n\n${end}`);
+    },
+    readFileSync(path, 'utf8'),
+  );
+}
+
+const GENERATORS: Record<string, (path: string) => string> = {
+  'docs/configuration.md': (path) => withBlocks(path, { flags: flagTable(), keys: keyTables() }),
+  'docs/config.schema.json': () => JSON.stringify(configJsonSchema()),
+};
+
+/** Each file that `npm run docs` writes, with the text that it should have. */
+export const generatedFiles = () =>
+  Promise.all(
+    Object.entries(GENERATORS).map(async ([name, generate]) => {
+      const path = join(ROOT, name);
+      const text = await format(generate(path), { ...(await resolveConfig(path)), filepath: path });
+      return { path, text };
+    }),
+  );
