@@ -10,10 +10,14 @@ export default defineConfig({
   test: {
     projects: [
       project('unit', ['{app,lib,e2e,scripts}/**/*.test.{ts,tsx}'], {
-        exclude: ['**/*.db.test.ts', '**/*.lab.test.ts'],
+        exclude: ['**/*.db.test.ts', '**/*.lab.test.ts', '**/*.process.test.ts'],
         testTimeout: 30_000,
       }),
       project('db', ['{app,lib,e2e}/**/*.db.test.ts'], {
+        testTimeout: 120_000,
+        hookTimeout: 120_000,
+      }),
+      project('process', ['e2e/**/*.process.test.ts'], {
         testTimeout: 120_000,
         hookTimeout: 120_000,
       }),

@@ -1,0 +1,45 @@
+import { formatDuration } from '@/lib/model/units';
+import { ensureBuilt, generateDatabaseClient } from '../build/ensure-built.js';
+import { installLine, provide } from './prerequisites';
+import { STAGES } from './stages';
+import { formatTally, NOTHING, type Tally, total } from './tally';
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(STAGES, name));
+if (unknown) {
+  console.error(`There is no stage ${unknown}. The stages: ${Object.keys(STAGES).join(', ')}.`);
+  process.exit(2);
+}
+const stages = Object.entries(STAGES).filter(([name]) => !asked.length || asked.includes(name));
+
+const rows: string[] = [];
+const tallies: Tally[] = [];
+const row = (name: string, startedAt: number, outcome = '') =>
+  rows.push(
+    `${name.padEnd(12)}${formatDuration(performance.now() - startedAt).padStart(12)}  ${outcome}`,
+  );
+
+const missing = await provide([...new Set(stages.flatMap(([, { needs }]) => needs))]);
+if (stages.some(([, { built }]) => built)) await ensureBuilt();
+await generateDatabaseClient();
+row('set-up', 0);
+
+for (const [name, stage] of stages) {
+  const startedAt = performance.now();
+  const lacking = stage.needs.filter((need) => missing.includes(need));
+  console.log(`\n== ${name}`);
+  const tally = lacking.length ? { ...NOTHING, skipped: 1 } : await stage.run();
+  tallies.push(tally);
+  row(
+    name,
+    startedAt,
+    lacking.length ? `SKIPPED: needs ${lacking.join(', ')}` : formatTally(tally),
+  );
+}
+row('all', 0);
+
+const sum = total(tallies, { skipsFail: Boolean(process.env.CI) });
+console.log(`\n${rows.join('\n')}\n`);
+if (missing.length) console.log(`To run what was skipped:\n  ${installLine(missing)}\n`);
+console.log(formatTally(sum));
+process.exitCode = sum.failed > 0 ? 1 : 0;

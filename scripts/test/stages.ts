@@ -1,0 +1,76 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { JSONReport } from '@playwright/test/reporter';
+import type { JsonTestResults } from 'vitest/node';
+import { ROOT, run, tool } from '../build/run.js';
+import type { Prerequisite } from './prerequisites';
+import { NOTHING, reconcile, type Tally } from './tally';
+
+export interface Stage {
+  needs: Prerequisite[];
+  /** It runs the product from dist/. */
+  built?: true;
+  run(): Promise<Tally>;
+}
+
+const REPORT = join(ROOT, 'test-results', 'stage.json');
+
+/** Runs programs side by side; each counts as one test. */
+const checks =
+  (...commands: string[][]) =>
+  async (): Promise<Tally> => {
+    const results = await Promise.all(commands.map((command) => run(command)));
+    const passed = results.filter(({ ok }) => ok).length;
+    return { passed, failed: results.length - passed, skipped: 0 };
+  };
+
+async function reported<Report>(command: string[], count: (report: Report) => Tally) {
+  rmSync(REPORT, { force: true });
+  const { ok } = await run(command, { env: { PLAYWRIGHT_JSON_OUTPUT_FILE: REPORT } });
+  const counted = existsSync(REPORT) ? count(JSON.parse(readFileSync(REPORT, 'utf8'))) : NOTHING;
+  return reconcile(counted, ok);
+}
+
+const vitest = (project: string) => () =>
+  reported<JsonTestResults>(
+    [
+      tool('vitest'),
+      'run',
+      `--project=${project}`,
+      '--reporter=default',
+      '--reporter=json',
+      `--outputFile=${REPORT}`,
+    ],
+    (report) => ({
+      passed: report.numPassedTests,
+      failed: report.numFailedTests,
+      skipped: report.numPendingTests + report.numTodoTests,
+    }),
+  );
+
+const playwright = (project: string) => () =>
+  reported<JSONReport>(
+    [tool('playwright'), 'test', `--project=${project}`, '--reporter=list,json'],
+    ({ stats }) => ({
+      passed: stats.expected,
+      failed: stats.unexpected + stats.flaky,
+      skipped: stats.skipped,
+    }),
+  );
+
+export const STAGES: Record<string, Stage> = {
+  lint: {
+    needs: [],
+    run: checks(
+      [tool('eslint'), '--max-warnings=0'],
+      [tool('prettier'), '--check', '--log-level=warn', '.'],
+    ),
+  },
+  types: { needs: [], run: checks([tool('tsc')]) },
+  unit: { needs: [], run: vitest('unit') },
+  db: { needs: ['PostgreSQL'], run: vitest('db') },
+  process: { needs: ['PostgreSQL'], built: true, run: vitest('process') },
+  browser: { needs: ['Chromium'], built: true, run: playwright('demo') },
+  lab: { needs: ['Java', 'Maven'], built: true, run: vitest('lab') },
+  'browser-lab': { needs: ['Chromium', 'Java', 'Maven'], built: true, run: playwright('lab') },
+};
