@@ -5,11 +5,11 @@ import type { ClientSample } from '@/lib/model/samples';
 const BUSY_SHARE = 0.01;
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi;
 
-/** Replaces each word with a digit in it: `consumer-web-7f3a-12` becomes `consumer-web-*`. */
+/** Replaces each word that has a digit in it, or is all hex: `consumer-web-7f3a-12` becomes `consumer-web-*`. */
 export const patternOf = (name: string): string =>
   name
     .replace(UUID, '*')
-    .replace(/[a-z0-9]+/gi, (word) => (/\d/.test(word) ? '*' : word))
+    .replace(/[a-z0-9]+/gi, (word) => (/\d|^[a-f]{5,}$/i.test(word) ? '*' : word))
     .replace(/\*(?:[-_.:]\*)+/g, '*');
 
 interface Group {

@@ -1,0 +1,102 @@
+import type { ClientSummary } from '@/lib/model/history';
+import { formatNumber, formatShare } from '@/lib/model/units';
+import { describeIdentity } from '../quotas/entity-text';
+import type { PartitionLag } from './lag';
+import type { Skew } from './skew';
+
+export const LAG_CAUSE_KINDS = [
+  'offline',
+  'stopped',
+  'stalled',
+  'quota',
+  'hot-partition',
+  'too-slow',
+  'catching-up',
+  'keeping-up',
+  'unknown',
+] as const;
+
+export interface LagCause {
+  kind: (typeof LAG_CAUSE_KINDS)[number];
+  summary: string;
+}
+
+/** Twice the default commit interval: a consumer that keeps up still commits behind. */
+const KEEPING_UP_SECONDS = 10;
+/** Rates taken at slightly different moments differ by this much. */
+const RATE_NOISE = 1.05;
+
+type Figures = Omit<PartitionLag, 'cause'>;
+
+interface LagContext {
+  hasMembers: boolean;
+  clients: ClientSummary[];
+  /** Null unless the topic is skewed. */
+  skew: Skew | null;
+}
+
+const isLimitedOn = (leader: number | null, { brokers }: ClientSummary) =>
+  brokers.some(({ brokerId, throttledSeconds }) => brokerId === leader && throttledSeconds > 0);
+
+const describeLimit = (client: ClientSummary, leader: number | null) =>
+  `A ${client.quotaType} quota limits ${describeIdentity(client)} on broker ${leader}`;
+
+function paceCause(figures: Figures, skew: Skew | null): LagCause {
+  const { partition, consumedPerSec: consumed, producedPerSec: produced } = figures;
+  if (consumed === 0) {
+    return {
+      kind: 'stalled',
+      summary: `Partition ${partition} has records waiting, but its offset has not moved.`,
+    };
+  }
+  if (consumed === null || produced === null) {
+    return { kind: 'unknown', summary: 'It is behind, and its pace has not been measured yet.' };
+  }
+  const pace = `${formatNumber(consumed)} records a second are read, and ${formatNumber(produced)} arrive.`;
+  if (consumed > produced * RATE_NOISE)
+    return { kind: 'catching-up', summary: `On partition ${partition}, ${pace}` };
+  if (skew && produced * skew.partitions > skew.recordsPerSec) {
+    const share = formatShare(produced / skew.recordsPerSec);
+    return {
+      kind: 'hot-partition',
+      summary: `Partition ${partition} takes ${share} of the topic's records: ${pace}`,
+    };
+  }
+  return { kind: 'too-slow', summary: `On partition ${partition}, ${pace}` };
+}
+
+export function lagCause(figures: Figures, { hasMembers, clients, skew }: LagContext): LagCause {
+  const { partition, leader, lagRecords, lagSeconds, consumedPerSec } = figures;
+  if (lagRecords === null) {
+    return leader === null
+      ? {
+          kind: 'offline',
+          summary: `Partition ${partition} has no leader, so nothing can be read from it.`,
+        }
+      : {
+          kind: 'unknown',
+          summary: 'No offset is committed here, or the end offset could not be read.',
+        };
+  }
+  // A consumer that picks its own partitions commits without being a member.
+  if (lagRecords > 0 && !hasMembers && !consumedPerSec) {
+    return { kind: 'stopped', summary: 'The group has no members, and its offsets stand still.' };
+  }
+  if (lagRecords === 0 || (lagSeconds !== null && lagSeconds <= KEEPING_UP_SECONDS)) {
+    return { kind: 'keeping-up', summary: 'It is no further behind than its commits explain.' };
+  }
+  const limited = clients.filter(
+    (client) => ['fetch', 'request'].includes(client.quotaType) && isLimitedOn(leader, client),
+  );
+  const own = limited.find(({ clientId }) => clientId === figures.consumer?.clientId);
+  if (own) return { kind: 'quota', summary: `${describeLimit(own, leader)}.` };
+
+  const cause = paceCause(figures, skew);
+  // A user quota hides client ids, and a group does not name its users.
+  const user = limited.find(
+    ({ quotaType, clientId }) => quotaType === 'fetch' && clientId === null,
+  );
+  if (!user) return cause;
+  const hint = `${describeLimit(user, leader)}: if the group signs in as that user, that is why.`;
+  return { ...cause, summary: `${cause.summary} ${hint}` };
+}

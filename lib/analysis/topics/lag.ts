@@ -1,0 +1,97 @@
+import type { ConsumerGroup, GroupMember } from '@/lib/model/admin-snapshot';
+import type { ClientSummary } from '@/lib/model/history';
+import type { GroupLag } from '@/lib/model/samples';
+import { measured, sum } from '@/lib/model/statistics';
+import { lagCause, type LagCause } from './lag-cause';
+import type { TopicSummary } from './topic-summary';
+
+export interface PartitionLag {
+  partition: number;
+  leader: number | null;
+  consumer: Pick<GroupMember, 'clientId' | 'host'> | null;
+  lagRecords: number | null;
+  /** The estimated age of the oldest unread record. */
+  lagSeconds: number | null;
+  consumedPerSec: number | null;
+  producedPerSec: number | null;
+  cause: LagCause;
+}
+
+/** One group on one topic. Records are summed; seconds and the cause are those of the worst partition. */
+export interface GroupOnTopic extends Pick<
+  PartitionLag,
+  'lagRecords' | 'lagSeconds' | 'consumedPerSec' | 'cause'
+> {
+  groupId: string;
+  topic: string;
+  /** These three are as of now, and null for a group that no longer exists. */
+  protocol: ConsumerGroup['protocol'] | null;
+  state: string | null;
+  members: number | null;
+  measuredAt: number;
+  partitions: PartitionLag[];
+}
+
+export interface LagFacts {
+  lag: GroupLag & { at: number };
+  group: Omit<ConsumerGroup, 'committed'> | undefined;
+  topic: Pick<TopicSummary, 'partitionRates' | 'skew' | 'skewed'> | undefined;
+  /** Indexed by partition. */
+  leaders: (number | null)[];
+  /** Over the minutes up to the measurement. */
+  clients: ClientSummary[];
+}
+
+const sumOrNull = (values: (number | null)[]) =>
+  measured(values).length ? sum(measured(values)) : null;
+
+/** Worst first. A backlog too old to be dated is the worst of all. */
+export function byLag(a: Pick<PartitionLag, 'lagRecords' | 'lagSeconds'>, b: typeof a): number {
+  const age = ({ lagRecords, lagSeconds }: typeof a) =>
+    lagSeconds ?? (lagRecords ? Number.MAX_VALUE : -1);
+  return age(b) - age(a) || (b.lagRecords ?? 0) - (a.lagRecords ?? 0);
+}
+
+export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): GroupOnTopic {
+  const consumers = new Map<number, PartitionLag['consumer']>();
+  for (const { clientId, host, assignment } of group?.members ?? []) {
+    for (const each of assignment)
+      if (each.topic === lag.topic) consumers.set(each.partition, { clientId, host });
+  }
+  const context = {
+    hasMembers: Boolean(group?.members.length),
+    clients,
+    skew: topic?.skewed ? topic.skew : null,
+  };
+  const partitions = lag.lagRecords.map((lagRecords, partition): PartitionLag => {
+    const figures = {
+      partition,
+      leader: leaders[partition] ?? null,
+      consumer: consumers.get(partition) ?? null,
+      lagRecords,
+      lagSeconds: lag.lagSeconds[partition] ?? null,
+      consumedPerSec: lag.consumedPerSec[partition] ?? null,
+      producedPerSec: topic?.partitionRates?.[partition] ?? null,
+    };
+    return { ...figures, cause: lagCause(figures, context) };
+  });
+  const [worst] = partitions.toSorted(byLag);
+  // A partition without a leader has no end offset, so the others cannot speak for the group.
+  const offline = partitions.find(({ cause }) => cause.kind === 'offline');
+  return {
+    groupId: lag.groupId,
+    topic: lag.topic,
+    protocol: group?.protocol ?? null,
+    state: group?.state ?? null,
+    members: group?.members.length ?? null,
+    measuredAt: lag.at,
+    lagRecords: offline ? null : sumOrNull(lag.lagRecords),
+    lagSeconds: offline ? null : (worst?.lagSeconds ?? null),
+    consumedPerSec: sumOrNull(lag.consumedPerSec),
+    cause: (offline ?? worst)?.cause ?? {
+      kind: 'unknown',
+      summary: 'The topic has no partitions.',
+    },
+    partitions,
+  };
+}

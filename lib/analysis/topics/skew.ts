@@ -1,0 +1,77 @@
+import { isInternalTopic } from '@/lib/model/admin-snapshot';
+import type { Values } from '@/lib/model/history';
+import { measured, sum } from '@/lib/model/statistics';
+import type { Thresholds } from '@/lib/model/thresholds';
+import { formatCount, formatNumber, formatShare } from '@/lib/model/units';
+
+/** Without keys, Java's producer stays on one partition for this many bytes. */
+const STICKY_BYTES = 16_384;
+const ASSUMED_RECORD_BYTES = 100;
+const MARGIN_DEVIATIONS = 2;
+
+export interface Skew {
+  partitions: number;
+  recordsPerSec: number;
+  hotPartition: number;
+  heaviestPerSec: number;
+  /** Heaviest over lightest, of those that take records; null where a single one of several does. */
+  ratio: number | null;
+  emptyPartitions: number;
+}
+
+/** Null without traffic, and where a partition was not measured: it might be the hot one. */
+export function measureSkew(recordsPerSec: Values): Skew | null {
+  const rates = measured(recordsPerSec);
+  const used = rates.filter((rate) => rate > 0);
+  if (rates.length < recordsPerSec.length || used.length === 0) return null;
+  const heaviestPerSec = Math.max(...used);
+  return {
+    partitions: rates.length,
+    recordsPerSec: sum(used),
+    hotPartition: rates.indexOf(heaviestPerSec),
+    heaviestPerSec,
+    ratio: used.length === 1 && rates.length > 1 ? null : heaviestPerSec / Math.min(...used),
+    emptyPartitions: rates.length - used.length,
+  };
+}
+
+export type SkewLimits = Pick<Thresholds, 'skewRatio' | 'skewMinRecordsPerSec'>;
+
+/** Thin traffic and Kafka's own topics are never skewed. */
+export const isSkewed = (topic: string, skew: Skew, limits: SkewLimits): boolean =>
+  !isInternalTopic(topic) &&
+  skew.recordsPerSec >= limits.skewMinRecordsPerSec &&
+  (skew.emptyPartitions > 0 || (skew.ratio ?? 0) > limits.skewRatio);
+
+/** Whether the spread is wider than a producer without keys would make it by picking partitions at random. */
+export function isBeyondChance(records: number[], bytesPerRecord: number | null): boolean {
+  const picks = records.map(
+    (count) => count * Math.min(1, (bytesPerRecord ?? ASSUMED_RECORD_BYTES) / STICKY_BYTES),
+  );
+  const deviation = Math.sqrt(sum(picks) / picks.length);
+  const usualSpread = 2 * Math.sqrt(2 * Math.log(picks.length));
+  return Math.max(...picks) - Math.min(...picks) > (usualSpread + MARGIN_DEVIATIONS) * deviation;
+}
+
+/** The share of the traffic that would have to move to turn one spread into the other. */
+export function spreadDistance(a: number[], b: number[]): number {
+  const [totalA, totalB] = [sum(a), sum(b)];
+  if (a.length !== b.length || totalA === 0 || totalB === 0) return 1;
+  return sum(a.map((value, i) => Math.abs(value / totalA - (b[i] ?? 0) / totalB))) / 2;
+}
+
+/** Such as "partition 3 takes 45% of the records, 4.5 times the lightest". */
+export function describeSkew(skew: Skew, tense: 'present' | 'past' = 'present'): string {
+  const { hotPartition, heaviestPerSec, recordsPerSec, emptyPartitions, partitions, ratio } = skew;
+  const takes = (count: number) => (tense === 'past' ? 'took' : count === 1 ? 'takes' : 'take');
+  const hot = `partition ${hotPartition} ${takes(1)} ${formatShare(heaviestPerSec / recordsPerSec)} of the records`;
+  return emptyPartitions > 0
+    ? `${hot}, and ${emptyPartitions} of ${formatCount(partitions, 'partition')} ${takes(emptyPartitions)} none`
+    : `${hot}, ${formatNumber(ratio ?? 1)} times the lightest`;
+}
+
+export const SKEW_ADVICE = [
+  'The key is too coarse, or a few keys are hot. Use a key with more values, or none where order does not matter.',
+  'A hot key can be salted, by adding one of a few suffixes to it. Its records then lose their order across the suffixes.',
+  'More partitions will not even this out: one key still goes to one partition, and most keys move.',
+];
