@@ -31,6 +31,13 @@ const SYNTAX_PROBLEMS: Partial<Record<ErrorCode, string>> = {
   RESOURCE_EXHAUSTION: 'This is nested too deeply.',
 };
 
+/** What a copy from a web page brings along, and the eye does not see as the cause. */
+const PASTED: [RegExp, string][] = [
+  [/(?<=^|[ :-])\u00a0/m, 'This has a no-break space where YAML needs a plain one.'],
+  [/^```/m, 'Remove the Markdown fence.'],
+  [/\r(?!\n)/, 'Lines must end in LF or CRLF, not in CR alone.'],
+];
+
 export function parseConfigFile(name: string, text: string): ConfigFile {
   const lineCounter = new LineCounter();
   // With the failsafe schema every value stays text, so a password such as 012345 is kept as it is.
@@ -47,6 +54,8 @@ export function parseConfigFile(name: string, text: string): ConfigFile {
 
   const [problem] = [...document.errors, ...document.warnings];
   if (problem) {
+    const pasted = PASTED.find(([pattern]) => pattern.test(text));
+    if (pasted) throw refuse(place(text.search(pasted[0])), pasted[1]);
     const general = `This is not valid YAML. Check the indentation, the quotes and the space after each colon. ${QUOTE_IT}`;
     throw refuse(place(problem.pos[0]), SYNTAX_PROBLEMS[problem.code] ?? general);
   }

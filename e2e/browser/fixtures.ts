@@ -1,0 +1,37 @@
+import { test as base, expect } from '@playwright/test';
+import { TestBed } from '@/e2e/process/support/test-bed';
+
+/** A test fails if its page logs an error, throws, or asks another host for anything. */
+export const watchedTest = base.extend<object, { bed: TestBed }>({
+  bed: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from it.
+    async ({}, use) => {
+      const bed = new TestBed();
+      await use(bed);
+      await bed.close();
+    },
+    { scope: 'worker' },
+  ],
+  page: async ({ page }, use) => {
+    const problems: string[] = [];
+    page.on('pageerror', (error) => problems.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+    await page.route(
+      ({ hostname }) => hostname !== '127.0.0.1',
+      (route) => (problems.push(`Asked for ${route.request().url()}`), route.abort()),
+    );
+    await use(page);
+    expect(problems).toEqual([]);
+  },
+});
+
+/** On the built product's demo; or on the server at `DEMO_URL`, such as that of `npm run dev`. */
+export const test = watchedTest.extend<object, { demoUrl: string }>({
+  demoUrl: [
+    async ({ bed }, use) => use(process.env.DEMO_URL ?? (await bed.start(['serve'])).url),
+    { scope: 'worker', timeout: 120_000 },
+  ],
+  baseURL: ({ demoUrl }, use) => use(demoUrl),
+});
+
+export { expect };
