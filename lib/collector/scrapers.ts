@@ -13,7 +13,8 @@ interface Scraper {
   lane: Lane<Awaited<ReturnType<MetricsReader['read']>>>;
 }
 
-const withoutCredentials = (url: string) => url.replace(/\/\/[^/]*@/, '//');
+/** A query string may hold a token. */
+const withoutCredentials = (url: string) => url.replace(/\/\/[^/]*@/, '//').replace(/\?.*/, '');
 
 /** The metrics endpoints of one cluster. */
 export function createScrapers({ metricsAccess: access, limits }: ClusterSettings) {

@@ -41,16 +41,6 @@ export interface TopicFacts {
   thresholds: Thresholds;
 }
 
-function groupBy<Key>(meters: TopicOnBroker[], keyOf: (meter: TopicOnBroker) => Key) {
-  const groups = new Map<Key, TopicOnBroker[]>();
-  for (const meter of meters) {
-    const group = groups.get(keyOf(meter));
-    if (group) group.push(meter);
-    else groups.set(keyOf(meter), [meter]);
-  }
-  return groups;
-}
-
 /** A total that left out a broker or a partition would be wrong. */
 const totalOf = (values: Values | null) =>
   values?.length && !values.includes(null) ? sum(measured(values)) : null;

@@ -39,6 +39,9 @@ const KEYS = {
 export type Counter = keyof typeof KEYS;
 export type Counters = Record<Counter, Map<string, number>>;
 
+/** Whether a metric only ever rises while its broker runs. */
+export const isCumulative = (metric: Metric): boolean => metric in KEYS && !metric.endsWith('Mean');
+
 export function readCounters(readings: Readings): Counters {
   const counters = Object.keys(KEYS) as Counter[];
   return Object.fromEntries(

@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { pause } from '@/lib/collector/pause';
+import { createPipeline } from '@/lib/collector/pipeline';
+import { loadRecording } from '@/lib/collector/recording';
+import { createSetupWatch } from '@/lib/collector/setup-watch';
+import { createStateLog } from '@/lib/collector/state-log';
+import { InputError } from '@/lib/model/input-error';
+import type { Logger } from '@/lib/model/logger';
+import type { RawPoll } from '@/lib/model/raw-poll';
+import { DEFAULT_SPAN_MS, MINUTE_MS } from '@/lib/model/time-range';
+import type { Database } from '@/lib/store/database';
+import { DEMO_SETTINGS, withDemoAddresses } from './demo-cluster';
+import { playEndlessly, type DemoMeta } from './playback';
+
+/** A poll this late, as after the machine slept, is left out. */
+const LATEST_MS = MINUTE_MS;
+
+interface DemoOptions {
+  database: Database;
+  logger: Logger;
+  recordingsDir: string;
+}
+
+async function registerAnew({ store, writer }: Database): Promise<number> {
+  const { name, kafka, diagnosis } = DEMO_SETTINGS;
+  const existing = await store.cluster(name);
+  if (existing && !existing.demo) {
+    throw new InputError(
+      'name-taken',
+      `This database holds a real cluster named ${name}, so the demo cannot use it.`,
+    );
+  }
+  if (existing) await writer.deleteCluster(existing.id);
+  return writer.registerCluster({
+    name,
+    demo: true,
+    bootstrap: kafka?.bootstrap ?? null,
+    diagnosis,
+  });
+}
+
+/**
+ * Replays the lab through the real pipeline. The default range holds just the throttling, and the
+ * other faults lie before it. Resolves once that history is stored, and then plays on in real time.
+ */
+export async function startDemo({
+  database,
+  logger,
+  recordingsDir,
+}: DemoOptions): Promise<{ stop(): Promise<void> }> {
+  const { name, diagnosis, limits, intervalMs } = DEMO_SETTINGS;
+  const recording = await loadRecording<DemoMeta>(join(recordingsDir, 'demo.json.br'));
+  const id = await registerAnew(database);
+  const pipeline = createPipeline(diagnosis, limits, null);
+  const watchSetup = createSetupWatch(DEMO_SETTINGS);
+  const polls = playEndlessly(
+    { ...recording, polls: recording.polls.map(withDemoAddresses) },
+    { steadyAt: Date.now() - DEFAULT_SPAN_MS, intervalMs },
+  );
+  const store = (poll: RawPoll) =>
+    database.writer.writePoll(id, { ...pipeline.process(poll), setup: watchSetup(poll) });
+
+  let next = polls.next().value;
+  for (; next.scheduledAt <= Date.now(); next = polls.next().value) await store(next);
+
+  const stopping = new AbortController();
+  const log = createStateLog(logger, name);
+  async function playOn() {
+    for (; ; next = polls.next().value) {
+      await pause(next.scheduledAt - Date.now(), stopping.signal);
+      if (stopping.signal.aborted) return;
+      if (Date.now() - next.scheduledAt > LATEST_MS) continue;
+      const trouble = await store(next).then(
+        () => null,
+        (error: unknown) => `The demo cannot write to its database: ${String(error)}`,
+      );
+      log.trouble('writes', trouble, 'The demo plays on.');
+    }
+  }
+  const playing = playOn();
+  return {
+    stop() {
+      stopping.abort();
+      return playing;
+    },
+  };
+}
