@@ -30,6 +30,11 @@ export interface Scrape {
    * metric, no reading means that the broker has no such MBean.
    */
   dropped: Metric[];
+  /**
+   * Per-client metrics with no reading, where the page cannot show whether no client has such a
+   * sensor or the rules were cut. With a quota and traffic of that type, it is the rules.
+   */
+  unproven?: Metric[];
   readings: Reading[];
   /** Quiet clients' series left out to stay under the limit. */
   omittedClientSeries: number;

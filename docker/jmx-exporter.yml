@@ -1,0 +1,74 @@
+# Brakelight's rules for the Prometheus JMX exporter (0.20 and 1.x), on brokers and controllers:
+#
+#   KAFKA_OPTS=-javaagent:jmx_prometheus_javaagent.jar=7071:jmx-exporter.yml
+#
+# A scrape costs the broker about (attributes read) x (rules tried), so both lists are short.
+lowercaseOutputName: true
+
+includeObjectNames:
+  - 'kafka.server:type=Produce,*'
+  - 'kafka.server:type=Fetch,*'
+  - 'kafka.server:type=Request,*'
+  - 'kafka.server:type=ControllerMutation,*'
+  - 'kafka.server:type=socket-server-metrics,ip=*'
+  - 'kafka.server:type=socket-server-metrics,listener=*'
+  - 'kafka.server:type=socket-server-metrics,listener=*,networkProcessor=*'
+  - 'kafka.server:type=KafkaRequestHandlerPool,name=RequestHandlerAvgIdlePercent'
+  - 'kafka.server:type=KafkaRequestHandlerPool,name=BrokerRequestHandlerAvgIdlePercent'
+  - 'kafka.server:type=KafkaRequestHandlerPool,name=ControllerRequestHandlerAvgIdlePercent'
+  - 'kafka.network:type=SocketServer,name=NetworkProcessorAvgIdlePercent'
+  - 'kafka.network:type=RequestChannel,name=RequestQueueSize'
+  - 'kafka.network:type=RequestMetrics,name=*TimeMs,request=Produce'
+  - 'kafka.network:type=RequestMetrics,name=*TimeMs,request=FetchConsumer'
+  - 'kafka.network:type=RequestMetrics,name=*TimeMs,request=FetchFollower'
+  - 'kafka.network:type=RequestMetrics,name=RequestsPerSec,*'
+  - 'kafka.network:type=RequestMetrics,name=ErrorsPerSec,*'
+  - 'kafka.server:type=DelayedOperationPurgatory,name=PurgatorySize,delayedOperation=Produce'
+  - 'kafka.server:type=DelayedOperationPurgatory,name=NumDelayedOperations,delayedOperation=Produce'
+  - 'kafka.server:type=BrokerTopicMetrics,name=BytesInPerSec,*'
+  - 'kafka.server:type=BrokerTopicMetrics,name=BytesOutPerSec,*'
+  - 'kafka.server:type=BrokerTopicMetrics,name=MessagesInPerSec,*'
+  - 'kafka.server:type=BrokerTopicMetrics,name=TotalProduceRequestsPerSec,*'
+  - 'kafka.server:type=BrokerTopicMetrics,name=ReplicationBytesInPerSec'
+  - 'kafka.server:type=BrokerTopicMetrics,name=ReplicationBytesOutPerSec'
+  - 'kafka.server:type=ReplicaManager,name=IsrShrinksPerSec'
+  - 'kafka.server:type=ReplicaManager,name=IsrExpandsPerSec'
+  - 'kafka.server:type=ReplicaManager,name=UnderReplicatedPartitions'
+  - 'kafka.server:type=ReplicaManager,name=UnderMinIsrPartitionCount'
+  - 'kafka.server:type=ReplicaManager,name=PartitionCount'
+  - 'kafka.server:type=ReplicaManager,name=LeaderCount'
+  - 'kafka.server:type=ReplicaManager,name=ProducerIdCount'
+  - 'kafka.server:type=ReplicaFetcherManager,name=MinFetchRate,clientId=Replica'
+  - 'kafka.controller:type=KafkaController,name=OfflinePartitionsCount'
+  - 'kafka.controller:type=KafkaController,name=ActiveControllerCount'
+  - 'kafka.log:type=LogFlushStats,name=LogFlushRateAndTimeMs'
+  - 'java.lang:type=GarbageCollector,*'
+  - 'java.lang:type=Memory'
+  - 'java.lang:type=OperatingSystem'
+  - 'java.lang:type=Runtime'
+
+# These are slow to read, or unfold into hundreds of values. The exporter takes only exact names here.
+excludeObjectNameAttributes:
+  'java.lang:type=GarbageCollector,name=G1 Young Generation': [LastGcInfo]
+  'java.lang:type=GarbageCollector,name=G1 Old Generation': [LastGcInfo]
+  'java.lang:type=GarbageCollector,name=G1 Concurrent GC': [LastGcInfo]
+  'java.lang:type=OperatingSystem':
+    [CpuLoad, SystemCpuLoad, ProcessCpuLoad, OpenFileDescriptorCount]
+  'java.lang:type=Runtime': [SystemProperties, InputArguments, ClassPath, LibraryPath]
+
+rules:
+  # Meters, gauges and histograms, with up to two tags. Mean x Count gives a histogram's sum.
+  - pattern: '^kafka\.\w+<type=(\w+), name=(\w+)(?:, (\w+)=([^,>]+))?(?:, (\w+)=([^,>]+))?><>(Count|Value|Mean|50thPercentile|99thPercentile):'
+    name: brakelight_$1_$2_$7
+    labels: { '$3': '$4', '$5': '$6' }
+    cache: true
+  # Quotas. A user is percent-encoded, so it holds no comma; a client id may hold anything.
+  - pattern: '^kafka\.server<type=(Produce|Fetch|Request|ControllerMutation)(?:, user=([^,>]+))?(?:, client-id=((?s:.+)))?><>(byte-rate|request-time|mutation-rate|throttle-time|queue-size):'
+    name: brakelight_$1_$4
+    labels: { user: '$2', client_id: '$3' }
+    cache: true
+  # Network threads, connection quotas and the JVM.
+  - pattern: '^(?:kafka\.server|java\.lang)<type=([\w-]+)(?:, (\w+)=([^,>]+))?(?:, (\w+)=([^,>]+))?><(HeapMemoryUsage)?>(io-wait-time-ns-total|ip-connection-accept-throttle-time|connection-accept-rate|CollectionTime|(?<=Usage>)(?:used|max)|ProcessCpuTime|AvailableProcessors|StartTime):'
+    name: brakelight_$1_$6_$7
+    labels: { '$2': '$3', '$4': '$5' }
+    cache: true

@@ -1,0 +1,79 @@
+import type { Lab } from '../lab/lab';
+import type { LabOptions } from '../lab/options';
+import { waitFor } from '../lab/wait';
+
+const OAUTH_MODULE = 'org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule';
+
+/** Kafka's unsecured OAUTHBEARER is the one mechanism that takes any text as a user name. */
+const signInAs = (user: string) =>
+  `${OAUTH_MODULE} required unsecuredLoginStringClaim_sub="${user}";`;
+
+export const ONE_BROKER: LabOptions = {
+  mode: 'combined',
+  listeners: [{ name: 'USERS', protocol: 'SASL_PLAINTEXT' }],
+  properties: {
+    'listener.name.users.sasl.enabled.mechanisms': 'OAUTHBEARER',
+    'listener.name.users.oauthbearer.sasl.jaas.config': signInAs('broker'),
+  },
+};
+
+export const TOPIC = 'orders.eu-1';
+export const THROTTLED_CLIENT = 'Greedy-app';
+
+export const ODD_IDENTITIES = [
+  { user: 'CN=ann,OU=Ops team', clientId: 'a,b=c' },
+  { user: "o'neil + co", clientId: 'say "hi" \\ {ok}' },
+  { user: '100%', clientId: '50%25 off' },
+  { user: 'zoë*', clientId: 'café-日本' },
+  { user: '<default>', clientId: '<default>' },
+];
+
+/** Produce sensors get both tags, Fetch sensors a client id, and Request sensors a user. */
+async function setQuotas({ admin }: Lab): Promise<void> {
+  await admin.setQuota({ user: null, clientId: null }, { producer_byte_rate: 2 ** 30 });
+  await admin.setQuota(
+    { user: 'ANONYMOUS', clientId: THROTTLED_CLIENT },
+    { producer_byte_rate: 20_000 },
+  );
+  await admin.setQuota(
+    { clientId: null },
+    { consumer_byte_rate: 2 ** 30, controller_mutation_rate: 1000 },
+  );
+  await admin.setQuota({ user: null }, { request_percentage: 1000 });
+  await admin.setQuota({ ip: null }, { connection_creation_rate: 1000 });
+}
+
+/** Resolves once every client has its sensors and one of them is throttled. */
+export async function startSteadyLoad(lab: Lab): Promise<void> {
+  const broker = lab.broker(1);
+  await setQuotas(lab);
+  await lab.admin.createTopic(TOPIC, { config: { 'flush.messages': 5000 } });
+  const topic = TOPIC;
+  lab.clients.produce({ topic, clientId: 'steady', recordsPerSec: 500 });
+  lab.clients.produce({ topic, clientId: THROTTLED_CLIENT, recordsPerSec: 400 });
+  lab.clients.consume({ topic, clientId: 'reader, the' });
+  const port = broker.port('CLIENT');
+  for (const request of ['produce', 'fetch'] as const) {
+    lab.clients.flood({ request, port, topic, clientId: '', sockets: 1, requestsPerSec: 2 });
+  }
+  for (const { user, clientId } of ODD_IDENTITIES) {
+    const properties = {
+      'security.protocol': 'SASL_PLAINTEXT',
+      'sasl.mechanism': 'OAUTHBEARER',
+      'sasl.jaas.config': signInAs(user),
+    };
+    const bootstrap = lab.bootstrapOf('USERS');
+    lab.clients.produce({ topic, clientId, recordsPerSec: 5, bootstrap, properties });
+  }
+  await waitFor(
+    'every producer, and throttling',
+    async () => {
+      const beans = Object.values(await broker.jolokia.matching('kafka.server:type=Produce,*'));
+      return (
+        beans.filter((bean) => 'byte-rate' in bean).length >= ODD_IDENTITIES.length + 3 &&
+        beans.some((bean) => typeof bean['throttle-time'] === 'number')
+      );
+    },
+    { timeoutMs: 40_000 },
+  );
+}

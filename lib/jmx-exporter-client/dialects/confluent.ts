@@ -1,0 +1,27 @@
+import {
+  type DialectTable,
+  entriesOf,
+  fixedLabel,
+  isQuotaSensor,
+  lowerName,
+  named,
+  quantileOf,
+} from './dialect';
+
+export const confluent: DialectTable = {
+  dialect: 'confluent',
+  quoted: true,
+  entries: entriesOf((bean) => {
+    const { metric, stem, attribute } = bean;
+    if (isQuotaSensor(bean)) {
+      return bean.type === 'ControllerMutation' ? null : named(lowerName(stem, attribute));
+    }
+    if (metric === 'networkWaitNanos') {
+      return named(lowerName('kafka_server_socketservermetrics', attribute));
+    }
+    // A histogram's count shares its name with the percentiles.
+    const quantile = quantileOf(bean) ?? null;
+    if (!quantile && attribute !== 'Count' && attribute !== 'Value') return null;
+    return named(stem, { where: { ...fixedLabel(bean), quantile } });
+  }),
+};

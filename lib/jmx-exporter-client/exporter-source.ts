@@ -1,0 +1,51 @@
+import type { Limits } from '@/lib/model/cluster-settings';
+import type { Endpoint } from './http/endpoint';
+import { type Findings, interpretPage } from './page/interpret-page';
+import { nameFilterFor, rulesFingerprint } from './page/name-filter';
+import { PageScanner } from './page/page-scanner';
+import { ScrapeError } from './scrape-error';
+
+/** Catches a change of rules that leaves no trace on a filtered page. */
+const FILTERED_READS_IN_A_ROW = 60;
+const MAY_BE_THE_FILTER = ['http-status', 'no-kafka-metrics', 'html-page'];
+
+/** Reads a Prometheus page: whole at first, then filtered for as long as its rules stay the same. */
+export function createExporterSource(endpoint: Endpoint, limits: Limits): () => Promise<Findings> {
+  let filter: string | null = null;
+  let fingerprint = '';
+  let readsSinceWhole = 0;
+
+  async function read(query: string | null) {
+    const scanner = new PageScanner(limits);
+    await endpoint.request({ query, accept: 'text/plain;version=0.0.4, */*;q=0.1' }, (chunk) =>
+      scanner.write(chunk),
+    );
+    const page = scanner.end();
+    const findings = interpretPage(page);
+    return { page, findings, fingerprint: rulesFingerprint(page, findings) };
+  }
+
+  return async () => {
+    const isWholeDue = ++readsSinceWhole > FILTERED_READS_IN_A_ROW;
+    const isFiltered = filter !== null && !isWholeDue;
+    if (isFiltered) {
+      try {
+        const filtered = await read(filter);
+        if (filtered.fingerprint === fingerprint) return filtered.findings;
+      } catch (error) {
+        if (!(error instanceof ScrapeError && MAY_BE_THE_FILTER.includes(error.code))) throw error;
+      }
+      filter = null;
+    }
+    const before = fingerprint;
+    fingerprint = '';
+    const whole = await read(null);
+    fingerprint = whole.fingerprint;
+    // If nothing has changed, it was the filter that spoiled the page: do without it for a while.
+    if (isWholeDue || fingerprint !== before) {
+      filter = nameFilterFor(whole.page, whole.findings);
+      readsSinceWhole = 0;
+    }
+    return whole.findings;
+  };
+}

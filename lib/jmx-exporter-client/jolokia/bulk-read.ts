@@ -1,0 +1,86 @@
+import { MBEANS, type Metric, REQUEST_PHASES } from '@/lib/model/mbeans';
+import type { Reading } from '@/lib/model/scrape';
+import { METRICS, objectNamesOf } from '../metrics';
+import type { Findings } from '../page/interpret-page';
+import { ScrapeError } from '../scrape-error';
+import { tagsOf } from '../tags';
+import { keysOf } from './object-name';
+
+const READS = new Map<string, Metric[]>();
+for (const metric of METRICS) {
+  for (const mbean of objectNamesOf(metric))
+    READS.set(mbean, [...(READS.get(mbean) ?? []), metric]);
+}
+
+const pathOf = (metric: Metric) => MBEANS[metric].attribute.split('.');
+
+export const BULK_REQUEST = JSON.stringify(
+  [...READS].map(([mbean, metrics]) => ({
+    type: 'read',
+    mbean,
+    attribute: [...new Set(metrics.map((metric) => pathOf(metric)[0]))],
+    // Zero lifts the agent's default limits, which would cut a long list of clients short.
+    config: { ignoreErrors: true, includeStackTrace: false, maxCollectionSize: 0, maxObjects: 0 },
+  })),
+);
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null;
+const field = (value: unknown, key: string) => (isObject(value) ? value[key] : undefined);
+
+/** With `ignoreErrors`, Jolokia puts an error's description where the value would be. */
+const isNotFound = (error: unknown) => /(Instance|Attribute)NotFound/.test(JSON.stringify(error));
+
+function readBean(name: string, attributes: unknown, metrics: Metric[], unreadable: Set<Metric>) {
+  const keys = keysOf(name);
+  const phase = REQUEST_PHASES.find((each) => keys.get('name') === `${each}TimeMs`);
+  return metrics.flatMap((metric): Reading[] => {
+    const value = isObject(attributes) ? pathOf(metric).reduce(field, attributes) : 'cut short';
+    if (value === undefined) return [];
+    if (value !== null && value !== 'NaN' && typeof value !== 'number') {
+      if (!isNotFound(value)) unreadable.add(metric);
+      return [];
+    }
+    const tags = tagsOf(metric, keys, { phase });
+    return tags ? [{ metric, tags, value: Number.isFinite(value) ? Number(value) : null }] : [];
+  });
+}
+
+function refusal(reply: unknown): ScrapeError {
+  const status = field(reply, 'status');
+  if (status === 401 || status === 403) {
+    return new ScrapeError(
+      'not-authorized',
+      'is Jolokia, but its access policy forbids our reads.',
+    );
+  }
+  return typeof status === 'number'
+    ? new ScrapeError('http-status', `is Jolokia, and answered with status ${status}.`)
+    : new ScrapeError('garbled', "sent JSON that is not Jolokia's answer to our request.");
+}
+
+/** Jolokia answers a bulk request in order. */
+export function interpretBulkReply(reply: unknown): Findings {
+  if (!Array.isArray(reply) || reply.length !== READS.size) throw refusal(reply);
+  const unreadable = new Set<Metric>();
+  const all = [...READS].flatMap(([mbean, metrics], index) => {
+    const [status, value] = [field(reply[index], 'status'), field(reply[index], 'value')];
+    if (status === 404) return [];
+    if (status !== 200 || !isObject(value)) {
+      for (const metric of metrics) unreadable.add(metric);
+      return [];
+    }
+    const beans = mbean.includes('*') ? Object.entries(value) : [[mbean, value] as const];
+    return beans.flatMap(([name, attributes]) => readBean(name, attributes, metrics, unreadable));
+  });
+  const readings = all.filter(({ metric }) => !unreadable.has(metric));
+  if (!readings.some(({ metric }) => MBEANS[metric].objectName.startsWith('kafka.'))) {
+    const forbidden: unknown = reply.find((each) => field(each, 'status') === 403);
+    if (forbidden) throw refusal(forbidden);
+    throw new ScrapeError(
+      'no-kafka-metrics',
+      'is Jolokia, but shows no Kafka MBeans: the broker is still starting, or this JVM is not one.',
+    );
+  }
+  return { dialect: 'jolokia', exporterVersion: null, readings, dropped: [...unreadable] };
+}

@@ -1,0 +1,91 @@
+import type { Metric } from '@/lib/model/mbeans';
+import type { Reading, Scrape } from '@/lib/model/scrape';
+import { brakelight } from '../dialects/brakelight';
+import type { DialectTable } from '../dialects/dialect';
+import { CLIENT_METRICS, METRICS, MUTED_METRICS, partsOf, QUOTA_SENSORS } from '../metrics';
+import type { PageReadings } from './page-readings';
+
+/** Beans that only some versions, roles or workloads have, and a bean that the same rule exports. */
+const OPTIONAL: Partial<Record<Metric, Metric>> = {
+  ipConnectionRate: 'ipThrottleTime',
+  brokerHandlerIdleNanos: 'handlerIdleNanos',
+  controllerHandlerIdleNanos: 'handlerIdleNanos',
+  networkWaitNanos: 'ipThrottleTime',
+  requests: 'requestTimeCount',
+  requestErrors: 'requestTimeCount',
+  producerIdCount: 'partitionCount',
+  offlinePartitions: 'partitionCount',
+  activeController: 'partitionCount',
+  logFlushCount: 'requestTimeCount',
+  logFlushMean: 'requestTimeMean',
+  logFlushP99: 'requestTimeP99',
+};
+
+const BROKER_TYPES = /^(BrokerTopicMetrics|Replica\w+|DelayedOperationPurgatory|LogFlushStats)$/;
+const BROKER_METRICS = METRICS.filter((metric) => BROKER_TYPES.test(partsOf(metric).type));
+const JVM_METRICS = METRICS.filter((metric) => partsOf(metric).domain === 'java.lang');
+const THROTTLED_REQUESTS: Partial<Record<Metric, string>> = {
+  produceThrottleTime: 'Produce',
+  fetchThrottleTime: 'FetchConsumer',
+};
+
+const isDelayed = (readings: Reading[], request: string | undefined) =>
+  readings.some(
+    ({ metric, tags, value }) =>
+      metric === 'requestTimeP99' && tags.phase === 'Throttle' && tags.request === request && value,
+  );
+
+/**
+ * Explains each metric that has no reading. A rule file may be a trimmed or extended copy of a
+ * stock one, so the dialect's table only says what to expect, and the page has the last word.
+ */
+export function blindSpotsOf(
+  table: DialectTable,
+  { readings, mangled, sources }: PageReadings,
+  hasOurQuotaRule: boolean,
+): Required<Pick<Scrape, 'dropped' | 'unproven'>> {
+  const has = (metric: Metric) => sources.has(metric);
+  const inTable = new Set(
+    table.entries.filter(({ names }) => !names[0]?.includes('*')).map(({ metric }) => metric),
+  );
+  const isController = has('activeController') && !BROKER_METRICS.some(has);
+  const isCertain = (metric: Metric) =>
+    !(metric in OPTIONAL || CLIENT_METRICS.includes(metric)) &&
+    !(isController && BROKER_METRICS.includes(metric));
+  const isTrimmed = [...inTable].some(
+    (metric) => isCertain(metric) && !JVM_METRICS.includes(metric) && !has(metric),
+  );
+  const isLabelled = table.dialect === 'example-kraft' && has('ipThrottleTime');
+
+  function ofClientMetric(metric: Metric): 'dropped' | 'unproven' | 'absent' {
+    const sensors = QUOTA_SENSORS.find((pair) => pair.usage === metric || pair.throttle === metric);
+    if (sensors && metric === sensors.usage && has(sensors.throttle)) return 'dropped';
+    // An idle client's throttle sensor expires first; an active client always has both.
+    if (readings.some((each) => each.metric === sensors?.usage && each.value)) return 'dropped';
+    const muted = MUTED_METRICS.filter(has).length;
+    const isCovered = inTable.has(metric) || isLabelled || hasOurQuotaRule;
+    if (!isCovered || (muted > 0 && muted < MUTED_METRICS.length)) return 'dropped';
+    if (muted > 0) return 'absent';
+    const request = sensors && THROTTLED_REQUESTS[sensors.throttle];
+    if (request && !has('requestThrottleTime') && isDelayed(readings, request)) return 'dropped';
+    return isTrimmed && !CLIENT_METRICS.some(has) ? 'dropped' : 'unproven';
+  }
+
+  function ofOtherMetric(metric: Metric): 'dropped' | 'absent' {
+    if (isCertain(metric)) return 'dropped';
+    if (isController && BROKER_METRICS.includes(metric)) return 'absent';
+    const sibling = OPTIONAL[metric];
+    const isAdded = sibling && (sources.get(sibling) === brakelight || isLabelled) && has(sibling);
+    if (!inTable.has(metric)) return isAdded ? 'absent' : 'dropped';
+    return isTrimmed && !(isAdded && table !== brakelight) ? 'dropped' : 'absent';
+  }
+
+  const spots = { dropped: [...mangled], unproven: [] as Metric[], absent: [] as Metric[] };
+  for (const metric of METRICS) {
+    if (has(metric) || mangled.has(metric)) continue;
+    spots[CLIENT_METRICS.includes(metric) ? ofClientMetric(metric) : ofOtherMetric(metric)].push(
+      metric,
+    );
+  }
+  return { dropped: spots.dropped, unproven: spots.unproven };
+}

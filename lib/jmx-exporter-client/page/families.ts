@@ -1,0 +1,107 @@
+import type { Tags } from '@/lib/model/scrape';
+import { QUOTA_RULE_WITNESS } from '../dialects/brakelight';
+import type { DialectTable, Entry } from '../dialects/dialect';
+import { AGENT_ENTRIES, STATUS_NAMES, TABLES } from '../dialects/tables';
+import { type Keys, plainKey, tagsOf } from '../tags';
+import { parseLabels, unfoldLabels } from './labels';
+
+/** A table's entry for a series. The agent's own JVM metrics belong to no table. */
+interface Candidate {
+  table: DialectTable | null;
+  entry: Entry;
+}
+
+export interface Meaning extends Candidate {
+  tags: Tags;
+  /** Equal for equal metric and tags. */
+  key: string;
+}
+
+export interface Series {
+  meanings: Meaning[];
+  /** Kept only for series about the exporter itself. */
+  labels?: Keys;
+}
+
+/** A series name that some dialect uses. */
+export interface Family {
+  name: string;
+  candidates: Candidate[];
+  isStatus: boolean;
+  /** By the text of the labels, which repeats from poll to poll and from broker to broker. */
+  known: Map<string, Series>;
+}
+
+const CACHE_BYTES = 16 * 2 ** 20;
+const SERIES_BYTES = 500;
+const UNWANTED: Series = { meanings: [] };
+
+const families = new Map<string, Family>();
+let cachedBytes = 0;
+
+function register(name: string): Family {
+  const family = families.get(name) ?? { name, candidates: [], isStatus: false, known: new Map() };
+  families.set(name, family);
+  return family;
+}
+
+for (const table of [...TABLES, null]) {
+  for (const entry of table?.entries ?? AGENT_ENTRIES) {
+    for (const name of entry.names) register(name).candidates.push({ table, entry });
+  }
+}
+for (const name of [...Object.values(STATUS_NAMES), QUOTA_RULE_WITNESS]) {
+  register(name).isStatus = true;
+}
+
+const wildcards = [...families.values()]
+  .filter(({ name }) => name.includes('*'))
+  .map((family) => {
+    const [prefix = '', suffix = ''] = family.name.split('*');
+    return { prefix, suffix, family };
+  });
+const MAY_HOLD_TAGS = /^kafka_server_\w+?_(user|client_id|ip|listener)_/;
+
+export function familyNamed(name: string): Family | undefined {
+  const family = families.get(name);
+  if (family || !MAY_HOLD_TAGS.test(name)) return family;
+  return wildcards.find(({ prefix, suffix }) => name.endsWith(suffix) && name.startsWith(prefix))
+    ?.family;
+}
+
+function hasLabels({ where = {} }: Entry, keys: Keys): boolean {
+  return Object.entries(where).every(([label, wanted]) => {
+    const value = keys.get(plainKey(label)) || null;
+    return label === 'quantile' && wanted ? Number(value) === Number(wanted) : value === wanted;
+  });
+}
+
+function interpret(family: Family, labels: Keys): Series {
+  const unfolded = unfoldLabels(labels);
+  const meanings: Meaning[] = [];
+  for (const { table, entry } of family.candidates) {
+    if (!hasLabels(entry, unfolded)) continue;
+    const tags = tagsOf(entry.metric, unfolded, entry.tags ?? {}, table?.quoted);
+    if (tags) meanings.push({ table, entry, tags, key: entry.metric + JSON.stringify(tags) });
+  }
+  if (family.isStatus) return { meanings, labels };
+  return meanings.length > 0 ? { meanings } : UNWANTED;
+}
+
+/** `labelBytes` has one character per byte. Null if it is not a label set. */
+export function seriesOf(family: Family, labelBytes: string): Series | null {
+  const known = family.known.get(labelBytes);
+  if (known) return known;
+  const bytes = Buffer.from(labelBytes, 'latin1');
+  const labels = parseLabels(bytes.toString());
+  if (!labels) return null;
+  const series = interpret(family, labels);
+  cachedBytes += 3 * bytes.length + (series === UNWANTED ? 0 : SERIES_BYTES);
+  if (cachedBytes > CACHE_BYTES) {
+    for (const each of families.values()) each.known.clear();
+    cachedBytes = 0;
+  }
+  // A copy, because a slice would keep the whole page alive.
+  family.known.set(bytes.toString('latin1'), series);
+  return series;
+}

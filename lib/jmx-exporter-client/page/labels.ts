@@ -1,0 +1,45 @@
+import { type Keys, plainKey } from '../tags';
+
+const LABEL = /[ \t]*([a-zA-Z_]\w*)[ \t]*=[ \t]*"([^"\\]*(?:\\.[^"\\]*)*)"[ \t]*(?:,|(?=\}))/sy;
+const CLOSING_BRACE = /[ \t]*\}$/y;
+const CLIENT_ID_KEY = ', client-id=';
+
+/** Reads `{a="1",b="2"}`. Null if the text is not a label set. */
+export function parseLabels(text: string): Map<string, string> | null {
+  const labels = new Map<string, string>();
+  if (text === '') return labels;
+  if (!text.startsWith('{')) return null;
+  let at = (LABEL.lastIndex = 1);
+  for (let found = LABEL.exec(text); found; found = LABEL.exec(text)) {
+    const [, key = '', value = ''] = found;
+    labels.set(plainKey(key), value.includes('\\') ? unescape(value) : value);
+    at = LABEL.lastIndex;
+  }
+  CLOSING_BRACE.lastIndex = at;
+  return CLOSING_BRACE.test(text) ? labels : null;
+}
+
+const unescape = (value: string) =>
+  value.replace(/\\([\\"n])/g, (_, char: string) => (char === 'n' ? '\n' : char));
+
+/**
+ * A greedy rule leaves the bean's later keys inside one label, as in `Produce, version=9`.
+ * Only a client id can itself hold a comma, and it is the last key of its bean.
+ */
+export function unfoldLabels(labels: Keys): Keys {
+  const unfolded = new Map(labels);
+  for (const [key, value] of labels) {
+    if (!['resource', 'user', 'request'].includes(key) || !value.includes(', ')) continue;
+    const [head = '', ...clientId] = value.split(CLIENT_ID_KEY);
+    const [own = '', ...folded] = head.split(', ');
+    unfolded.set(key, own);
+    for (const pair of folded) {
+      const [foldedKey = '', foldedValue = ''] = pair.split('=');
+      unfolded.set(plainKey(foldedKey), foldedValue);
+    }
+    if (clientId.length === 0) continue;
+    const tail = labels.get('clientid');
+    unfolded.set('clientid', [...clientId, ...(tail ? [tail] : [])].join(CLIENT_ID_KEY));
+  }
+  return unfolded;
+}

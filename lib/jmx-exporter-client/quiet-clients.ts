@@ -1,0 +1,44 @@
+import type { Metric } from '@/lib/model/mbeans';
+import type { Reading, Scrape } from '@/lib/model/scrape';
+import { QUOTA_SENSORS } from './metrics';
+
+const SENSORS_OF = new Map<Metric, (typeof QUOTA_SENSORS)[number]>(
+  QUOTA_SENSORS.flatMap((pair) => [
+    [pair.usage, pair],
+    [pair.throttle, pair],
+  ]),
+);
+
+/** Keeps every throttled client series, and the busiest others up to `most` in all. */
+export function omitQuietClients(
+  readings: Reading[],
+  most: number,
+): Pick<Scrape, 'readings' | 'omittedClientSeries'> {
+  if (readings.length <= most) return { readings, omittedClientSeries: 0 };
+  const keyOf = ({ metric, tags }: Reading) => {
+    const sensors = SENSORS_OF.get(metric);
+    return sensors && JSON.stringify([sensors.usage, tags.user, tags.clientId]);
+  };
+  const weights = new Map<string, number>();
+  for (const reading of readings) {
+    const key = keyOf(reading);
+    if (!key) continue;
+    const isThrottled =
+      reading.value && SENSORS_OF.get(reading.metric)?.throttle === reading.metric;
+    weights.set(
+      key,
+      Math.max(weights.get(key) ?? 0, isThrottled ? Infinity : (reading.value ?? 0)),
+    );
+  }
+  const quiet = [...weights].filter(([, weight]) => weight !== Infinity);
+  const omitted = new Set<string | undefined>(
+    quiet
+      .sort(([, a], [, b]) => a - b)
+      .slice(0, Math.max(0, weights.size - most))
+      .map(([key]) => key),
+  );
+  return {
+    readings: readings.filter((reading) => !omitted.has(keyOf(reading))),
+    omittedClientSeries: omitted.size,
+  };
+}

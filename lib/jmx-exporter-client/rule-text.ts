@@ -1,0 +1,90 @@
+import { MBEANS, type Metric, REQUEST_PHASES, REQUEST_TYPES } from '@/lib/model/mbeans';
+import { lowerName } from './dialects/dialect';
+import { CLIENT_METRICS, MUTED_METRICS, partsOf } from './metrics';
+
+const raw = String.raw;
+
+const QUOTA_TYPES = 'Produce|Fetch|Request|ControllerMutation';
+const QUOTA_ATTRIBUTES = 'byte-rate|request-time|mutation-rate|throttle-time';
+const CLIENT_TAGS = '(?:, user=([^,>]+))?(?:, client-id=((?s:.+)))?';
+const SOCKET_TAGS = '(?:, ip=([^,>]+))?(?:, listener=([^,>]+))?(?:, networkProcessor=([^,>]+))?';
+const SOCKET_ATTRIBUTES = 'ip-connection-accept-throttle-time|connection-accept-rate';
+const TWO_TAGS = raw`(?:, (\w+)=([^,>]+))?(?:, (\w+)=([^,>]+))?`;
+
+function rule(pattern: string, name: string, labels: Record<string, string> = {}, type?: string) {
+  const pairs = Object.entries(labels).map(([label, value]) => `'${label}': '${value}'`);
+  return [
+    `- pattern: '^${pattern}:'`,
+    `  name: ${name}`,
+    ...(type ? [`  type: ${type}`] : []),
+    ...(pairs.length > 0 ? [`  labels: { ${pairs.join(', ')} }`] : []),
+    '  cache: true',
+  ].join('\n');
+}
+
+const QUOTA_RULE = rule(
+  raw`kafka\.server<type=(${QUOTA_TYPES})${CLIENT_TAGS}><>(${QUOTA_ATTRIBUTES}|queue-size|exempt-request-time)`,
+  'brakelight_$1_$4',
+  { user: '$2', client_id: '$3' },
+);
+
+const SOCKET_RULE = rule(
+  raw`kafka\.server<type=socket-server-metrics${SOCKET_TAGS}><>(${SOCKET_ATTRIBUTES}|io-wait-time-ns-total)`,
+  'brakelight_socket_server_metrics_$4',
+  { ip: '$1', listener: '$2', networkProcessor: '$3' },
+);
+
+const HISTOGRAM_ATTRIBUTES = 'Count|Mean|50thPercentile|99thPercentile';
+
+const REQUEST_TIME_RULE = rule(
+  raw`kafka\.network<type=RequestMetrics, name=(${REQUEST_PHASES.join('|')})TimeMs, request=(${REQUEST_TYPES.join('|')})><>(${HISTOGRAM_ATTRIBUTES})`,
+  'brakelight_requestmetrics_$1timems_$3',
+  { request: '$2' },
+);
+
+const LOG_FLUSH_RULE = rule(
+  raw`kafka\.log<type=LogFlushStats, name=LogFlushRateAndTimeMs><>(${HISTOGRAM_ATTRIBUTES})`,
+  'brakelight_logflushstats_logflushrateandtimems_$1',
+);
+
+/**
+ * A rule that gives the metric the name it has in our own file. The first rule to match an
+ * attribute takes it, so at the end of a file it can only add series.
+ */
+export function ruleFor(metric: Metric): string {
+  const { domain, type, name, attribute } = partsOf(metric);
+  if (CLIENT_METRICS.includes(metric) || MUTED_METRICS.includes(metric)) return QUOTA_RULE;
+  if (type === 'socket-server-metrics') return SOCKET_RULE;
+  if (type === 'LogFlushStats') return LOG_FLUSH_RULE;
+  if (MBEANS[metric].tags.includes('phase')) return REQUEST_TIME_RULE;
+  const bean = `${domain.replace('.', '\\.')}<type=${type}${name ? `, name=${name}` : ''}`;
+  const path = attribute.includes('.') ? `<${attribute.replace('.', '>')}` : `<>${attribute}`;
+  const exposed = lowerName('brakelight', type, name, attribute);
+  const hasTags = MBEANS[metric].tags.length > 0 || partsOf(metric).fixedTag;
+  return hasTags
+    ? rule(`${bean}${TWO_TAGS}>${path}`, exposed, { $1: '$2', $3: '$4' })
+    : rule(`${bean}>${path}`, exposed);
+}
+
+export const isFoldedByKraftExample = (metric: Metric): boolean =>
+  CLIENT_METRICS.includes(metric) || partsOf(metric).type === 'socket-server-metrics';
+
+const labelledSocket = (attribute: string, name: string, type: string) =>
+  rule(
+    raw`kafka\.server<type=(socket-server-metrics${SOCKET_TAGS})><>(${attribute})`,
+    name,
+    { ip: '$2', listener: '$3', networkProcessor: '$4', brakelight: 'labelled' },
+    type,
+  );
+
+/** That file's catch-all rule has these attributes already, so ours repeat its names and types. */
+export const KRAFT_LABELLING_RULES = [
+  rule(
+    raw`kafka\.server<type=((?:${QUOTA_TYPES})(?=,)${CLIENT_TAGS})><>(${QUOTA_ATTRIBUTES})`,
+    'kafka_server_$1_$4',
+    { user: '$2', client_id: '$3', brakelight: 'labelled' },
+    'GAUGE',
+  ),
+  labelledSocket(SOCKET_ATTRIBUTES, 'kafka_server_$1_$5', 'GAUGE'),
+  labelledSocket('io-wait-time-ns-total', 'kafka_server_$1_$5', 'COUNTER'),
+].join('\n');

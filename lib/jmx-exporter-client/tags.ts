@@ -1,0 +1,39 @@
+import { MBEANS, type Metric, REQUEST_TYPES, type TagName } from '@/lib/model/mbeans';
+import type { Tags } from '@/lib/model/scrape';
+
+/** An MBean's keys or a series' labels, under their `plainKey`. */
+export type Keys = ReadonlyMap<string, string>;
+
+/** Rule sets spell one key as `client-id`, `client_id`, `clientId` or `clientid`. */
+export const plainKey = (key: string): string => key.toLowerCase().replace(/[-_]/g, '');
+
+/** Without these tags a series cannot be told from a total, or from another bean. */
+const OPTIONAL_TAGS: TagName[] = ['user', 'clientId', 'topic', 'version'];
+
+export function jmxUnquote(value: string): string {
+  if (value.length < 2 || !value.startsWith('"') || !value.endsWith('"')) return value;
+  return value.slice(1, -1).replace(/\\(.)/gs, (_, char: string) => (char === 'n' ? '\n' : char));
+}
+
+function decodeUser(user: string): string {
+  try {
+    return decodeURIComponent(user);
+  } catch {
+    // A quota plugin may set tags that Kafka did not encode.
+    return user;
+  }
+}
+
+/** Null if these keys belong to a bean that the metric does not cover. */
+export function tagsOf(metric: Metric, keys: Keys, fixed: Tags, quoted = true): Tags | null {
+  const tags: Tags = {};
+  for (const tag of MBEANS[metric].tags) {
+    const raw =
+      tag === 'collector' ? (keys.get('gc') ?? keys.get('name')) : keys.get(plainKey(tag));
+    const value = fixed[tag] ?? (quoted && raw ? jmxUnquote(raw) : raw);
+    if (value) tags[tag] = tag === 'user' ? decodeUser(value) : value;
+    else if (!OPTIONAL_TAGS.includes(tag)) return null;
+  }
+  if (tags.phase && !REQUEST_TYPES.some((type) => type === tags.request)) return null;
+  return tags;
+}
