@@ -3,6 +3,7 @@ import type { TopicOnBroker, Values } from '@/lib/model/history';
 import type { PartitionRates } from '@/lib/model/samples';
 import { measured, sum } from '@/lib/model/statistics';
 import type { Thresholds } from '@/lib/model/thresholds';
+import { groupBy } from '../group-by';
 import {
   batchSize,
   isSmallBatch,

@@ -1,0 +1,59 @@
+import { summariseTopics, type TopicSummary } from '@/lib/analysis/topics/topic-summary';
+import type { PartitionState } from '@/lib/model/admin-snapshot';
+import type { ClusterRecord } from '@/lib/model/history';
+import type { TimeRange } from '@/lib/model/time-range';
+import type { Store } from '@/lib/store/store';
+
+export interface TopicScope {
+  store: Store;
+  cluster: ClusterRecord;
+  range: TimeRange;
+}
+
+/** Keys fall differently once a topic has grown, so its partitions are compared only from then on. */
+async function ratesSinceGrowth({ store, cluster, range }: TopicScope, only?: string) {
+  const [rates, marks] = await Promise.all([
+    store.partitionRates(cluster.id, range, only),
+    store.marks(cluster.id, range),
+  ]);
+  const grownAt = new Map(
+    marks
+      .filter(({ kind }) => kind === 'partitions-added')
+      .sort((a, b) => a.at - b.at)
+      .map(({ topic, at }) => [topic, at]),
+  );
+  const current = rates.map(async (each) => {
+    const from = grownAt.get(each.topic);
+    return from === undefined
+      ? [each]
+      : store.partitionRates(cluster.id, { from, to: range.to }, each.topic);
+  });
+  return (await Promise.all(current)).flat();
+}
+
+/** Every topic ranked by request load, or just one. The partitions are as they are now. */
+export async function loadTopicSummaries(
+  scope: TopicScope,
+  only?: string,
+): Promise<{ topics: TopicSummary[]; partitions: PartitionState[] }> {
+  const { store, cluster, range } = scope;
+  const [partitions, rates, meters, brokers] = await Promise.all([
+    store.partitions(cluster.id, { topic: only }),
+    ratesSinceGrowth(scope, only),
+    store.topicSummaries(cluster.id, range),
+    store.brokerSummaries(cluster.id, range),
+  ]);
+  const partitionCounts = new Map<string, number>();
+  for (const { topic } of partitions)
+    partitionCounts.set(topic, (partitionCounts.get(topic) ?? 0) + 1);
+  const topics = summariseTopics({
+    partitionCounts,
+    rates,
+    meters,
+    produceRequestsPerSec: new Map(
+      brokers.map(({ id, signals }) => [id, signals.produceRequestsPerSec]),
+    ),
+    thresholds: cluster.diagnosis.thresholds,
+  });
+  return { topics: topics.filter(({ name }) => only === undefined || name === only), partitions };
+}

@@ -1,0 +1,67 @@
+import { expect, it } from 'vitest';
+import { explainLag } from './lag';
+import { clientWith, topicWith } from './testing/topics';
+
+const member = {
+  clientId: 'app',
+  host: '/10.0.0.1',
+  assignment: [0, 1].map((partition) => ({ topic: 't', partition })),
+};
+const group = { groupId: 'g', protocol: 'consumer', state: 'Stable', members: [member] };
+const empty = { ...group, state: 'Empty', members: [] };
+
+/** Partition 1 is a minute behind unless told otherwise. */
+const explain = ({ lag = {}, ...facts } = {}) =>
+  explainLag({
+    lag: {
+      groupId: 'g',
+      topic: 't',
+      at: 0,
+      lagRecords: [10, 6000],
+      lagSeconds: [1, 60],
+      consumedPerSec: [100, 80],
+      ...lag,
+    },
+    group,
+    topic: topicWith('t', [100, 100]),
+    leaders: [1, 2],
+    clients: [],
+    ...facts,
+  });
+
+it('sums records, and takes seconds and cause from the worst partition', () => {
+  const lag = explain();
+  expect(lag).toMatchObject({ lagRecords: 6010, lagSeconds: 60, cause: { kind: 'too-slow' } });
+  expect(lag.partitions[0]).toMatchObject({
+    consumer: { clientId: 'app' },
+    cause: { kind: 'keeping-up' },
+  });
+});
+
+it.each([
+  ['quota', { clients: [clientWith('fetch', [1, 1], [2])] }],
+  ['too-slow', { clients: [clientWith('fetch', [1, 1], [1]), clientWith('produce', [1, 1], [2])] }],
+  ['hot-partition', { topic: topicWith('t', [100, 500]) }],
+  ['stopped', { group: empty, lag: { consumedPerSec: [0, 0], lagSeconds: [null, null] } }],
+  ['too-slow', { group: empty }],
+  ['stalled', { lag: { consumedPerSec: [100, 0] } }],
+  ['catching-up', { lag: { consumedPerSec: [100, 400] } }],
+  ['keeping-up', { lag: { lagSeconds: [1, 6] } }],
+  ['unknown', { lag: { consumedPerSec: [null, null] } }],
+])('finds the cause %s', (kind, facts) => expect(explain(facts).cause.kind).toBe(kind));
+
+it('only hints at a user quota, which hides client ids', () => {
+  const { cause } = explain({
+    clients: [{ ...clientWith('fetch', [1, 1], [2]), user: 'ann', clientId: null }],
+  });
+  expect(cause.kind).toBe('too-slow');
+  expect(cause.summary).toContain('user “ann” on broker 2: if the group signs in as that user');
+});
+
+it('withholds the total while a partition is offline', () => {
+  const lag = explain({
+    leaders: [1, null],
+    lag: { lagRecords: [0, null], lagSeconds: [0, null] },
+  });
+  expect(lag).toMatchObject({ lagRecords: null, cause: { kind: 'offline' } });
+});

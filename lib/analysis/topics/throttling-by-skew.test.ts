@@ -1,0 +1,38 @@
+import { expect, it } from 'vitest';
+import { clientWith, topicWith } from './testing/topics';
+import { explainThrottlingBySkew } from './throttling-by-skew';
+
+const hot = { ...topicWith('orders', [5, 5, 900]), hotLeader: 3 };
+const explain = (more) =>
+  explainThrottlingBySkew({
+    client: clientWith('produce', [5, 5, 900], [3]),
+    liveBrokers: 3,
+    topics: [hot],
+    linkedTopics: null,
+    ...more,
+  });
+
+it('says "because" of a topic that is linked to the client', () => {
+  expect(explain({ linkedTopics: ['orders'] })).toBe(
+    'Limited on broker 3 at a third of its cluster-wide allowance, because that broker leads the hot partition of orders (partition 2, with 99% of the records).',
+  );
+});
+
+it('says "consistent with" of the topic whose spread fits best', () => {
+  const other = { ...topicWith('logs', [100, 100, 900]), hotLeader: 3 };
+  expect(explain({ topics: [other, hot] })).toContain(
+    'consistent with the broker leading the hot partition of orders',
+  );
+});
+
+it.each([
+  ['is throttled everywhere', { client: clientWith('produce', [900, 900, 900], [1, 2, 3]) }],
+  [
+    'gets nearly all of its allowance',
+    { client: clientWith('produce', [800, 800, 900], [3]), linkedTopics: ['orders'] },
+  ],
+  ['is throttled on another broker', { client: clientWith('produce', [900, 5, 5], [1]) }],
+  ['sends far more than the topic takes', { client: clientWith('produce', [50, 50, 9000], [3]) }],
+  ['reads another topic', { linkedTopics: ['payments'] }],
+  ['is limited by thread time', { client: clientWith('request', [5, 5, 900], [3]) }],
+])('offers nothing for a client that %s', (_, more) => expect(explain(more)).toBeNull());
