@@ -68,7 +68,12 @@ rules:
     labels: { user: '$2', client_id: '$3' }
     cache: true
   # Network threads, connection quotas and the JVM.
-  - pattern: '^(?:kafka\.server|java\.lang)<type=([\w-]+)(?:, (\w+)=([^,>]+))?(?:, (\w+)=([^,>]+))?><(HeapMemoryUsage)?>(io-wait-time-ns-total|ip-connection-accept-throttle-time|connection-accept-rate|CollectionTime|(?<=Usage>)(?:used|max)|ProcessCpuTime|AvailableProcessors|StartTime):'
+  - pattern: '^(?:kafka\.server|java\.lang)<type=([\w-]+)(?:, (\w+)=([^,>]+))?(?:, (\w+)=([^,>]+))?><(HeapMemoryUsage)?>(io-wait-time-ns-total|ip-connection-accept-throttle-time|connection-accept-rate|(?<=Usage>)(?:used|max)|ProcessCpuTime|AvailableProcessors|StartTime):'
     name: brakelight_$1_$6_$7
     labels: { '$2': '$3', '$4': '$5' }
+    cache: true
+  # JVMs differ in the order of these two keys.
+  - pattern: '^java\.lang<(?:name=([^,>]+), )?type=GarbageCollector(?:, name=([^,>]+))?><>CollectionTime:'
+    name: brakelight_garbagecollector_collectiontime
+    labels: { name: '$1$2' }
     cache: true

@@ -8,24 +8,32 @@ const OAUTH_MODULE = 'org.apache.kafka.common.security.oauthbearer.OAuthBearerLo
 const signInAs = (user: string) =>
   `${OAUTH_MODULE} required unsecuredLoginStringClaim_sub="${user}";`;
 
-export const ONE_BROKER: LabOptions = {
+export const ONE_BROKER = {
   mode: 'combined',
   listeners: [{ name: 'USERS', protocol: 'SASL_PLAINTEXT' }],
   properties: {
     'listener.name.users.sasl.enabled.mechanisms': 'OAUTHBEARER',
     'listener.name.users.oauthbearer.sasl.jaas.config': signInAs('broker'),
   },
-};
+} satisfies LabOptions;
 
 export const TOPIC = 'orders.eu-1';
 export const THROTTLED_CLIENT = 'Greedy-app';
 
-export const ODD_IDENTITIES = [
+const ODD_IDENTITIES = [
   { user: 'CN=ann,OU=Ops team', clientId: 'a,b=c' },
   { user: "o'neil + co", clientId: 'say "hi" \\ {ok}' },
   { user: '100%', clientId: '50%25 off' },
   { user: 'zoë*', clientId: 'café-日本' },
   { user: '<default>', clientId: '<default>' },
+];
+
+/** Every identity that produces, as Kafka tags it: an empty client id is left out. */
+export const PRODUCERS = [
+  ...ODD_IDENTITIES,
+  { user: 'ANONYMOUS', clientId: 'steady' },
+  { user: 'ANONYMOUS', clientId: THROTTLED_CLIENT },
+  { user: 'ANONYMOUS' },
 ];
 
 /** Produce sensors get both tags, Fetch sensors a client id, and Request sensors a user. */
@@ -47,14 +55,17 @@ async function setQuotas({ admin }: Lab): Promise<void> {
 export async function startSteadyLoad(lab: Lab): Promise<void> {
   const broker = lab.broker(1);
   await setQuotas(lab);
-  await lab.admin.createTopic(TOPIC, { config: { 'flush.messages': 5000 } });
+  await lab.admin.createTopic(TOPIC, { config: { 'flush.messages': 1000 } });
   const topic = TOPIC;
   lab.clients.produce({ topic, clientId: 'steady', recordsPerSec: 500 });
   lab.clients.produce({ topic, clientId: THROTTLED_CLIENT, recordsPerSec: 400 });
   lab.clients.consume({ topic, clientId: 'reader, the' });
   const port = broker.port('CLIENT');
+  await lab.admin.createTopic('trickle');
+  // Kafka's Java clients replace an empty id with one of their own.
+  const nameless = { port, topic: 'trickle', clientId: '', sockets: 1, requestsPerSec: 1 };
   for (const request of ['produce', 'fetch'] as const) {
-    lab.clients.flood({ request, port, topic, clientId: '', sockets: 1, requestsPerSec: 2 });
+    lab.clients.flood({ request, ...nameless });
   }
   for (const { user, clientId } of ODD_IDENTITIES) {
     const properties = {
@@ -70,10 +81,10 @@ export async function startSteadyLoad(lab: Lab): Promise<void> {
     async () => {
       const beans = Object.values(await broker.jolokia.matching('kafka.server:type=Produce,*'));
       return (
-        beans.filter((bean) => 'byte-rate' in bean).length >= ODD_IDENTITIES.length + 3 &&
+        beans.filter((bean) => 'byte-rate' in bean).length >= PRODUCERS.length &&
         beans.some((bean) => typeof bean['throttle-time'] === 'number')
       );
     },
-    { timeoutMs: 40_000 },
+    { timeoutMs: 60_000 },
   );
 }

@@ -47,6 +47,13 @@ const LOG_FLUSH_RULE = rule(
   'brakelight_logflushstats_logflushrateandtimems_$1',
 );
 
+/** JVMs differ in the order of these two keys. */
+const GC_RULE = rule(
+  raw`java\.lang<(?:name=([^,>]+), )?type=GarbageCollector(?:, name=([^,>]+))?><>CollectionTime`,
+  'brakelight_garbagecollector_collectiontime',
+  { name: '$1$2' },
+);
+
 /**
  * A rule that gives the metric the name it has in our own file. The first rule to match an
  * attribute takes it, so at the end of a file it can only add series.
@@ -55,6 +62,7 @@ export function ruleFor(metric: Metric): string {
   const { domain, type, name, attribute } = partsOf(metric);
   if (CLIENT_METRICS.includes(metric) || MUTED_METRICS.includes(metric)) return QUOTA_RULE;
   if (type === 'socket-server-metrics') return SOCKET_RULE;
+  if (type === 'GarbageCollector') return GC_RULE;
   if (type === 'LogFlushStats') return LOG_FLUSH_RULE;
   if (MBEANS[metric].tags.includes('phase')) return REQUEST_TIME_RULE;
   const bean = `${domain.replace('.', '\\.')}<type=${type}${name ? `, name=${name}` : ''}`;

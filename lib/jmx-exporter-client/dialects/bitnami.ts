@@ -1,21 +1,5 @@
+import { COLLECTORS } from './collectors';
 import { type DialectTable, entriesOf, fixedLabel, lowerName, named } from './dialect';
-
-/** Bitnami folds a collector's name into the series' name, so only known ones can be read. */
-const COLLECTORS = [
-  'G1 Young Generation',
-  'G1 Old Generation',
-  'G1 Concurrent GC',
-  'Copy',
-  'MarkSweepCompact',
-  'PS Scavenge',
-  'PS MarkSweep',
-  'ParNew',
-  'ConcurrentMarkSweep',
-  'ZGC Pauses',
-  'ZGC Minor Pauses',
-  'ZGC Major Pauses',
-  'Shenandoah Pauses',
-];
 
 export const bitnami: DialectTable = {
   dialect: 'bitnami',

@@ -1,7 +1,7 @@
 import type { Scrape } from '@/lib/model/scrape';
 import { brakelight, QUOTA_RULE_WITNESS } from '../dialects/brakelight';
 import { STATUS_NAMES } from '../dialects/tables';
-import { CLIENT_METRICS } from '../metrics';
+import { CLIENT_METRICS, MUTED_METRICS } from '../metrics';
 import { ScrapeError } from '../scrape-error';
 import { blindSpotsOf } from './blind-spots';
 import { detectDialect } from './detect-dialect';
@@ -43,7 +43,9 @@ export function interpretPage(page: Page): Findings {
   ]);
   const hasOurQuotaRule =
     statusOf(page, QUOTA_RULE_WITNESS) !== undefined ||
-    CLIENT_METRICS.some((metric) => found.sources.get(metric) === brakelight);
+    [...CLIENT_METRICS, ...MUTED_METRICS].some(
+      (metric) => found.sources.get(metric) === brakelight,
+    );
   return {
     dialect: table.dialect,
     exporterVersion: build?.get('version')?.slice(0, 40) ?? null,

@@ -14,13 +14,14 @@ export function nameFilterFor(page: Page, { dialect }: Findings): string | null 
     if (name.includes('*') && series.length > 0) return null;
     seen.add(name);
   }
-  const spellings = ({ names }: Entry) =>
-    names.some((name) => seen.has(name)) ? names.filter((name) => seen.has(name)) : names;
+  const spellings = ({ names, tags }: Entry) => {
+    const used = names.filter((name) => seen.has(name));
+    // A JVM has all its collectors from the start.
+    return used.length > 0 || tags?.collector ? used : names;
+  };
   const own = TABLES.find((table) => table.dialect === dialect)?.entries ?? [];
   const delivered = new Set(
-    own
-      .filter(({ names, tags }) => !tags?.collector && names.some((name) => seen.has(name)))
-      .map(({ metric }) => metric),
+    own.filter(({ names }) => names.some((name) => seen.has(name))).map(({ metric }) => metric),
   );
   const isExtended = [...seen].some((name) => name.startsWith('brakelight_'));
   const added = brakelight.entries.filter(
