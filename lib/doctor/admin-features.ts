@@ -12,13 +12,14 @@ interface AdminFeature {
   acl: Acl;
   /** Undefined until they have been asked for. */
   outcomes: (Outcome<unknown> | undefined)[] | undefined;
+  /** How many of its own kind the ACLs keep from it. */
   withheld?: { count: number | null | undefined; noun: string };
+  isPerTopic?: true;
 }
 
 const each = <T>(calls: PerBroker<T>[] | undefined) => calls?.map(({ outcome }) => outcome);
 
 function featuresOf({ admin, slow }: Evidence): AdminFeature[] {
-  const hiddenTopics = { count: slow?.withheld?.topics, noun: 'topic' };
   return [
     {
       name: 'Partitions and ISR members',
@@ -26,7 +27,7 @@ function featuresOf({ admin, slow }: Evidence): AdminFeature[] {
       acl: 'describeTopics',
       // Only the costly calls can tell whether the list is whole.
       outcomes: slow ? [admin?.metadata] : undefined,
-      withheld: hiddenTopics,
+      isPerTopic: true,
     },
     {
       name: 'Quota limits',
@@ -52,13 +53,14 @@ function featuresOf({ admin, slow }: Evidence): AdminFeature[] {
       acl: 'topicConfigs',
       outcomes: [slow?.topicConfigs],
       withheld: { count: slow?.withheld?.topicConfigs, noun: 'topic' },
+      isPerTopic: true,
     },
     {
       name: 'Partition rates',
       shows: 'records per partition, and skew',
       acl: 'describeTopics',
       outcomes: each(slow?.offsets),
-      withheld: hiddenTopics,
+      isPerTopic: true,
     },
     {
       name: 'Consumer lag',
@@ -66,6 +68,7 @@ function featuresOf({ admin, slow }: Evidence): AdminFeature[] {
       acl: 'describeGroups',
       outcomes: each(slow?.groups),
       withheld: { count: slow?.withheld?.groups, noun: 'group' },
+      isPerTopic: true,
     },
     {
       name: 'Disk use',
@@ -76,24 +79,32 @@ function featuresOf({ admin, slow }: Evidence): AdminFeature[] {
   ];
 }
 
-function judge(feature: AdminFeature, kafka: KafkaConnection): Omit<FeatureReport, 'name'> {
-  const { shows, acl, outcomes, withheld } = feature;
+function describeHidden(count: number | null | undefined, noun: string): string | null {
+  if (count === null) return `The ACLs do not cover all ${noun}s, so any number may be hidden.`;
+  return count ? `The ACLs hide this for ${formatCount(count, noun)}.` : null;
+}
+
+function judge(
+  { shows, acl, outcomes, withheld, isPerTopic }: AdminFeature,
+  kafka: KafkaConnection,
+  hiddenTopics: number | null | undefined,
+): Omit<FeatureReport, 'name'> {
   if (!outcomes?.every((outcome) => outcome !== undefined)) {
     return { status: 'unchecked', detail: 'Not asked for yet.', fixes: [] };
   }
   const failures = outcomes.flatMap((outcome) => (outcome.ok ? [] : [outcome.failure]));
-  const denied = (detail: string) => ({
-    status: 'missing' as const,
-    detail,
-    fixes: [aclFix(acl, kafka)],
-  });
-  const denial = failures.find(({ code }) => code === 'not-authorized');
-  if (denial) return denied(denial.message);
-  if (withheld?.count === null) {
-    return denied(`The ACLs do not cover all ${withheld.noun}s, so any number may be hidden.`);
-  }
-  if (withheld?.count) {
-    return denied(`The ACLs hide this for ${formatCount(withheld.count, withheld.noun)}.`);
+  const denial =
+    failures.find(({ code }) => code === 'not-authorized')?.message ??
+    (withheld && describeHidden(withheld.count, withheld.noun));
+  const hiding = isPerTopic && describeHidden(hiddenTopics, 'topic');
+  const detailOfAcls = denial ?? hiding;
+  if (detailOfAcls) {
+    const acls: Acl[] = [...(denial ? [acl] : []), ...(hiding ? ['describeTopics' as const] : [])];
+    return {
+      status: 'missing',
+      detail: detailOfAcls,
+      fixes: acls.map((one) => aclFix(one, kafka)),
+    };
   }
   const [failure] = failures;
   if (!failure) return { status: 'works', detail: `Shows ${shows}.`, fixes: [] };
@@ -109,7 +120,7 @@ export function adminFeatures(evidence: Evidence): FeatureReport[] {
   return featuresOf(evidence).map((feature) => ({
     name: feature.name,
     ...(kafka && evidence.admin?.metadata.ok
-      ? judge(feature, kafka)
+      ? judge(feature, kafka, evidence.slow?.withheld?.topics)
       : { status: 'unchecked', detail: 'Needs the Kafka admin API.', fixes: [] }),
   }));
 }

@@ -7,7 +7,7 @@ import { deniedTopics } from './requests/denied-topics';
 import { describeGroups } from './requests/describe-groups';
 
 /** Only an ACL on `*` covers this name. */
-const ANY_NAME = '__brakelight_acl_check';
+export const ANY_NAME = '__brakelight_acl_check';
 /** The broker logs each denial, so only a few are asked for. */
 const SAMPLED_TOPICS = 10;
 

@@ -10,7 +10,7 @@ import { addressText, type Address } from './connection/address';
 import type { Link } from './connection/link';
 import { readConsumerGroups } from './consumer-groups';
 import { outcomeOf } from './failure';
-import { findHidden } from './hidden-by-acls';
+import { ANY_NAME, findHidden } from './hidden-by-acls';
 import { describeBrokerConfig, describeTopicConfigs } from './requests/describe-configs';
 import { describeLogDirs } from './requests/describe-log-dirs';
 import { listOffsets } from './requests/list-offsets';
@@ -70,8 +70,10 @@ export function createSlowReader(
       const brokers = await Promise.all(metadata.brokers.map((each) => readBroker(each, metadata)));
       const address = liveAddress();
       const link = address && linkTo(address);
+      // With no topic in sight, this still finds out whether the ACL is there.
+      const names = topics.size > 0 ? [...topics] : [ANY_NAME];
       const topicConfigs = link
-        ? await outcomeOf(describeTopicConfigs(link, [...topics]))
+        ? await outcomeOf(describeTopicConfigs(link, names))
         : failed('other', 'Kafka lists no broker to ask for topic settings.');
 
       const perBroker = <T>(pick: (broker: (typeof brokers)[number]) => Outcome<T>) =>

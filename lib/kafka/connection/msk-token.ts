@@ -26,13 +26,15 @@ export async function signMskToken(settings: MskSettings): Promise<Token> {
     return { value: token, lifetimeMs: expiryTime - Date.now() };
   } catch (error) {
     const { profile, roleArn } = settings;
-    const source = roleArn
-      ? `the role ${roleArn}`
-      : `the profile ${profile ?? 'in the environment'}`;
+    const owner = roleArn
+      ? ` for the role ${roleArn}`
+      : profile
+        ? ` for the profile ${profile}`
+        : '';
     // Only the error's name: its text can quote a credentials file or a helper's output.
     throw new KafkaFailure(
       'authentication',
-      `No usable AWS credentials were found for ${source} (${(error as Error).name}).`,
+      `No usable AWS credentials were found${owner} (${(error as Error).name}).`,
     );
   }
 }
