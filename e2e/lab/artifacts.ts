@@ -96,7 +96,9 @@ export async function kafkaJars(version: KafkaVersion): Promise<string[]> {
     'org.slf4j:slf4j-simple:1.7.36',
   ]);
   // With a second SLF4J binding, where the log goes would depend on the order of the jars.
-  return jars.filter((jar) => !/(log4j-slf4j|slf4j-reload4j|logback)[^/]*$/.test(jar));
+  return jars.filter(
+    (jar) => !/(log4j-slf4j|slf4j-log4j12|slf4j-reload4j|logback)[^/]*$/.test(jar),
+  );
 }
 
 export function exporterJar(version: ExporterVersion): Promise<string> {

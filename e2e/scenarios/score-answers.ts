@@ -1,0 +1,75 @@
+import type { Finding } from '@/lib/model/finding';
+import type { Verdict } from '@/lib/model/triage';
+import type { Expectation, ExpectedFinding, ScenarioTruth } from './scenario';
+
+export const MAX_SECONDS_TO_DETECT = 30;
+
+type NamedFinding = Pick<Finding, 'kind' | 'severity' | 'subject'>;
+
+/** What triage said after one poll, without its advisories. */
+export interface Answer {
+  at: number;
+  verdict: Verdict;
+  findings: NamedFinding[];
+}
+
+export interface Score {
+  truth: ScenarioTruth;
+  last: Answer;
+  /** Null for a harmless case, and for a fault that was missed. */
+  secondsToDetect: number | null;
+  /** Empty if all is right. */
+  misses: string[];
+}
+
+function matches(finding: NamedFinding | undefined, expected: ExpectedFinding): boolean {
+  return (
+    finding?.kind === expected.kind &&
+    (expected.broker === undefined || finding.subject.broker === expected.broker) &&
+    (expected.clientId === undefined || finding.subject.clientId === expected.clientId)
+  );
+}
+
+function isRight({ verdict, findings }: Answer, expected: Expectation): boolean {
+  const { cause, alongside } = expected;
+  return (
+    verdict === expected.verdict &&
+    (!cause || matches(findings[0], cause)) &&
+    (!alongside || findings.some((finding) => matches(finding, alongside)))
+  );
+}
+
+function isQuiet({ verdict, findings }: Answer): boolean {
+  return (
+    (verdict === 'healthy' || verdict === 'unknown') &&
+    findings.every(({ severity }) => severity === 'info')
+  );
+}
+
+function inWords({ verdict, findings }: Answer): string {
+  const named = findings.map(({ kind, subject }) =>
+    subject.broker === undefined ? kind : `${kind} on ${subject.broker}`,
+  );
+  return named.length > 0 ? `${verdict} (${named.join(', ')})` : verdict;
+}
+
+export function scoreAnswers(truth: ScenarioTruth, answers: Answer[]): Score {
+  const { expected, startedAt, showedAt } = truth;
+  const last = answers.at(-1);
+  if (!last) throw new Error(`The recording of ${truth.name} has no polls.`);
+  const misses: string[] = [];
+
+  const calm = expected.cause ? answers.filter(({ at }) => at < startedAt) : answers;
+  const alarm = calm.find((answer) => !isQuiet(answer));
+  if (alarm) misses.push(`false alarm at poll ${answers.indexOf(alarm)}: ${inWords(alarm)}`);
+  if (!isRight(last, expected)) misses.push(`ends on ${inWords(last)}`);
+
+  // An answer that came and went again was not yet a detection.
+  const lastWrong = answers.findLastIndex((answer) => !isRight(answer, expected));
+  const settled = expected.cause ? answers[lastWrong + 1] : undefined;
+  const secondsToDetect = settled ? Math.max(0, Math.ceil((settled.at - showedAt) / 1000)) : null;
+  if (secondsToDetect !== null && secondsToDetect > MAX_SECONDS_TO_DETECT) {
+    misses.push(`found only after ${secondsToDetect} s`);
+  }
+  return { truth, last, secondsToDetect, misses };
+}
