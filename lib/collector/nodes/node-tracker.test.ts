@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { admin, deadScrape, observing, reading, START } from '../testing/polls';
+import { admin, deadScrape, observing, partition, reading, START } from '../testing/polls';
 
 const bytesIn = (count, topic) => reading('bytesIn', count, topic ? { topic } : {});
 
@@ -193,4 +193,25 @@ it('believes only the active controller about offline partitions', () => {
 it('lists a broker without a metrics address', () => {
   const { nodes } = observing().poll(0, { admin: admin({ live: [4] }) }).observation;
   expect(nodes).toMatchObject([{ nodeId: 4, up: true, status: 'unconfigured' }]);
+});
+
+it('gives topics their dots back under the Strimzi reporter', () => {
+  const { node } = observing();
+  const parts = { admin: admin({ partitions: [partition('shop.orders', 0)] }) };
+  const read = (seconds) =>
+    node(seconds, [bytesIn(seconds, 'shop_orders')], parts, { dialect: 'strimzi-reporter' });
+  read(0);
+  expect(read(10).topics).toMatchObject([{ topic: 'shop.orders', bytesInPerSec: 1 }]);
+});
+
+it('takes request series for dropped when a request quota exists and the page has none', () => {
+  const dropped = (key) =>
+    observing().node(
+      0,
+      [],
+      { admin: admin({ quotas: [{ entity: { user: null }, key, value: 9 }] }) },
+      { unproven: ['requestThrottleTime'] },
+    ).dropped;
+  expect(dropped('request_percentage')).toContain('requestThrottleTime');
+  expect(dropped('producer_byte_rate')).toEqual([]);
 });

@@ -4,6 +4,7 @@ import type { ClusterState } from '@/lib/model/observation';
 import type { RawPoll } from '@/lib/model/raw-poll';
 import type { Mark, NodeSample } from '@/lib/model/samples';
 import { createNodeTracker, unreadSample } from './node-tracker';
+import { correctSample } from './page-quirks';
 
 function marksOf(at: number, sample: NodeSample, dialectBefore: string | null): Mark[] {
   const { nodeId: broker, role, dialect } = sample;
@@ -45,6 +46,7 @@ export function createNodesTracker(limits: Limits) {
         kafkaVersion: cluster.kafkaVersion,
         processRoles: cluster.brokerConfigs.get(nodeId)?.['process.roles'] ?? null,
       });
+      correctSample(sample, scrape, cluster);
       nodes.set(nodeId, sample);
       marks.push(...marksOf(at, sample, dialectBefore));
     }
