@@ -1,10 +1,11 @@
 import { quotaCommand } from '@/lib/analysis/quotas/commands';
 import { pluginWarning } from '@/lib/analysis/quotas/quota-settings';
+import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
 import type { Metric } from '@/lib/model/mbeans';
 import { valueOrNull } from '@/lib/model/outcome';
 import { QUOTA_KEYS } from '@/lib/model/quota';
 import { CLIENTS_FEATURE, type FeatureReport, type SetupFix } from '@/lib/model/setup-report';
-import { formatBrokers, formatCount, formatList } from '@/lib/model/units';
+import { formatBrokers, formatCount } from '@/lib/model/units';
 import type { Evidence } from './evidence';
 import { NO_METRICS, type RulesFor } from './metric-features';
 
@@ -18,7 +19,8 @@ const KINDS: { type: keyof typeof QUOTA_KEYS; metrics: Metric[]; generous: numbe
 ];
 type Kind = (typeof KINDS)[number];
 
-const typesOf = (kinds: Kind[]) => kinds.map(({ type }) => type);
+const disjunction = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+const anyOf = (kinds: Kind[]) => disjunction.format(kinds.map(({ type }) => type));
 
 function defaultQuotaFix({ settings }: Evidence, kinds: Kind[], areQuotasKnown: boolean): SetupFix {
   const bootstrap = settings.kafka?.bootstrap[0] ?? null;
@@ -46,6 +48,13 @@ function describeSeen(identities: { user?: string; clientId?: string }[]): strin
   );
 }
 
+/** Some pages cannot show whether a kind has no client, or the rules have lost it. */
+function doubtfulRules({ brokers }: Evidence, quiet: Kind[]): SetupFix[] {
+  const metrics = quiet.flatMap((kind) => kind.metrics);
+  const doubted = brokers.find(({ unproven }) => unproven?.some((one) => metrics.includes(one)));
+  return doubted ? rulesToAdd(doubted.dialect, metrics) : [];
+}
+
 /** Answers "why do I see no clients?". */
 export function clientFeature(evidence: Evidence, rulesFor: RulesFor): FeatureReport {
   const { admin, slow, brokers } = evidence;
@@ -70,6 +79,7 @@ export function clientFeature(evidence: Evidence, rulesFor: RulesFor): FeatureRe
   const isDropped = rules.brokerIds.length > 0;
   const unlimited = plugin || (isDropped && !quotas) ? [] : silent.filter(isUnlimited);
   const quiet = isDropped ? [] : silent.filter((kind) => !unlimited.includes(kind));
+  const doubts = doubtfulRules(evidence, quiet);
 
   const sentences = [
     isDropped &&
@@ -78,20 +88,22 @@ export function clientFeature(evidence: Evidence, rulesFor: RulesFor): FeatureRe
     readings.length > 0 && describeSeen(readings.map(({ tags }) => tags)),
     unlimited.length > 0 &&
       (quotas
-        ? `No ${typesOf(unlimited).join(' or ')} quota is set, so nobody is throttled by one. `
-        : `No client has ${formatList(typesOf(unlimited))} figures, and the quotas cannot be read. `) +
+        ? `No ${anyOf(unlimited)} quota is set, so nobody is throttled by one. `
+        : `No client has ${anyOf(unlimited)} figures, and the quotas cannot be read. `) +
         'Kafka measures clients only for the kinds of quota that exist.',
     quiet.length > 0 &&
-      `No client has ${formatList(typesOf(quiet))} figures yet: ` +
+      `No client has ${anyOf(quiet)} figures yet: ` +
         'a client appears with its first such request.',
+    doubts.length > 0 && "If there has been one, the exporter's rules leave it out.",
     plugin,
   ];
   return {
     name,
-    status: isDropped ? 'missing' : unlimited.length > 0 ? 'optional' : 'works',
+    status: isDropped ? 'missing' : unlimited.length + doubts.length > 0 ? 'optional' : 'works',
     detail: sentences.filter(Boolean).join(' '),
     fixes: [
       ...rules.fixes,
+      ...doubts,
       ...(unlimited.length > 0 ? [defaultQuotaFix(evidence, unlimited, quotas !== null)] : []),
     ],
   };

@@ -1,3 +1,4 @@
+import { scrapeTargets, type ScrapeTarget } from '@/lib/collector/scrape-targets';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
 import { valueOrNull, type FailureCode } from '@/lib/model/outcome';
 import type { RawPoll } from '@/lib/model/raw-poll';
@@ -54,7 +55,7 @@ function describePage({ dialect, exporterVersion }: Scrape): string {
   return `JMX exporter${exporterVersion ? ` ${exporterVersion}` : ''} with ${DIALECT_NAMES[dialect]}.`;
 }
 
-function scrapedSource(scrape: NodeScrape, all: NodeScrape[]): SourceReport {
+function scrapedSource(scrape: NodeScrape, targets: ScrapeTarget[]): SourceReport {
   const { nodeId, role, url, durationMs, outcome } = scrape;
   const page = valueOrNull(outcome);
   const source = {
@@ -72,7 +73,9 @@ function scrapedSource(scrape: NodeScrape, all: NodeScrape[]): SourceReport {
     const fix = FIXES[outcome.failure.code];
     return { ...source, reached: false, detail: outcome.failure.message, fixes: fix ? [fix] : [] };
   }
-  const twin = all.find((other) => other.url === url && other.nodeId !== nodeId);
+  // By the whole address: a scrape's own has lost its query string.
+  const own = targets.find((target) => target.nodeId === nodeId);
+  const twin = targets.find((other) => other !== own && other.url === own?.url);
   if (!twin) return { ...source, reached: true, detail: describePage(outcome.value), fixes: [] };
   return {
     ...source,
@@ -96,7 +99,9 @@ const unread = (name: string, detail: string, ...fixes: SetupFix[]): SourceRepor
 });
 
 export function metricsSources(settings: ClusterSettings, poll: RawPoll): SourceReport[] {
-  const scraped = poll.scrapes.map((scrape) => scrapedSource(scrape, poll.scrapes));
+  const brokers = valueOrNull(poll.admin?.metadata)?.brokers ?? [];
+  const targets = scrapeTargets(settings, brokers);
+  const scraped = poll.scrapes.map((scrape) => scrapedSource(scrape, targets));
   if (settings.metrics.length === 0) {
     return [unread('Broker metrics', 'No metrics address is configured.', TEMPLATE), ...scraped];
   }
@@ -107,9 +112,8 @@ export function metricsSources(settings: ClusterSettings, poll: RawPoll): Source
       'No answer yet.',
     );
   });
-  const brokers = valueOrNull(poll.admin?.metadata)?.brokers;
   const asked = new Set([...poll.scrapes.map(({ nodeId }) => nodeId), ...poll.pendingNodes]);
-  const unasked = (brokers ?? [])
+  const unasked = brokers
     .filter(({ id }) => !asked.has(id))
     .map(({ id }) =>
       unread(

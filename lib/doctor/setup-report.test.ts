@@ -1,0 +1,151 @@
+import { describe, expect, test } from 'vitest';
+import {
+  admin,
+  deadAdmin,
+  deadScrape,
+  fromBroker,
+  pollAt,
+  reading,
+  scrape,
+  slowRound,
+} from '@/lib/collector/testing/polls';
+import { clusterFromFlags } from '@/lib/config/cluster-from-flags';
+import { failed } from '@/lib/model/outcome';
+import { CLIENTS_FEATURE } from '@/lib/model/setup-report';
+import { setupSteps, setupSummary } from '@/lib/model/setup-steps';
+import { aclFix } from './acl-fix';
+import { formatSetupReport, isComplete } from './report-text';
+import { setupReport } from './setup-report';
+
+const FLAGS = { bootstrap: 'broker-1:9092', metrics: 'http://{host}:7071/metrics' };
+const BASICS = 'handlerIdleNanos networkIdle bytesIn bytesOut isrShrinks isrExpands'
+  .split(' ')
+  .map((metric) => reading(metric, 1));
+const PRODUCE = ['produceByteRate', 'produceThrottleTime'];
+const ALL_QUOTAS = ['producer_byte_rate', 'consumer_byte_rate', 'request_percentage'].map(
+  (key) => ({
+    entity: { clientId: null },
+    key,
+    value: 1,
+  }),
+);
+
+function reportOn(parts = {}, flags = FLAGS) {
+  const usual = { admin: admin({ live: [1] }), slowAdmin: slowRound(), scrapes: [scrape(BASICS)] };
+  return setupReport(clusterFromFlags(flags), pollAt(0, { ...usual, ...parts }), null);
+}
+const feature = (report, name) => report.features.find((each) => each.name === name);
+const required = (report) => setupSteps(report).filter((step) => step.required);
+
+describe('why there are no clients', () => {
+  const clients = (parts, flags) => feature(reportOn(parts, flags), CLIENTS_FEATURE);
+  const withQuotas = admin({ live: [1], quotas: ALL_QUOTAS });
+
+  test('no quota: nothing is missing, and a default is offered for each kind', () => {
+    expect(isComplete(reportOn())).toBe(true);
+    expect(clients().detail).toMatch('No produce, fetch or request quota');
+    expect(clients().fixes[0].snippet.split('\n')).toHaveLength(3);
+  });
+
+  test('a kind that has a quota keeps it', () => {
+    const { fixes } = clients({ admin: admin({ live: [1], quotas: ALL_QUOTAS.slice(0, 1) }) });
+    expect(fixes[0].snippet).toContain('consumer_byte_rate');
+    expect(fixes[0].snippet).not.toContain('producer_byte_rate');
+  });
+
+  test('quotas that cannot be read might be replaced, which it says', () => {
+    const { detail, fixes } = clients({ admin: null }, { metrics: '1=broker-1:7071' });
+    expect(detail).toContain('cannot be read');
+    expect(fixes[0].text).toContain('would replace it');
+  });
+
+  test('rules that drop them are a gap', () => {
+    const scrapes = [scrape(BASICS, { dialect: 'strimzi', dropped: PRODUCE })];
+    const { status, fixes } = clients({ admin: withQuotas, scrapes });
+    expect(status).toBe('missing');
+    expect(fixes[0].snippet).toContain('throttle-time');
+  });
+
+  test('rules that may have been cut are suspected once there is a quota', () => {
+    const scrapes = [scrape(BASICS, { dialect: 'confluent', unproven: PRODUCE })];
+    expect(clients({ admin: withQuotas, scrapes }).detail).toContain('rules leave it out');
+    expect(clients({ scrapes }).detail).not.toContain('rules leave it out');
+  });
+
+  test('a user quota hides client ids', () => {
+    const scrapes = [scrape([...BASICS, reading('produceByteRate', 1, { user: 'ann' })])];
+    expect(clients({ admin: withQuotas, scrapes }).detail).toMatch(/1 client\. Under a user quota/);
+  });
+
+  test('under a quota plugin, no default quota is offered', () => {
+    const brokerConfigs = fromBroker({ 'client.quota.callback.class': 'x.Plugin' });
+    const { detail, fixes } = clients({ slowAdmin: slowRound({ brokerConfigs }) });
+    expect(detail).toContain('x.Plugin');
+    expect(fixes).toEqual([]);
+  });
+});
+
+test('a source that is down leaves its features unchecked, and the others alone', () => {
+  const kafkaDown = reportOn({ admin: deadAdmin() });
+  expect(feature(kafkaDown, 'Disk use').status).toBe('unchecked');
+  expect(feature(kafkaDown, 'Thread saturation').status).toBe('works');
+  expect(setupSummary(kafkaDown)).toBe('1 source cannot be read. 8 features could not be checked.');
+
+  const exporterDown = reportOn({ scrapes: [deadScrape()] });
+  expect(feature(exporterDown, 'Disk use').status).toBe('works');
+  expect(feature(exporterDown, 'Thread saturation').status).toBe('unchecked');
+  expect(isComplete(exporterDown)).toBe(false);
+});
+
+test('a list of partitions does not count as whole before the costly calls', () => {
+  const report = reportOn({ slowAdmin: null });
+  expect(feature(report, 'Partitions and ISR members').status).toBe('unchecked');
+});
+
+test('one paste closes all gaps of a dialect, and an extra alone fails nothing', () => {
+  const dropping = (...dropped) =>
+    reportOn({
+      admin: admin({ live: [1], quotas: ALL_QUOTAS }),
+      scrapes: [scrape(BASICS, { dialect: 'bitnami', dropped })],
+    });
+  expect(required(dropping(...PRODUCE, 'requestTimeP99'))).toMatchObject([
+    { mends: [CLIENTS_FEATURE, 'Request times'] },
+  ]);
+  expect(isComplete(dropping('requestTimeMean'))).toBe(true);
+});
+
+test('a metric that every broker has is missing when the page lacks it', () => {
+  const report = reportOn({ scrapes: [scrape(BASICS.slice(1), { dialect: 'no-rules' })] });
+  expect(required(report)).toMatchObject([
+    { mends: ['Thread saturation'], snippet: expect.stringContaining('KafkaRequestHandlerPool') },
+  ]);
+});
+
+test('names a broker without a metrics address, and two that share one', () => {
+  const onOneHost = admin({ live: [1, 2] });
+  for (const broker of onOneHost.metadata.value.brokers) broker.host = 'a';
+  const unreached = (metrics, ids) =>
+    reportOn(
+      { admin: onOneHost, scrapes: ids.map((id) => scrape(BASICS, {}, id)) },
+      { ...FLAGS, metrics },
+    )
+      .sources.filter(({ reached }) => !reached)
+      .map(({ name }) => name);
+  expect(unreached('1=a:7071', [1])).toEqual(['Broker 2 metrics']);
+  expect(unreached('{host}:7071', [1, 2])).toHaveLength(2);
+  expect(unreached('http://a:7071/metrics?node={id}', [1, 2])).toEqual([]);
+});
+
+test('an ACL command quotes the user, and MSK gets an IAM action instead', () => {
+  const fix = (sasl) =>
+    aclFix('describeTopics', { bootstrap: ['k:9092'], tls: null, sasl }).snippet;
+  expect(fix({ mechanism: 'plain', username: "a'; b", password: 'x' })).toContain(
+    `'User:a'\\''; b' --operation Describe --topic '*'`,
+  );
+  expect(fix({ mechanism: 'aws-msk-iam', region: 'r' })).toBe('kafka-cluster:DescribeTopic');
+});
+
+test('outside text cannot steer the terminal', () => {
+  const scrapes = [{ ...deadScrape(), outcome: failed('other', 'a\x1b[2Jb') }];
+  expect(formatSetupReport('prod', reportOn({ scrapes }))).toContain('a\uFFFD[2Jb');
+});
