@@ -1,6 +1,6 @@
 import type { FeatureReport, SetupReport, SourceReport } from '@/lib/model/setup-report';
-import { setupSteps, setupSummary, type SetupStep } from '@/lib/model/setup-steps';
-import { formatBytes, formatList, formatMs } from '@/lib/model/units';
+import { scrapeCostOf, setupSteps, setupSummary, type SetupStep } from '@/lib/model/setup-steps';
+import { formatList } from '@/lib/model/units';
 
 export { isComplete } from '@/lib/model/setup-steps';
 
@@ -9,14 +9,11 @@ const LABEL_WIDTH = 9;
 
 const row = (label: string, text: string) => `  ${label.padEnd(LABEL_WIDTH)}${text}`;
 
-function sourceLines({ name, address, reached, detail, node }: SourceReport): string[] {
-  const cost =
-    node?.bytes == null
-      ? ''
-      : ` One scrape: ${formatMs(node.scrapeMs)}, ${formatBytes(node.bytes)}.`;
+function sourceLines(source: SourceReport): string[] {
+  const { name, address, reached, detail } = source;
   return [
     row(reached ? 'ok' : 'FAILED', address ? `${name} at ${address}` : name),
-    row('', detail + cost),
+    row('', `${detail} ${scrapeCostOf(source)}`.trimEnd()),
   ];
 }
 

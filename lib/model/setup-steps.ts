@@ -1,9 +1,11 @@
-import type { SetupFix, SetupReport } from './setup-report';
-import { formatCount } from './units';
+import type { SetupFix, SetupReport, SourceReport } from './setup-report';
+import { formatBytes, formatCount, formatMs } from './units';
 
 export interface SetupStep extends SetupFix {
   /** The names of the sources and features that it mends. */
   mends: string[];
+  /** What is wrong with the first of them. */
+  why: string;
   required: boolean;
 }
 
@@ -18,10 +20,10 @@ export function setupSteps({ sources, features }: SetupReport): SetupStep[] {
     ...sources.map((source) => ({ ...source, required: !source.reached })),
     ...features.map((feature) => ({ ...feature, required: feature.status === 'missing' })),
   ];
-  for (const { name, fixes, required } of gaps) {
+  for (const { name, detail, fixes, required } of gaps) {
     for (const fix of fixes) {
       const key = JSON.stringify([fix.text, fix.snippet]);
-      const step = steps.get(key) ?? { ...fix, mends: [], required };
+      const step = steps.get(key) ?? { ...fix, mends: [], why: detail, required };
       step.mends.push(name);
       step.required ||= required;
       steps.set(key, step);
@@ -46,3 +48,6 @@ export function setupSummary(report: SetupReport): string {
     .map(([amount, noun, state]) => `${formatCount(amount, noun)} ${state}.`)
     .join(' ');
 }
+
+export const scrapeCostOf = ({ node }: SourceReport): string =>
+  node?.bytes == null ? '' : `One scrape: ${formatMs(node.scrapeMs)}, ${formatBytes(node.bytes)}.`;
