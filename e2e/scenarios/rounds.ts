@@ -1,7 +1,10 @@
 import { PATIENT_LEADERS } from '@/e2e/lab/faults/replication';
 import * as faulty from './faulty';
 import * as harmless from './harmless';
-import type { Round } from './scenario';
+import type { Round, Scenario } from './scenario';
+
+/** For a scenario that does not depend on latency, GC or network threads being judged. */
+const duringWarmUp = (scenario: Scenario): Scenario => ({ ...scenario, cold: true });
 
 /**
  * Throttle times linger for a minute, so throttling ends a round. Percentiles take minutes to
@@ -10,7 +13,7 @@ import type { Round } from './scenario';
 export const ROUNDS: Round[] = [
   {
     scenarios: [
-      faulty.errors('strong', 2),
+      duringWarmUp(faulty.errors('strong', 2)),
       faulty.slowFollower('strong', 3),
       faulty.stableShrink('mild', 1),
       faulty.networkThreads('mild', 2),
@@ -20,7 +23,7 @@ export const ROUNDS: Round[] = [
   },
   {
     scenarios: [
-      harmless.reassignment('mild', 3),
+      duringWarmUp(harmless.reassignment('mild', 3)),
       faulty.storage('strong', 1),
       faulty.fullLink('mild', 2),
       faulty.gc('mild', 3),
@@ -42,7 +45,7 @@ export const ROUNDS: Round[] = [
   },
   {
     scenarios: [
-      harmless.reassignment('strong', 1),
+      duringWarmUp(harmless.reassignment('strong', 1)),
       faulty.fullLink('strong', 3),
       faulty.networkThreads('strong', 1),
       faulty.gc('strong', 2),
@@ -52,7 +55,7 @@ export const ROUNDS: Round[] = [
   },
   {
     scenarios: [
-      faulty.errors('mild', 3),
+      duringWarmUp(faulty.errors('mild', 3)),
       faulty.handlers('strong', 2),
       faulty.slowFollower('mild', 1),
       faulty.underMinIsr('mild', 3),
@@ -71,7 +74,7 @@ export const ROUNDS: Round[] = [
   },
   {
     scenarios: [
-      faulty.flapping('strong', 3),
+      duringWarmUp(faulty.flapping('strong', 3)),
       faulty.underMinIsr('strong', 1),
       faulty.offline('strong', 3),
       faulty.fetchQuota('strong', 1),
@@ -79,7 +82,7 @@ export const ROUNDS: Round[] = [
   },
   {
     scenarios: [
-      faulty.stableShrink('strong', 2),
+      duringWarmUp(faulty.stableShrink('strong', 2)),
       faulty.brokerLost('strong', 3),
       faulty.both('strong', 2),
     ],
