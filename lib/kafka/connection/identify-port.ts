@@ -30,11 +30,9 @@ export async function identifyPort(
 ): Promise<KafkaFailure | null> {
   if (signal.aborted) return null;
   const where = addressText(address);
-  const [rmi, http] = await Promise.all([
-    firstReplyTo(address, RMI_GREETING, signal),
-    firstReplyTo(address, 'HEAD /favicon.ico HTTP/1.0\r\n\r\n', signal),
-  ]);
+  const http = await firstReplyTo(address, 'HEAD /favicon.ico HTTP/1.0\r\n\r\n', signal);
   if (http.startsWith('HTTP/')) return httpPort(where);
+  const rmi = signal.aborted ? '' : await firstReplyTo(address, RMI_GREETING, signal);
   if (!rmi.startsWith(RMI_ACKNOWLEDGEMENT)) return null;
   return new KafkaFailure(
     'rmi-port',
