@@ -2,14 +2,8 @@ import { wasActive } from '@/lib/analysis/quotas/allowances';
 import { countLive, firstLiveBroker } from '@/lib/analysis/quotas/commands';
 import { pluginWarning, quotaWindow } from '@/lib/analysis/quotas/quota-settings';
 import type { ClusterRecord } from '@/lib/model/history';
-import type { TimeRange } from '@/lib/model/time-range';
-import type { Store } from '@/lib/store/store';
-
-export interface QuotaView {
-  store: Store;
-  cluster: ClusterRecord;
-  range: TimeRange;
-}
+import { InputError } from '@/lib/model/input-error';
+import type { ClusterScope } from './cluster-view';
 
 export function whyQuotasAreUnknown({ bootstrap }: ClusterRecord): string {
   return bootstrap
@@ -21,7 +15,7 @@ const STALE =
   'The quotas could not be read at the end of this range. These are the last that were.';
 
 /** What every quota page starts from; null where the quotas are not known. */
-export async function loadQuotaFacts({ store, cluster, range }: QuotaView) {
+export async function loadQuotaFacts({ store, cluster, range }: ClusterScope) {
   const quotas = await store.quotasAt(cluster.id, range.to);
   if (!quotas) return null;
   const [present, configs, brokers, clients, coverage] = await Promise.all([
@@ -48,3 +42,10 @@ export async function loadQuotaFacts({ store, cluster, range }: QuotaView) {
 }
 
 export type QuotaFacts = NonNullable<Awaited<ReturnType<typeof loadQuotaFacts>>>;
+
+/** For a route, where an empty list would read as "no quotas". */
+export async function requireQuotaFacts(scope: ClusterScope): Promise<QuotaFacts> {
+  const facts = await loadQuotaFacts(scope);
+  if (!facts) throw new InputError('unknown-quotas', whyQuotasAreUnknown(scope.cluster));
+  return facts;
+}

@@ -10,14 +10,15 @@ import { createLimitLookup } from '@/lib/analysis/quotas/precedence';
 import { replayAllowance } from '@/lib/analysis/quotas/what-if';
 import { summariseWhatIf, whatIfCaveats } from '@/lib/analysis/quotas/what-if-text';
 import type { QuotaType } from '@/lib/model/quota';
-import type { QuotaFacts, QuotaView } from './quota-facts';
+import type { ClusterScope } from './cluster-view';
+import type { QuotaFacts } from './quota-facts';
 
 /** One replay reads no more than this, so that a default over thousands of clients stays quick. */
 const MOST_LINES = 2000;
 const MOST_VALUES = 120_000;
 const MOST_POINTS = 1500;
 
-export async function loadWhatIf(view: QuotaView, facts: QuotaFacts, proposal: Proposal) {
+export async function loadWhatIf(view: ClusterScope, facts: QuotaFacts, proposal: Proposal) {
   const { entity, key, burstBytes } = proposal;
   const quotaType = quotaTypeOf(key);
   const { value, ...outcome } = quotaType
@@ -30,7 +31,7 @@ export async function loadWhatIf(view: QuotaView, facts: QuotaFacts, proposal: P
     entity,
     key,
     summary: summariseWhatIf(key, value, outcome.results),
-    caveats: [...facts.warnings, ...whatIfCaveats({ ...outcome, key, value, window, stepMs })],
+    caveats: whatIfCaveats({ ...outcome, key, value, window, stepMs }),
     /** Null where no limit was given and none can be recommended. */
     limit:
       value === null
@@ -49,7 +50,7 @@ export async function loadWhatIf(view: QuotaView, facts: QuotaFacts, proposal: P
 export type WhatIf = Awaited<ReturnType<typeof loadWhatIf>>;
 
 async function replayClients(
-  { store, cluster, range }: QuotaView,
+  { store, cluster, range }: ClusterScope,
   facts: QuotaFacts,
   { entity, key, value: given }: Proposal,
   quotaType: QuotaType,
@@ -111,7 +112,7 @@ function chooseToReplay(allowances: Allowance[], limit: number) {
 }
 
 async function compareAddresses(
-  { store, cluster, range }: QuotaView,
+  { store, cluster, range }: ClusterScope,
   { presentQuotas }: QuotaFacts,
   { entity, key, value: given }: Proposal,
 ) {

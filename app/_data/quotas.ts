@@ -5,25 +5,31 @@ import {
 } from '@/lib/analysis/quotas/default-quota';
 import { overviewOfQuotas } from '@/lib/analysis/quotas/quota-overview';
 import { DAY_MS } from '@/lib/model/time-range';
-import type { QuotaFacts, QuotaView } from './quota-facts';
+import type { ClusterScope } from './cluster-view';
+import type { QuotaFacts } from './quota-facts';
 
 const PEAK_SPAN_MS = 7 * DAY_MS;
 
-/** The quotas at the end of the range, and every edit up to then, newest first. */
-export async function loadQuotaList({ store, cluster, range }: QuotaView, facts: QuotaFacts) {
-  const [addresses, changes] = await Promise.all([
-    store.addressSummaries(cluster.id, range),
-    store.quotaChanges(cluster.id, { from: 0, to: range.to }),
-  ]);
+export async function loadQuotaOverview(
+  { store, cluster, range }: ClusterScope,
+  facts: QuotaFacts,
+) {
   const { quotas, seen, liveBrokers } = facts;
-  return {
-    quotas: overviewOfQuotas(quotas, { clients: seen, addresses, liveBrokers }),
-    changes: changes.toSorted((a, b) => b.at - a.at),
-  };
+  const addresses = await store.addressSummaries(cluster.id, range);
+  return overviewOfQuotas(quotas, { clients: seen, addresses, liveBrokers });
+}
+
+/** Edits are few, so this goes back past the start of the range. Newest first. */
+export async function loadQuotaHistory({ store, cluster, range }: ClusterScope) {
+  const changes = await store.quotaChanges(cluster.id, { from: 0, to: range.to });
+  return changes.toSorted((a, b) => b.at - a.at);
 }
 
 /** Sized from the last week, however short the range. Null where no default is wanting. */
-export async function loadMissingDefault({ store, cluster, range }: QuotaView, facts: QuotaFacts) {
+export async function loadMissingDefault(
+  { store, cluster, range }: ClusterScope,
+  facts: QuotaFacts,
+) {
   const { presentQuotas: quotas, bootstrap, hasPlugin } = facts;
   if (hasPlugin || typesWithoutDefault(quotas).length === 0) return null;
   const to = cluster.lastPollAt ?? range.to;

@@ -16,6 +16,9 @@ const SMALLEST_DEFAULT = 100 * 2 ** 20;
 /** Ten threads: about all that a broker has with Kafka's default settings. */
 const GENEROUS_REQUEST_PERCENTAGE = 1000;
 
+export const ENFORCEMENT =
+  'A client-id quota is no enforcement: a client picks its own id, and an empty one escapes even the default. Only a quota on an authenticated user binds.';
+
 const coversNewcomers = ({ entity: { user, clientId, ip } }: Quota) =>
   !user && !clientId && ip === undefined;
 
@@ -76,5 +79,5 @@ export function defaultQuotaAdvice({ quotas, peaks, bootstrap }: Known): Advice[
 function enforcementNote(quotas: Quota[]): string {
   const clientRules = quotas.filter(({ entity }) => entity.user === undefined && entity.clientId);
   const names = [...new Set(clientRules.map(({ entity }) => describeEntity(entity)))];
-  return `A client-id quota is no enforcement: a client picks its own id, and an empty one escapes even the default. Only a quota on an authenticated user binds. A default user quota, though, overrides every client-id quota${names.length > 0 ? `, here that of ${formatList(names)},` : ''} and hides the client ids.`;
+  return `${ENFORCEMENT} A default user quota, though, overrides every client-id quota${names.length > 0 ? `, here that of ${formatList(names)},` : ''} and hides the client ids.`;
 }

@@ -63,7 +63,7 @@ describe('a client’s quotas', () => {
   test('no rule is proposed for an empty id, which none can name', () => {
     const nameless = {
       quotas: [quota({ clientId: null }, 1)],
-      seen: [summary({}, [MIB])],
+      seen: [summary({ clientId: '' }, [MIB])],
       bootstrap: null,
     };
     expect(explainClient({ user: null, clientId: null }, nameless, true)[0]).toMatchObject({

@@ -53,7 +53,7 @@ export function explainClient(client: ClientIdentity, known: Known, asTags = fal
         (series) =>
           series.quotaType === quotaType &&
           series.user === tags?.user &&
-          series.clientId === tags.clientId &&
+          (series.clientId || null) === (tags.clientId || null) &&
           wasActive(series),
       );
     const own = asTags ? seriesUnder(client) : undefined;
@@ -80,7 +80,7 @@ export function explainClient(client: ClientIdentity, known: Known, asTags = fal
       use: series ? usageOf(series) : null,
       notes: notesOn(client, series ?? resolution.allowance, {
         rules: quotas.filter((quota) => quota.key === key),
-        userIsAssumed: !own && !client.user,
+        isSeries: own !== undefined,
       }),
       recommendation,
       proposal: rule ? { rule, ...planQuotaEdit(rule, { ...known, quotas: presentQuotas }) } : null,
@@ -109,12 +109,12 @@ function unlimitedTags(client: ClientIdentity): ClientIdentity[] {
 function notesOn(
   client: ClientIdentity,
   tags: ClientIdentity | null,
-  { rules, userIsAssumed }: { rules: Quota[]; userIsAssumed: boolean },
+  { rules, isSeries }: { rules: Quota[]; isSeries: boolean },
 ): string[] {
   const notes: string[] = [];
   if (rules.length === 0)
     notes.push('No quota of this kind is set for anyone, so Kafka reports nothing per client.');
-  if (userIsAssumed && rules.some(({ entity }) => entity.user !== undefined))
+  if (!isSeries && !client.user && rules.some(({ entity }) => entity.user !== undefined))
     notes.push(
       `Some rules depend on the user. This answer is for a client that does not authenticate, which Kafka calls ${ANONYMOUS}.`,
     );
@@ -124,7 +124,10 @@ function notesOn(
         ? `A user quota hides client ids: Kafka counts “${client.clientId}” together with the other clients of user “${tags.user}”. The figures are for all of them, and its own part cannot be told.`
         : `A user quota hides client ids: the figures are for the clients of user “${tags.user}” together.`,
     );
-  if (!client.clientId && !tags?.user && rules.some(({ entity }) => entity.clientId === null))
-    notes.push('An empty client id matches no client-id rule, not even the default.');
+  const idIsEmpty = !client.clientId && !(isSeries && client.user);
+  if (idIsEmpty && rules.some(({ entity }) => entity.clientId !== undefined))
+    notes.push(
+      'This answer is for an empty client id, which matches no rule with a client part, not even the default client.',
+    );
   return notes;
 }

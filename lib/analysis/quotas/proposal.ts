@@ -27,8 +27,10 @@ export interface Proposal {
 
 const refuse = (why: string) => new InputError('invalid-entity', why);
 
+export const isTicked = (flag: string | undefined): boolean => Boolean(flag) && flag !== 'false';
+
 function partOf(noun: string, name: string | undefined, flag: string | undefined) {
-  const isDefault = Boolean(flag) && flag !== 'false' && flag !== '0';
+  const isDefault = isTicked(flag);
   if (name && isDefault) throw refuse(`Name one ${noun} or choose the default ${noun}, not both.`);
   return isDefault ? null : name || undefined;
 }

@@ -26,7 +26,7 @@ export const noDefaultQuota: RuleFactory = () => {
   return (context) => {
     for (const type of ['produce', 'fetch'] as const) {
       const rates = context.brokers
-        .flatMap(({ now, usual }) => [now.signals[SIGNALS[type]], usual(SIGNALS[type])])
+        .map(({ now }) => now.signals[SIGNALS[type]])
         .concat(peaks[type])
         .filter((rate) => rate !== null);
       if (rates.length > 0) peaks[type] = Math.max(...rates);

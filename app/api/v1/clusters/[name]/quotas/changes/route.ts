@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { loadQuotaHistory } from '@/app/_data/quotas';
+import { defineListRoute } from '@/app/api/_lib/define-list-route';
+import { isoTime } from '@/app/api/_lib/schemas';
+import { quotaEntity } from '../quota-schemas';
+
+export const GET = defineListRoute({
+  summary: 'Every stored quota edit up to `to`, newest first.',
+  name: 'changes',
+  item: z.object({
+    at: isoTime,
+    entity: quotaEntity,
+    key: z.string(),
+    before: z.number().nullable(),
+    after: z.number().nullable(),
+    initial: z.boolean().describe('It was already set when the quotas were first read.'),
+  }),
+  load: loadQuotaHistory,
+});

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { requireQuotaFacts } from '@/app/_data/quota-facts';
+import { defineClusterRoute } from '@/app/api/_lib/define-route';
+import { measured, nameParam } from '@/app/api/_lib/schemas';
+import { explainClient } from '@/lib/analysis/quotas/explain-client';
+import { clusterCeiling } from '@/lib/analysis/quotas/limit-text';
+import { rankOf } from '@/lib/analysis/quotas/precedence';
+import { identity, quotaRule } from '../quota-schemas';
+
+export const GET = defineClusterRoute({
+  summary:
+    'The quota that wins for a client, for each key that has one. 404 if they were never read.',
+  query: {
+    client: nameParam.optional().describe('Without it, an empty client id.'),
+    user: nameParam.optional().describe('Without it, ANONYMOUS.'),
+  },
+  reply: z.object({
+    quotas: z.array(
+      quotaRule.extend({
+        rank: z.int().nullable(),
+        ceiling: measured.describe('The limit over all live brokers.'),
+        hidden: z.array(quotaRule).describe('Rules that match too but lose, strongest first.'),
+        allowance: identity
+          .nullable()
+          .describe('All clients that agree in its non-null parts share the limit.'),
+        notes: z.array(z.string()),
+      }),
+    ),
+    warnings: z.array(z.string()),
+  }),
+  load: async ({ query: { client = '', user }, ...scope }) => {
+    const facts = await requireQuotaFacts(scope);
+    const kinds = explainClient({ user: user || null, clientId: client }, facts);
+    return {
+      quotas: kinds.flatMap(({ winner, ...rest }) =>
+        winner
+          ? {
+              ...rest,
+              ...winner,
+              rank: rankOf(winner.entity),
+              ceiling: clusterCeiling(winner.key, winner.value, facts.liveBrokers),
+            }
+          : [],
+      ),
+      warnings: facts.warnings,
+    };
+  },
+});

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { requireQuotaFacts } from '@/app/_data/quota-facts';
+import { loadQuotaOverview } from '@/app/_data/quotas';
+import { defineListRoute } from '@/app/api/_lib/define-list-route';
+import { measured } from '@/app/api/_lib/schemas';
+import { identity, quotaRule } from './quota-schemas';
+
+export const GET = defineListRoute({
+  summary: 'Every quota at the end of the range, the fullest first. 404 if they were never read.',
+  name: 'quotas',
+  item: quotaRule.extend({
+    rank: z
+      .int()
+      .nullable()
+      .describe('The level of precedence: 1 is the strongest, 8 the weakest.'),
+    ceiling: measured.describe('The limit over all live brokers.'),
+    peakShare: measured.describe('Of the busiest allowance on its worst broker.'),
+    shadowedBy: quotaRule.nullable().describe('The stronger rule that takes all of its clients.'),
+    users: z.array(
+      z.object({
+        label: z.string(),
+        series: identity.nullable(),
+        brokerId: z.int(),
+        peakUsage: z.number(),
+        throttledSeconds: measured,
+      }),
+    ),
+  }),
+  load: async (scope) => loadQuotaOverview(scope, await requireQuotaFacts(scope)),
+});

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { requireQuotaFacts } from '@/app/_data/quota-facts';
+import { loadWhatIf } from '@/app/_data/quota-what-if';
+import { defineClusterRoute } from '@/app/api/_lib/define-route';
+import { isoTime, measured, nameParam } from '@/app/api/_lib/schemas';
+import { parseProposal } from '@/lib/analysis/quotas/proposal';
+import { identity, quotaEntity, quotaRule } from '../quota-schemas';
+
+const text = (description: string) => nameParam.optional().describe(description);
+const flag = (noun: string) =>
+  z.enum(['true', 'false']).optional().describe(`The rule is for the default ${noun}.`);
+
+const replay = z.object({
+  throttledSeconds: z.number(),
+  throttledSecondsAtMost: z.number(),
+  episodes: z.array(z.object({ from: isoTime, to: isoTime, seconds: z.number() })),
+  throttledOn: z.array(z.int()),
+  longestWaitSeconds: z.number(),
+  recordedRate: measured,
+  deliveredRate: measured,
+});
+
+const plan = z.object({
+  before: z.number().nullable(),
+  effect: z.array(z.string()).describe('Whose limit the command changes. Read it first.'),
+  changes: z.array(identity.extend({ before: quotaRule.nullable(), uncertain: z.boolean() })),
+  overrides: z.array(z.object({ quota: quotaRule, entirely: z.boolean() })),
+  shadowedBy: quotaRule.nullable(),
+  commands: z.object({ command: z.string(), undo: z.string() }).nullable(),
+});
+
+export const GET = defineClusterRoute({
+  summary:
+    'An estimate of what a limit would have done in the range, and the command that sets it.',
+  query: {
+    key: text('By default `producer_byte_rate`.'),
+    limit: text('Per broker, such as `5242880` or `5 MiB`. By default the recommended limit.'),
+    burst: text('The size of a burst to time, such as `95 MiB`.'),
+    client: nameParam.optional(),
+    defaultClient: flag('client'),
+    user: nameParam.optional(),
+    defaultUser: flag('user'),
+    ip: nameParam.optional(),
+    defaultIp: flag('address'),
+  },
+  reply: z.object({
+    entity: quotaEntity,
+    key: z.string(),
+    summary: z.string(),
+    recommendation: z
+      .object({ value: z.number(), basis: z.enum(['peak', 'trial']), reason: z.string() })
+      .nullable(),
+    results: z.array(
+      z.object({
+        label: z.string(),
+        members: z.array(z.string()),
+        assumption: z.string().nullable(),
+        peakUsage: z.number(),
+        throttled: z.boolean(),
+        wasThrottled: z
+          .boolean()
+          .describe('It was throttled in the recording, so its demand is unknown.'),
+        replay: replay.nullable().describe('Null where the peak alone gave the answer.'),
+      }),
+    ),
+    limit: z
+      .object({
+        value: z.number(),
+        ceiling: measured,
+        burstAllowance: z.string().nullable(),
+        burst: z.string().nullable(),
+        plan,
+      })
+      .nullable(),
+    caveats: z.array(z.string()),
+    warnings: z.array(z.string()),
+  }),
+  load: async ({ query, ...scope }) => {
+    const proposal = parseProposal(query);
+    const facts = await requireQuotaFacts(scope);
+    return { ...(await loadWhatIf(scope, facts, proposal)), warnings: facts.warnings };
+  },
+});

@@ -1,0 +1,31 @@
+import { CommandBlock } from '@/app/_components/command-block';
+import { Notice } from '@/app/_components/notice';
+import type { QuotaEditPlan } from '@/lib/analysis/quotas/quota-edit';
+
+/** The only way that these pages show a command, so that its effect always comes first. */
+export function EditPlan({
+  plan: { effect, commands, overrides, shadowedBy },
+}: {
+  plan: QuotaEditPlan;
+}) {
+  const isSurprising = shadowedBy !== null || overrides.some(({ entirely }) => entirely);
+  return (
+    <div className="space-y-2 text-[13px] leading-5">
+      <Notice tone={isSurprising ? 'warning' : 'info'}>{effect.join(' ')}</Notice>
+      {commands ? (
+        <>
+          <CommandBlock label="Command" text={commands.command} />
+          <CommandBlock label="Undo" text={commands.undo} />
+          <p className="text-muted text-xs">
+            Brakelight never runs these. On a secured cluster, add <code>--command-config</code>.
+          </p>
+        </>
+      ) : (
+        <p>
+          No command is shown: the name holds a control character, which a terminal would act on.
+          Use the Admin API.
+        </p>
+      )}
+    </div>
+  );
+}

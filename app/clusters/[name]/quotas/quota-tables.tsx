@@ -1,0 +1,193 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/app/_components/badge';
+import { Meter } from '@/app/_components/figures';
+import { Link } from '@/app/_components/link';
+import { BrokerLink, ClientLink, Name } from '@/app/_components/names';
+import { DataTable } from '@/app/_components/table/data-table';
+import { Time } from '@/app/_components/time';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import type { QuotaFacts } from '@/app/_data/quota-facts';
+import { formatBurstAllowance } from '@/lib/analysis/quotas/burst';
+import { describeEntity, describeSharing } from '@/lib/analysis/quotas/entity-text';
+import { ALL_QUOTA_KEYS, formatLimit } from '@/lib/analysis/quotas/limit-text';
+import type { QuotaOverview } from '@/lib/analysis/quotas/quota-overview';
+import type { QuotaChange } from '@/lib/model/quota';
+import { formatShare } from '@/lib/model/units';
+import { keyTitle, whatIfLink } from './quota-words';
+
+const NAMED_USERS = 3;
+const FOLDED_USERS = 50;
+const NEARLY_FULL = 0.8;
+
+const Hint = ({ children }: { children: ReactNode }) => (
+  <span className="text-muted block text-xs">{children}</span>
+);
+
+function Users({ view: { links }, row }: { view: ClusterView; row: QuotaOverview }) {
+  const { users, value, shadowedBy, entity } = row;
+  const list = (from: number, to: number) =>
+    users.slice(from, to).map(({ label, series, peakUsage, throttledSeconds }) => (
+      <li key={label}>
+        {series ? <ClientLink links={links} identity={series} /> : <Name>{label}</Name>}
+        {series?.user && series.clientId && (
+          <>
+            {' '}
+            of <Name>{series.user}</Name>
+          </>
+        )}{' '}
+        {users.length > 1 && (
+          <span className="text-muted text-xs">{formatShare(peakUsage / value)}</span>
+        )}{' '}
+        {throttledSeconds ? <Badge tone="warning">Throttled</Badge> : null}
+      </li>
+    ));
+  return (
+    <div className="min-w-52">
+      {shadowedBy && (
+        <p>
+          <Badge tone="warning">Never applies</Badge> The rule for{' '}
+          {describeEntity(shadowedBy.entity)} overrides it.
+        </p>
+      )}
+      {users.length === 0 && !shadowedBy && (
+        <span className="text-muted">No one was seen in this range</span>
+      )}
+      <ul>{list(0, NAMED_USERS)}</ul>
+      {users.length > NAMED_USERS && (
+        <details>
+          <summary className="text-muted w-fit text-xs">{users.length - NAMED_USERS} more</summary>
+          <ul>{list(NAMED_USERS, FOLDED_USERS)}</ul>
+          {users.length > FOLDED_USERS && (
+            <Link href={whatIfLink(links, entity, row.key, value)}>See them all</Link>
+          )}
+        </details>
+      )}
+      <Hint>{describeSharing(entity)}</Hint>
+    </div>
+  );
+}
+
+export function QuotaTable({
+  view,
+  facts,
+  rows,
+}: {
+  view: ClusterView;
+  facts: QuotaFacts;
+  rows: QuotaOverview[];
+}) {
+  const { links } = view;
+  return (
+    <DataTable
+      noun="quota"
+      rows={rows}
+      query={view.query}
+      csv={links.api('/quotas')}
+      columns={[
+        {
+          key: 'entity',
+          label: 'Rule for',
+          value: ({ entity }) => describeEntity(entity),
+          source: 'DescribeClientQuotas',
+          cell: ({ entity, key, rank }) => (
+            <>
+              <span className="font-medium">
+                <Name>{describeEntity(entity)}</Name>
+              </span>
+              <Hint>
+                {keyTitle(key)}
+                {rank && ` · level ${rank}`}
+              </Hint>
+            </>
+          ),
+        },
+        {
+          key: 'value',
+          label: 'Limit per broker',
+          value: ({ value }) => value,
+          format: String,
+          cell: ({ key, value, ceiling }) => (
+            <span className="whitespace-nowrap">
+              {formatLimit(key, value)}
+              {ceiling !== null && <Hint>{formatLimit(key, ceiling)} in the cluster</Hint>}
+            </span>
+          ),
+        },
+        {
+          key: 'peakShare',
+          label: 'Peak use',
+          value: ({ peakShare }) => peakShare,
+          format: formatShare,
+          source:
+            'kafka.server:type=Produce, Fetch, Request or ControllerMutation, and socket-server-metrics for addresses',
+          cell: ({ peakShare, users: [busiest] }) =>
+            peakShare !== null && busiest ? (
+              <span className="whitespace-nowrap">
+                <Meter share={peakShare} alarming={peakShare >= NEARLY_FULL} />{' '}
+                {formatShare(peakShare)}
+                <Hint>
+                  on <BrokerLink links={links} id={busiest.brokerId} />
+                </Hint>
+              </span>
+            ) : (
+              <span className="text-muted">Not measured</span>
+            ),
+        },
+        {
+          key: 'users',
+          label: 'Who falls under it',
+          value: ({ key, users }) => [keyTitle(key), ...users.map(({ label }) => label)].join(' '),
+          cell: (row) => <Users view={view} row={row} />,
+        },
+        {
+          key: 'burst',
+          label: 'Burst allowance',
+          cell: ({ key, value }) => (
+            <span className="whitespace-nowrap">
+              {formatBurstAllowance(key, value, facts.windowOf(key)) ?? 'None'}
+            </span>
+          ),
+        },
+        {
+          key: 'whatIf',
+          label: 'Change it',
+          cell: ({ entity, key }) =>
+            ALL_QUOTA_KEYS.includes(key) && (
+              <Link href={whatIfLink(links, entity, key)}>What if</Link>
+            ),
+        },
+      ]}
+    />
+  );
+}
+
+function describeChange({ key, before, after, initial }: QuotaChange): string {
+  const [from, to] = [before, after].map((value) => value !== null && formatLimit(key, value));
+  if (!to) return `Removed; it was ${from}`;
+  if (initial) return `Already ${to} when first read`;
+  return from ? `${from} → ${to}` : `Set to ${to}`;
+}
+
+export function ChangeTable({ view, changes }: { view: ClusterView; changes: QuotaChange[] }) {
+  return (
+    <DataTable
+      id="history"
+      noun="change"
+      rows={changes}
+      query={view.query}
+      pageSize={15}
+      csv={view.links.api('/quotas/changes')}
+      columns={[
+        { key: 'at', label: 'Seen at', value: ({ at }) => at, cell: ({ at }) => <Time at={at} /> },
+        {
+          key: 'entity',
+          label: 'Rule for',
+          value: ({ entity }) => describeEntity(entity),
+          cell: ({ entity }) => <Name>{describeEntity(entity)}</Name>,
+        },
+        { key: 'key', label: 'Quota', value: ({ key }) => keyTitle(key) },
+        { key: 'change', label: 'Change', cell: describeChange },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,58 @@
+import { clusterPage } from '@/app/_components/cluster-page';
+import { Section } from '@/app/_components/section';
+import { describeEntity, describeSharing } from '@/lib/analysis/quotas/entity-text';
+import { matchingEntities, rankOf } from '@/lib/analysis/quotas/precedence';
+import { QuotaExplanation } from '../quota-explanation';
+import { QuotaForm, QuotaHeader, TextField } from '../quota-frame';
+
+export const metadata = { title: 'Which quota applies?' };
+
+export default clusterPage((view) => {
+  const { client, user } = view.query;
+  const levels = matchingEntities({ user: user || 'its user', clientId: client || 'its id' });
+  return Promise.resolve(
+    <>
+      <QuotaHeader
+        view={view}
+        path="/quotas/resolve"
+        hint="Which rule wins for a client, which rules it hides, and who shares the allowance."
+      />
+      <QuotaForm view={view} submit="Resolve">
+        <TextField label="Client id" name="client" value={client} />
+        <TextField label="User" name="user" value={user} placeholder="none: ANONYMOUS" />
+      </QuotaForm>
+      {(client ?? user) !== undefined && (
+        <QuotaExplanation
+          real
+          view={view}
+          client={{ user: user || null, clientId: client ?? '' }}
+        />
+      )}
+      <Section
+        title="The order that Kafka tries"
+        hint="The first level with a rule wins, even if a later one allows more."
+      >
+        <div className="card">
+          <table className="data-table">
+            <thead>
+              <tr>
+                <th scope="col">Level</th>
+                <th scope="col">Rule for</th>
+                <th scope="col">Allowance</th>
+              </tr>
+            </thead>
+            <tbody>
+              {levels.map((entity) => (
+                <tr key={rankOf(entity)}>
+                  <td>{rankOf(entity)}</td>
+                  <td className="wrap-anywhere">{describeEntity(entity)}</td>
+                  <td className="text-muted">{describeSharing(entity)}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      </Section>
+    </>,
+  );
+});

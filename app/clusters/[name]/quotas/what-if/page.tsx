@@ -1,0 +1,116 @@
+import { clusterPage } from '@/app/_components/cluster-page';
+import { EmptyState } from '@/app/_components/empty-state';
+import { Link } from '@/app/_components/link';
+import { Notice } from '@/app/_components/notice';
+import { Section } from '@/app/_components/section';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import { loadQuotaFacts } from '@/app/_data/quota-facts';
+import { loadWhatIf } from '@/app/_data/quota-what-if';
+import { changeQuery } from '@/app/_lib/search-params';
+import { describeEntity, describeSharing } from '@/lib/analysis/quotas/entity-text';
+import { describeLimit, formatLimit, quotaTypeOf } from '@/lib/analysis/quotas/limit-text';
+import { parseProposal, PROPOSAL_FIELDS, type Proposal } from '@/lib/analysis/quotas/proposal';
+import { CLIENT_SIDE_ADVICE } from '@/lib/analysis/quotas/throttle-advice';
+import { InputError } from '@/lib/model/input-error';
+import { EditPlan } from '../edit-plan';
+import { Facts, QuotaHeader, QuotasUnknown, Warnings } from '../quota-frame';
+import { ProposalForm } from './proposal-form';
+import { ReplayCharts, ReplayTable } from './replay-results';
+
+export const metadata = { title: 'What if' };
+
+export default clusterPage(async (view) => (
+  <>
+    <QuotaHeader
+      view={view}
+      path="/quotas/what-if"
+      hint="Replay the usage in this range under a limit, before you set it."
+    />
+    <ProposalForm view={view} />
+    {await answer(view)}
+  </>
+));
+
+/** A mistake is shown under the form, which keeps what was typed. */
+async function answer(view: ClusterView) {
+  if (!PROPOSAL_FIELDS.some((field) => view.query[field])) {
+    return (
+      <EmptyState tone="info" title="Name a client id, a user, or both">
+        <p>Leave the limit empty to replay the recommended one. Nothing is changed in Kafka.</p>
+      </EmptyState>
+    );
+  }
+  try {
+    return await replay(view, parseProposal(view.query));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return (
+      <Notice tone="warning">
+        <span role="alert">{error.message}</span>
+      </Notice>
+    );
+  }
+}
+
+async function replay(view: ClusterView, proposal: Proposal) {
+  const facts = await loadQuotaFacts(view);
+  if (!facts) return <QuotasUnknown view={view} />;
+  const whatIf = await loadWhatIf(view, facts, proposal);
+  const { entity, key, summary, results, recommendation, limit, caveats } = whatIf;
+  const quotaType = quotaTypeOf(key);
+  const throttles = results.some(({ throttled }) => throttled);
+  const isUnsure = results.length === 0 || results.some(({ wasThrottled }) => wasThrottled);
+  return (
+    <>
+      <Warnings warnings={facts.warnings} />
+      <Notice tone={throttles ? 'warning' : isUnsure ? 'unknown' : 'good'}>
+        <p role="status" className="text-sm font-semibold">
+          {summary}
+        </p>
+        {recommendation && (
+          <p>
+            {recommendation.basis === 'trial' ? 'Worth a try:' : 'Recommended:'}{' '}
+            <Link href={changeQuery(view.query, { limit: recommendation.value })}>
+              {formatLimit(key, recommendation.value)}
+            </Link>
+            {results.length > 1 && ', to suit the one that needs most'}. {recommendation.reason}
+          </p>
+        )}
+        <p className="text-muted">This is an estimate; see what it leaves out below.</p>
+      </Notice>
+      <ReplayCharts whatIf={whatIf} />
+      {results.length > 0 && <ReplayTable view={view} whatIf={whatIf} />}
+      {limit && (
+        <Section title={`To set it for ${describeEntity(entity)}`}>
+          <div className="card grid grid-cols-1 gap-x-8 gap-y-3 px-4 py-3 lg:grid-cols-2">
+            <Facts
+              facts={[
+                [
+                  'Its rule now',
+                  limit.plan.before === null ? 'None' : formatLimit(key, limit.plan.before),
+                ],
+                ['New limit', describeLimit(key, limit.value, facts.liveBrokers)],
+                ['Shared by', describeSharing(entity)],
+                [
+                  'Burst',
+                  limit.burstAllowance &&
+                    `${limit.burstAllowance} at once, from ${limit.window}. ${limit.burst ?? ''}`,
+                ],
+              ]}
+            />
+            <EditPlan plan={limit.plan} />
+          </div>
+        </Section>
+      )}
+      <Section title="Before you rely on it">
+        <ul className="card marker:text-muted list-disc space-y-1.5 py-3 pr-4 pl-8 text-[13px] leading-5">
+          {[...caveats, ...(throttles && quotaType ? CLIENT_SIDE_ADVICE[quotaType] : [])].map(
+            (text) => (
+              <li key={text}>{text}</li>
+            ),
+          )}
+        </ul>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,152 @@
+import { Badge } from '@/app/_components/badge';
+import { TimeChart } from '@/app/_components/chart/time-chart';
+import { Name } from '@/app/_components/names';
+import { DataTable } from '@/app/_components/table/data-table';
+import { Time } from '@/app/_components/time';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import type { WhatIf } from '@/app/_data/quota-what-if';
+import { countsBytes, formatLimit } from '@/lib/analysis/quotas/limit-text';
+import { describeThrottledTime, type WhatIfResult } from '@/lib/analysis/quotas/what-if-text';
+import { QUOTA_KEYS } from '@/lib/model/quota';
+import { formatBrokers, formatDuration, formatList } from '@/lib/model/units';
+
+const CHARTS = 2;
+const EPISODES = 3;
+
+export function ReplayCharts({ whatIf: { axis, results, key, limit } }: { whatIf: WhatIf }) {
+  if (!axis || !limit) return null;
+  const unit = countsBytes(key) ? 'bytesPerSec' : key === QUOTA_KEYS.request ? 'percent' : 'perSec';
+  const drawn = results
+    .flatMap(({ label, replay }) => (replay?.worstBroker ? [{ label, ...replay.worstBroker }] : []))
+    .slice(0, CHARTS);
+  return (
+    <div className={drawn.length > 1 ? 'chart-grid' : undefined}>
+      {drawn.map(({ label, brokerId, recorded, delivered }) => (
+        <TimeChart
+          key={label}
+          {...axis}
+          title={`Usage of ${label}`}
+          hint={`on broker ${brokerId}, its worst`}
+          unit={unit}
+          lines={[
+            { label: 'With this limit', values: delivered, kind: 'area' },
+            { label: 'As recorded', values: recorded },
+          ]}
+          threshold={{ label: 'Proposed limit', value: limit.value }}
+        />
+      ))}
+    </div>
+  );
+}
+
+function Outcome({ throttled, wasThrottled, replay }: WhatIfResult) {
+  if (!throttled)
+    return wasThrottled ? (
+      <Badge tone="unknown">Demand unknown</Badge>
+    ) : (
+      <Badge tone="good">Not throttled</Badge>
+    );
+  return (
+    <>
+      <Badge tone="warning">Throttled</Badge>
+      {replay && (
+        <span className="block min-w-36">
+          for {describeThrottledTime(replay)}, on {formatBrokers(replay.throttledOn)}
+        </span>
+      )}
+    </>
+  );
+}
+
+function Episodes({ replay }: WhatIfResult) {
+  const episodes = replay?.episodes ?? [];
+  const list = (from: number, to?: number) =>
+    episodes.slice(from, to).map((episode) => (
+      <p key={episode.from} className="whitespace-nowrap">
+        <Time at={episode.from} />{' '}
+        <span className="text-muted">· {formatDuration(episode.seconds * 1000)}</span>
+      </p>
+    ));
+  return (
+    <>
+      {list(0, EPISODES)}
+      {episodes.length > EPISODES && (
+        <details>
+          <summary className="text-muted w-fit text-xs">{episodes.length - EPISODES} more</summary>
+          {list(EPISODES)}
+        </details>
+      )}
+    </>
+  );
+}
+
+function Who({ label, members, assumption }: WhatIfResult) {
+  const sharers =
+    members.length > 1 || members[0] !== label ? `Counts ${formatList(members)}.` : '';
+  return (
+    <>
+      <span className="font-medium">
+        <Name>{label}</Name>
+      </span>
+      <span className="text-muted block max-w-md text-xs wrap-anywhere">
+        {sharers} {assumption}
+      </span>
+    </>
+  );
+}
+
+export function ReplayTable({
+  view,
+  whatIf: { results, key },
+}: {
+  view: ClusterView;
+  whatIf: WhatIf;
+}) {
+  const format = (value: number) => formatLimit(key, value);
+  const ifReplayed = (
+    row: WhatIfResult,
+    field: 'recordedRate' | 'deliveredRate' | 'longestWaitSeconds',
+  ) => row.replay?.[field] ?? null;
+  return (
+    <DataTable
+      noun="allowance"
+      rows={results}
+      query={view.query}
+      pageSize={20}
+      columns={[
+        {
+          key: 'who',
+          label: 'Who',
+          value: ({ label, members }) => [label, ...members].join(' '),
+          cell: (row) => <Who {...row} />,
+        },
+        {
+          key: 'outcome',
+          label: 'With this limit',
+          value: ({ replay }) => replay?.throttledSeconds ?? null,
+          cell: (row) => <Outcome {...row} />,
+        },
+        { key: 'when', label: 'When', cell: (row) => <Episodes {...row} /> },
+        {
+          key: 'wait',
+          label: 'Longest wait',
+          value: (row) => ifReplayed(row, 'longestWaitSeconds'),
+          format: (seconds) => formatDuration(seconds * 1000),
+        },
+        { key: 'peak', label: 'Peak on a broker', value: ({ peakUsage }) => peakUsage, format },
+        {
+          key: 'recorded',
+          label: 'Mean recorded',
+          value: (row) => ifReplayed(row, 'recordedRate'),
+          format,
+        },
+        {
+          key: 'delivered',
+          label: 'Mean delivered',
+          value: (row) => ifReplayed(row, 'deliveredRate'),
+          format,
+        },
+      ]}
+    />
+  );
+}
