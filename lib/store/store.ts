@@ -1,83 +1,98 @@
-import type {
-  ConsumerGroup,
-  PartitionId,
-  PartitionState,
-  Settings,
-} from '@/lib/model/admin-snapshot';
-import type { BrokerSignal } from '@/lib/model/broker-signals';
-import type { Coverage, Finding, Incident } from '@/lib/model/finding';
-import type * as History from '@/lib/model/history';
-import type { KnownBroker } from '@/lib/model/observation';
-import type { ClientSeries, Quota, QuotaChange, QuotaType } from '@/lib/model/quota';
-import type { GroupLag, IsrEvent, Mark, PartitionRates } from '@/lib/model/samples';
-import type { SetupReport } from '@/lib/model/setup-report';
-import type { TimeRange } from '@/lib/model/time-range';
+import { PrismaClient } from './generated/client';
+import type { ReadAccess } from './connection';
+import { addressSummaries } from './queries/address-summaries';
+import { brokerSeries } from './queries/broker-series';
+import { brokerSummaries } from './queries/broker-summaries';
+import { clientIdentities } from './queries/client-identities';
+import { clientSeries } from './queries/client-series';
+import { clientSummaries } from './queries/client-summaries';
+import { clusterDocument } from './queries/cluster-document';
+import { cluster, clusters } from './queries/clusters';
+import { configChanges } from './queries/config-changes';
+import { configs } from './queries/configs';
+import { coverage } from './queries/coverage';
+import { findings } from './queries/findings';
+import { groupLag } from './queries/group-lag';
+import { groupLagSeries } from './queries/group-lag-series';
+import { incident } from './queries/incident';
+import { incidents } from './queries/incidents';
+import { isrEventCounts } from './queries/isr-event-counts';
+import { isrEvents } from './queries/isr-events';
+import { marks } from './queries/marks';
+import { partitionRates } from './queries/partition-rates';
+import { partitionSizes } from './queries/partition-sizes';
+import { partitionStatesAt } from './queries/partition-states-at';
+import { partitions } from './queries/partitions';
+import { quotaChanges } from './queries/quota-changes';
+import { quotasAt } from './queries/quotas-at';
+import { topicSeries } from './queries/topic-series';
+import { topicSummaries } from './queries/topic-summaries';
+import type { Sql } from './sql';
 
-export interface Store {
-  ready(): Promise<boolean>;
-  clusters(): Promise<History.ClusterRecord[]>;
-  cluster(name: string): Promise<History.ClusterRecord | null>;
-  findings(c: number, range: TimeRange): Promise<Finding[]>;
-  coverage(c: number, range: TimeRange): Promise<Coverage[]>;
-  brokerSummaries(c: number, range: TimeRange): Promise<History.BrokerSummary[]>;
-  brokerSeries(
-    c: number,
-    range: TimeRange,
-    o: { signals: readonly BrokerSignal[]; brokers?: readonly number[]; points?: number },
-  ): Promise<History.TimeSeries<History.BrokerLine>>;
-  clientSummaries(
-    c: number,
-    range: TimeRange,
-    filter?: { clientId?: string | null; user?: string | null; quotaType?: QuotaType },
-  ): Promise<History.ClientSummary[]>;
-  clientSeries(
-    c: number,
-    range: TimeRange,
-    o: { series: readonly ClientSeries[]; points?: number },
-  ): Promise<History.TimeSeries<History.ClientLine>>;
-  clientIdentities(c: number): Promise<ClientSeries[]>;
-  addressSummaries(c: number, range: TimeRange): Promise<History.AddressSummary[]>;
-  topicSummaries(c: number, range: TimeRange, topic?: string): Promise<History.TopicOnBroker[]>;
-  topicSeries(
-    c: number,
-    range: TimeRange,
-    o: { topic: string; points?: number },
-  ): Promise<History.TimeSeries<History.TopicLine>>;
-  partitions(c: number, o?: { topic?: string }): Promise<PartitionState[]>;
-  partitionStatesAt(
-    c: number,
-    at: number,
-    partitions: readonly PartitionId[],
-  ): Promise<PartitionState[]>;
-  knownBrokers(c: number): Promise<KnownBroker[]>;
-  isrEvents(
-    c: number,
-    range: TimeRange,
-    o: { topic?: string; partition?: number; limit: number; after?: number },
-  ): Promise<(IsrEvent & { id: number })[]>;
-  isrEventCounts(
-    c: number,
-    range: TimeRange,
-    o?: { topic?: string },
-  ): Promise<History.IsrEventCount[]>;
-  quotasAt(c: number, at: number): Promise<Quota[] | null>;
-  quotaChanges(c: number, range: TimeRange): Promise<QuotaChange[]>;
-  configs(c: number, resource: 'broker' | 'topic', name?: string): Promise<Map<string, Settings>>;
-  marks(c: number, range: TimeRange): Promise<Mark[]>;
-  incidents(c: number, range: TimeRange): Promise<Incident[]>;
-  incident(c: number, id: string): Promise<History.IncidentRecord | null>;
-  setup(c: number): Promise<SetupReport | null>;
-  partitionRates(c: number, range: TimeRange, topic?: string): Promise<PartitionRates[]>;
-  partitionSizes(c: number, topic: string): Promise<History.Values>;
-  groups(c: number): Promise<Omit<ConsumerGroup, 'committed'>[]>;
-  groupLag(
-    c: number,
-    range: TimeRange,
-    o?: { topic?: string; groupId?: string },
-  ): Promise<(GroupLag & { at: number })[]>;
-  groupLagSeries(
-    c: number,
-    range: TimeRange,
-    o: { groupId: string; topic: string; points?: number },
-  ): Promise<History.TimeSeries<History.GroupLagLine>>;
+/**
+ * Every read. Most take the cluster's id first, then a range, and give what overlaps it, oldest
+ * first unless noted. A chart has no line for a series that was never measured in its range.
+ */
+export type Store = ReturnType<typeof createStore>;
+
+export function createStore(reads: ReadAccess) {
+  // Made at the first record query, so that a process that only collects never pays for it.
+  let client: PrismaClient | undefined;
+  const through =
+    <Access>(access: () => Access) =>
+    <Args extends unknown[], Result>(query: (access: Access, ...args: Args) => Promise<Result>) =>
+    (...args: Args) =>
+      reads.inTurn(() => query(access(), ...args));
+  const prisma = through(() => (client ??= new PrismaClient({ adapter: reads.adapter })));
+  const sql = through(() => reads.sql);
+
+  return {
+    ready: (): Promise<boolean> =>
+      reads.sql.run('SELECT FROM clusters LIMIT 0').then(
+        () => true,
+        () => false,
+      ),
+    clusters: prisma(clusters),
+    cluster: prisma(cluster),
+    findings: prisma(findings),
+    /** Includes a run that ended within one interval before the range. */
+    coverage: sql(coverage),
+    /** Newest first. */
+    incidents: prisma(incidents),
+    incident: sql(incident),
+    /** The latest 2,000. */
+    marks: sql(marks),
+    setup: sql((db: Sql, id: number) => clusterDocument(db, id, 'setup')),
+
+    knownBrokers: sql(
+      async (db: Sql, id: number) => (await clusterDocument(db, id, 'brokers')) ?? [],
+    ),
+    brokerSummaries: sql(brokerSummaries),
+    brokerSeries: sql(brokerSeries),
+    configs: sql(configs),
+    configChanges: prisma(configChanges),
+
+    /** In no order. */
+    clientSummaries: sql(clientSummaries),
+    clientSeries: sql(clientSeries),
+    clientIdentities: sql(clientIdentities),
+    addressSummaries: sql(addressSummaries),
+    /** Null before quotas were first read. */
+    quotasAt: sql(quotasAt),
+    quotaChanges: prisma(quotaChanges),
+
+    topicSummaries: sql(topicSummaries),
+    topicSeries: sql(topicSeries),
+    partitions: sql(partitions),
+    partitionStatesAt: sql(partitionStatesAt),
+    partitionRates: sql(partitionRates),
+    partitionSizes: prisma(partitionSizes),
+    isrEvents: sql(isrEvents),
+    /** Most shrinks first. */
+    isrEventCounts: sql(isrEventCounts),
+
+    groups: sql(async (db: Sql, id: number) => (await clusterDocument(db, id, 'groups')) ?? []),
+    groupLag: sql(groupLag),
+    groupLagSeries: sql(groupLagSeries),
+  };
 }

@@ -1,0 +1,71 @@
+import type { BrokerSignal } from '@/lib/model/broker-signals';
+import type { Finding, FindingKind, Incident } from '@/lib/model/finding';
+import { clientSeriesKey, type ClientSeries } from '@/lib/model/quota';
+import { MINUTE_MS, type TimeRange } from '@/lib/model/time-range';
+
+const SHORTEST_MARGIN_MS = 2 * MINUTE_MS;
+export const LONGEST_MARGIN_MS = 15 * MINUTE_MS;
+const MOST_SIGNALS = 8;
+const MOST_CLIENTS = 4;
+
+const REPLICA_SIGNALS: Partial<Record<FindingKind, BrokerSignal[]>> = {
+  'broker-down': ['underReplicatedPartitions', 'leaderCount'],
+  'partition-offline': ['offlinePartitions', 'leaderCount'],
+  'under-min-isr': ['underMinIsrPartitions', 'errorsPerSec'],
+  'under-replicated': ['underReplicatedPartitions', 'replicationBytesInPerSec'],
+  'isr-flapping': ['isrShrinks', 'isrExpands', 'replicationBytesInPerSec'],
+  'slow-replication': ['produceRemoteMeanMs', 'produceRemoteP99Ms', 'replicationBytesInPerSec'],
+};
+
+const SIGNALS: Partial<Record<FindingKind, BrokerSignal[]>> = {
+  ...REPLICA_SIGNALS,
+  'gc-pressure': ['gcTimeShare', 'heapUsedShare'],
+  'link-saturated': [
+    'bytesInPerSec',
+    'bytesOutPerSec',
+    'replicationBytesInPerSec',
+    'replicationBytesOutPerSec',
+  ],
+  'slow-storage': ['produceLocalMeanMs', 'produceLocalP99Ms', 'logFlushP99Ms'],
+  'handler-saturated': ['handlerIdle', 'requestQueueSize', 'requestsPerSec'],
+  'network-threads-saturated': ['busiestListenerIdle', 'networkIdle', 'requestsPerSec'],
+  'request-errors': ['errorsPerSec'],
+  'latency-unexplained': ['produceTotalMeanMs'],
+};
+
+/** What clients felt, and how busy the brokers were: worth seeing beside any cause. */
+const ALWAYS: BrokerSignal[] = ['produceTotalP99Ms', 'handlerIdle', 'bytesInPerSec'];
+
+export interface ChartPlan {
+  range: TimeRange;
+  /** The cause's own come first. */
+  signals: BrokerSignal[];
+  clients: ClientSeries[];
+  concernsReplicas: boolean;
+}
+
+/** What an incident's page charts, and so what is kept of the samples. */
+export function chartPlan(incident: Incident, findings: readonly Finding[]): ChartPlan {
+  const end = incident.closedAt ?? incident.lastHeldAt;
+  const marginMs = Math.min(
+    Math.max(end - incident.openedAt, SHORTEST_MARGIN_MS),
+    LONGEST_MARGIN_MS,
+  );
+  const kinds = [incident.kind, ...findings.map(({ kind }) => kind)];
+  const particular = [...new Set(kinds.flatMap((kind) => SIGNALS[kind] ?? []))];
+  const clients = findings.flatMap(({ quotaType, subject: { clientId = null, user = null } }) =>
+    quotaType ? [{ quotaType, clientId, user }] : [],
+  );
+  return {
+    range: {
+      from: incident.openedAt - marginMs,
+      to: incident.closedAt === null ? end : end + marginMs,
+    },
+    signals: [...new Set([...particular.slice(0, MOST_SIGNALS - ALWAYS.length), ...ALWAYS])],
+    clients: [...new Map(clients.map((each) => [clientSeriesKey(each), each])).values()].slice(
+      0,
+      MOST_CLIENTS,
+    ),
+    concernsReplicas: kinds.some((kind) => kind in REPLICA_SIGNALS),
+  };
+}

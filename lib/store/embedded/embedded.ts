@@ -1,0 +1,38 @@
+import { resolve } from 'node:path';
+import { PrismaPg } from '@prisma/adapter-pg';
+import type { Logger } from '@/lib/model/logger';
+import type { Connection } from '../connection';
+import { createPool, sqlPool } from '../sql';
+import { createEngine } from './engine';
+import { EngineSocket } from './engine-socket';
+import { lockFolder } from './folder-lock';
+import { createQueue } from './queue';
+
+export async function openEmbedded(
+  dataDir: string,
+  deadlineMs: number,
+  logger: Logger,
+): Promise<Connection> {
+  const lock = await lockFolder(dataDir);
+  const engine = createEngine(resolve(dataDir, 'postgres'), deadlineMs, logger);
+  const pool = createPool({
+    stream: () => new EngineSocket(engine),
+    user: 'postgres',
+    database: 'postgres',
+    ssl: false,
+    max: 1,
+    idleTimeoutMillis: 0,
+  });
+  // The session outlives a connection, and prepared names would clash after a reconnect.
+  const sql = sqlPool(pool, { prepares: false });
+  return {
+    kind: 'embedded',
+    // Reads queue here and not in the pool, so a write never waits behind more than one of them.
+    reads: { sql, adapter: new PrismaPg(pool), inTurn: createQueue() },
+    writes: sql,
+    async close() {
+      await pool.end();
+      await engine.close().finally(() => lock.release());
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import type { Retention } from '@/lib/model/cluster-settings';
+import type { Sql } from '../sql';
+import type { ClusterTable } from '../tables';
+
+const ROWS_AT_ONCE = 5_000;
+
+/** The last change before the cut-off stays, as it is what still held after it. */
+const superseded = (table: ClusterTable, ...key: string[]) =>
+  `at < $1 AND EXISTS (SELECT FROM ${table} later WHERE later.at > old.at AND later.at < $1
+     AND ${['cluster_id', ...key].map((column) => `later.${column} = old.${column}`).join(' AND ')})`;
+
+/** Incidents, their findings and the history of quotas are kept for good. */
+const EXPIRED: Partial<Record<ClusterTable, string>> = {
+  series: 'used_until <= $1',
+  node_states: superseded('node_states'),
+  partition_changes: superseded('partition_changes', 'topic', 'partition'),
+  isr_events: 'at < $1',
+  config_changes: 'at < $1',
+  marks: 'at < $1',
+  coverage: 'until < $1',
+  findings: 'until < $1 AND incident_id IS NULL',
+};
+
+async function deleteInSteps(sql: Sql, table: string, condition: string, cutOff: number) {
+  const statement = `DELETE FROM ${table} WHERE ctid = ANY(ARRAY(
+    SELECT ctid FROM ${table} old WHERE ${condition} LIMIT ${ROWS_AT_ONCE}))`;
+  while ((await sql.run(statement, [cutOff])) === ROWS_AT_ONCE);
+}
+
+export async function expireRecords(sql: Sql, retention: Retention, now: number): Promise<void> {
+  // A poll's row refuses its repeat, so it goes only once its frames have.
+  await deleteInSteps(
+    sql,
+    'polls',
+    `at < $1 AND at < (SELECT expired_before FROM tier_horizons h WHERE h.cluster_id = old.cluster_id AND tier = 0)`,
+    now - retention.pollsMs,
+  );
+  const cutOff = now - Math.max(retention.pollsMs, retention.fiveMinuteMs, retention.hourlyMs);
+  for (const [table, condition] of Object.entries(EXPIRED)) {
+    await deleteInSteps(sql, table, condition, cutOff);
+  }
+}

@@ -1,0 +1,107 @@
+import { SECOND_MS } from '@/lib/model/time-range';
+import { KINDS } from '../series/kinds';
+import { IN_SEGMENT, readFrames, segmentValues, type Selection } from '../series/read-frames';
+import type { Segment } from '../series/segments';
+import { ensurePartition } from '../series/table-partitions';
+import { Tally } from '../series/tally';
+import {
+  coarser,
+  DAYS,
+  finer,
+  FIVE_MINUTES,
+  floorTo,
+  HOURS,
+  partitionEnd,
+  TIERS,
+  type Tier,
+} from '../series/tiers';
+import { writeFrames, writeLists, type NewFrame } from '../series/write-frames';
+import type { Sql, SqlPool } from '../sql';
+import { rollupFrames } from './rollup-frames';
+
+/** Time for a period's last poll to arrive. One that comes later has the period folded again. */
+const GRACE_MS = 30 * SECOND_MS;
+/** Bounds the memory that a fold takes. */
+const SOURCES_AT_ONCE = 8;
+
+/** The period's series, a few sources of one kind at a time. */
+async function selectionsIn(sql: Sql, clusterId: number, { tier, from, before }: Segment) {
+  const kinds = Object.values(KINDS).filter((kind) => kind.rollups);
+  const rows = await sql.rows<{ code: number; sources: number[] }>(
+    `SELECT kind AS code, array_agg(DISTINCT source) AS sources FROM frames
+     WHERE cluster_id = $1 AND kind = ANY($2) AND tier = $3 AND at >= $4 AND at < $5 GROUP BY kind`,
+    [clusterId, kinds.map(({ code }) => code), tier, from, before],
+  );
+  return kinds.flatMap((kind) => {
+    const sources = rows.find(({ code }) => code === kind.code)?.sources ?? [];
+    const selections: Selection[] = [];
+    while (sources.length > 0) {
+      selections.push({ clusterId, kind, sources: sources.splice(0, SOURCES_AT_ONCE) });
+    }
+    return selections;
+  });
+}
+
+async function foldPeriod(sql: Sql, clusterId: number, tier: Tier, at: number): Promise<void> {
+  const key = [clusterId, tier, at];
+  const isOurs = await sql.run(
+    'DELETE FROM pending_folds WHERE cluster_id = $1 AND tier = $2 AND at = $3',
+    key,
+  );
+  if (!isOurs) return;
+
+  const period = { tier, from: at, before: at + TIERS[tier].periodMs };
+  const parts = { ...period, tier: finer(tier) };
+  // Past the finer tier's horizon, it holds only what came late. That is added to the rollup and
+  // taken away, where otherwise the rollup is made afresh.
+  const isAddition = await sql.run(
+    'SELECT FROM tier_horizons WHERE cluster_id = $1 AND tier = $2 AND expired_before > $3',
+    [clusterId, parts.tier, at],
+  );
+  const isRefold = await sql.run(
+    'SELECT FROM frames WHERE cluster_id = $1 AND kind = ANY($4) AND tier = $2 AND at = $3 LIMIT 1',
+    [...key, Object.values(KINDS).map(({ code }) => code)],
+  );
+
+  const frames: NewFrame[] = [];
+  for (const selection of await selectionsIn(sql, clusterId, parts)) {
+    const tally = new Tally(selection.kind.fields);
+    for (const segment of isAddition ? [parts, period] : [parts]) {
+      for (const frame of await readFrames(sql, selection, segment)) tally.add(frame);
+    }
+    for (const segment of [...(isAddition ? [parts] : []), ...(isRefold ? [period] : [])]) {
+      await sql.run(`DELETE FROM frames WHERE ${IN_SEGMENT}`, segmentValues(selection, segment));
+    }
+    frames.push(...rollupFrames(selection.kind, tier, tally));
+  }
+  const place = { clusterId, tier, at };
+  await writeLists(
+    sql,
+    place,
+    frames.map(({ list }) => list),
+  );
+  await writeFrames(sql, place, frames);
+
+  if (tier === DAYS) return;
+  await sql.run(
+    `INSERT INTO pending_folds (cluster_id, tier, at) VALUES ($1, $2, $3)
+     ON CONFLICT (cluster_id, tier, at) DO UPDATE SET at = excluded.at`,
+    [clusterId, coarser(tier), floorTo(at, TIERS[coarser(tier)].periodMs)],
+  );
+}
+
+/** Folds every period that has ended, each in a transaction of its own. */
+export async function foldClosedPeriods(pool: SqlPool, now: number): Promise<void> {
+  for (const tier of [FIVE_MINUTES, HOURS, DAYS]) {
+    const periods = await pool.rows<{ clusterId: number; at: number }>(
+      'SELECT cluster_id AS "clusterId", at FROM pending_folds WHERE tier = $1 AND at <= $2 ORDER BY at',
+      [tier, now - GRACE_MS - TIERS[tier].periodMs],
+    );
+    let readyUntil = 0;
+    for (const { clusterId, at } of periods) {
+      if (at >= readyUntil) await ensurePartition(pool, tier, at);
+      readyUntil = partitionEnd(tier, at);
+      await pool.transaction((sql) => foldPeriod(sql, clusterId, tier, at));
+    }
+  }
+}

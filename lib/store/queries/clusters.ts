@@ -1,0 +1,30 @@
+import type { ClusterRecord } from '@/lib/model/history';
+import type { Cluster, PrismaClient } from '../generated/client';
+import { fromStoredText, fromStoredTextOrNull, toStoredText } from '../stored-forms';
+
+const timeOf = (time: bigint | null) => (time === null ? null : Number(time));
+
+const recordOf = (row: Cluster): ClusterRecord => ({
+  id: row.id,
+  name: fromStoredText(row.name),
+  demo: row.demo,
+  ...(JSON.parse(row.document) as Pick<ClusterRecord, 'bootstrap' | 'diagnosis'>),
+  kafkaClusterId: fromStoredTextOrNull(row.kafkaClusterId),
+  kafkaVersion: fromStoredTextOrNull(row.kafkaVersion),
+  firstPollAt: timeOf(row.firstPollAt),
+  lastPollAt: timeOf(row.lastPollAt),
+  intervalMs: row.intervalMs,
+  halted: fromStoredTextOrNull(row.halted),
+});
+
+/** By name, with the demo last. */
+export async function clusters(prisma: PrismaClient): Promise<ClusterRecord[]> {
+  return (await prisma.cluster.findMany({ orderBy: [{ demo: 'asc' }, { name: 'asc' }] })).map(
+    recordOf,
+  );
+}
+
+export async function cluster(prisma: PrismaClient, name: string): Promise<ClusterRecord | null> {
+  const row = await prisma.cluster.findUnique({ where: { name: toStoredText(name) } });
+  return row && recordOf(row);
+}

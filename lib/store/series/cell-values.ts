@@ -1,0 +1,24 @@
+import { EVENT_COUNT_SIGNALS, type BrokerSignal } from '@/lib/model/broker-signals';
+import type { Cell } from './tally';
+
+/** Null for NaN, and 0.8 rather than the float nearest to it. */
+export function reported(value: number): number | null {
+  if (!Number.isFinite(value)) return null;
+  if (Number.isInteger(value)) return value;
+  const scale = 10 ** Math.max(0, 6 - Math.floor(Math.log10(Math.abs(value))));
+  return Math.round(value * scale) / scale;
+}
+
+export const meanOf = (cell: Cell): number | null => reported(cell.sum / cell.seconds);
+
+export const isEventCount = (signal: BrokerSignal): boolean =>
+  (EVENT_COUNT_SIGNALS as readonly string[]).includes(signal);
+
+/** Event counts are stored as rates, so that they roll up like everything else. */
+export function signalValues(signal: BrokerSignal, cell: Cell) {
+  if (!isEventCount(signal)) {
+    return { value: meanOf(cell), lowest: reported(cell.low), highest: reported(cell.peak) };
+  }
+  const count = cell.seconds > 0 ? Math.round(cell.sum * 100) / 100 : null;
+  return { value: count, lowest: count, highest: count };
+}

@@ -1,0 +1,100 @@
+export interface FrameFormat {
+  /** 4 is a float; 2 is an unsigned float that is within 0.05 % of the value. */
+  bytes: 2 | 4;
+  /** How many of mean, peak and low each slot holds. */
+  statistics: 1 | 2 | 3;
+}
+
+export const slotBytes = (format: FrameFormat): number => format.bytes * format.statistics;
+
+/** Small enough for PostgreSQL to keep a frame in its row, where slicing it costs nothing. */
+export const SLOTS_PER_FRAME = 384;
+
+/** All bits set, in either width. */
+const UNMEASURED = 0xffff;
+// A short float keeps 6 bits of a float's exponent, for 2^-16 to 2^48, and 10 of its mantissa.
+const EXPONENT_OFFSET = (127 - 16) << 23;
+const DROPPED_BITS = 13;
+
+const float = new Float32Array(1);
+const floatBits = new Int32Array(float.buffer);
+
+const SHORT_FLOATS = new Float32Array(
+  Int32Array.from({ length: 2 ** 16 }, (_, code) => (code << DROPPED_BITS) + EXPONENT_OFFSET)
+    .buffer,
+);
+SHORT_FLOATS[0] = 0;
+SHORT_FLOATS[UNMEASURED] = NaN;
+
+function toShortFloat(value: number): number {
+  if (value <= 0) return 0;
+  float[0] = value;
+  const code = Math.round(((floatBits[0] ?? 0) - EXPONENT_OFFSET) / 2 ** DROPPED_BITS);
+  return Math.min(Math.max(code, 0), UNMEASURED - 1);
+}
+
+/** NaN for a value that was not measured. */
+export const readValue = (view: DataView, offset: number, bytes: 2 | 4): number =>
+  bytes === 4 ? view.getFloat32(offset, true) : (SHORT_FLOATS[view.getUint16(offset, true)] ?? NaN);
+
+/** A slot that was throttled, or was measured for only part of its frame's time. */
+export interface Exception {
+  slot: number;
+  seconds: number;
+  /** NaN where throttling was not measured. */
+  peakThrottleMs: number;
+  throttledSeconds: number;
+}
+
+const EXCEPTION_BYTES = 14;
+
+export function readExceptions(sparse: Buffer): Exception[] {
+  return Array.from({ length: sparse.length / EXCEPTION_BYTES }, (_, index) => {
+    const offset = index * EXCEPTION_BYTES;
+    return {
+      slot: sparse.readUInt16LE(offset),
+      seconds: sparse.readFloatLE(offset + 2),
+      peakThrottleMs: sparse.readFloatLE(offset + 6),
+      throttledSeconds: sparse.readFloatLE(offset + 10),
+    };
+  });
+}
+
+/** Every slot starts out unmeasured. */
+export class FrameBuilder {
+  readonly dense: Buffer;
+  private readonly view: DataView;
+  private readonly exceptions: Exception[] = [];
+
+  constructor(
+    private readonly format: FrameFormat,
+    slots: number,
+  ) {
+    this.dense = Buffer.alloc(slots * slotBytes(format), 0xff);
+    this.view = new DataView(this.dense.buffer, this.dense.byteOffset);
+  }
+
+  set(slot: number, value: number | null, statistic = 0): void {
+    if (value === null || !Number.isFinite(Math.fround(value))) return;
+    const { bytes, statistics } = this.format;
+    const offset = (slot * statistics + statistic) * bytes;
+    if (bytes === 4) this.view.setFloat32(offset, value, true);
+    else this.view.setUint16(offset, toShortFloat(value), true);
+  }
+
+  except(exception: Exception): void {
+    this.exceptions.push(exception);
+  }
+
+  sparse(): Buffer {
+    const sparse = Buffer.alloc(this.exceptions.length * EXCEPTION_BYTES);
+    let offset = 0;
+    for (const { slot, seconds, peakThrottleMs, throttledSeconds } of this.exceptions) {
+      offset = sparse.writeUInt16LE(slot, offset);
+      offset = sparse.writeFloatLE(seconds, offset);
+      offset = sparse.writeFloatLE(peakThrottleMs, offset);
+      offset = sparse.writeFloatLE(throttledSeconds, offset);
+    }
+    return sparse;
+  }
+}

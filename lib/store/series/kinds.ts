@@ -1,0 +1,55 @@
+import type { BrokerSignal } from '@/lib/model/broker-signals';
+import type { QuotaType } from '@/lib/model/quota';
+import type { FrameFormat } from './frame-format';
+import { POLLS, type Tier } from './tiers';
+
+export interface Kind {
+  /** As stored: never reuse or renumber one. */
+  code: number;
+  /** Values in each series. */
+  fields: number;
+  polls: FrameFormat;
+  /** Null for a kind that is not rolled up. */
+  rollups: FrameFormat | null;
+}
+
+const EXACT: FrameFormat = { bytes: 4, statistics: 1 };
+const ROUNDED: FrameFormat = { bytes: 2, statistics: 1 };
+const MEAN_AND_PEAK: FrameFormat = { bytes: 2, statistics: 2 };
+
+export const KINDS = {
+  broker: { code: 1, fields: 1, polls: EXACT, rollups: { bytes: 4, statistics: 3 } },
+  client: { code: 2, fields: 1, polls: EXACT, rollups: MEAN_AND_PEAK },
+  /** Bytes in, bytes out, messages and batches, each a second. */
+  topic: { code: 3, fields: 4, polls: ROUNDED, rollups: MEAN_AND_PEAK },
+  address: { code: 4, fields: 1, polls: EXACT, rollups: MEAN_AND_PEAK },
+  partitionRate: { code: 5, fields: 1, polls: EXACT, rollups: MEAN_AND_PEAK },
+  /** Over a topic: records behind, seconds behind, records consumed a second, and 1 for present. */
+  groupLag: { code: 6, fields: 4, polls: EXACT, rollups: MEAN_AND_PEAK },
+  /** The first three for each partition. */
+  partitionLag: { code: 7, fields: 3, polls: EXACT, rollups: null },
+} as const satisfies Record<string, Kind>;
+
+export type KindName = keyof typeof KINDS;
+
+/** What names a series of each kind. */
+export interface SeriesKeys {
+  broker: [BrokerSignal];
+  client: [clientId: string | null, user: string | null, QuotaType, grouped: boolean];
+  topic: [topic: string];
+  address: [ip: string];
+  /**
+   * A still topic stores nothing, so the empty key counts the seconds for which offsets were read,
+   * and `unread` those in which one partition's were not.
+   */
+  partitionRate: [] | [topic: string, partition: number, 'moved' | 'unread'];
+  /** An idle group without lag stores nothing, and the empty key serves as above. */
+  groupLag: [] | [topic: string, groupId: string];
+  partitionLag: [topic: string, groupId: string, partition: number];
+}
+
+/** The source of series that come from the admin API and belong to no broker. */
+export const WHOLE_CLUSTER = 0;
+
+export const formatOf = (kind: Kind, tier: Tier): FrameFormat =>
+  tier === POLLS ? kind.polls : (kind.rollups ?? kind.polls);

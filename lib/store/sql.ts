@@ -1,0 +1,53 @@
+import pg from 'pg';
+
+export interface Sql {
+  rows<Row>(text: string, values?: unknown[]): Promise<Row[]>;
+  /** A statement with a `name` is planned once per connection. Gives the number of rows affected. */
+  run(text: string, values?: unknown[], name?: string): Promise<number>;
+}
+
+export interface SqlPool extends Sql {
+  transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T>;
+}
+
+// Every bigint here is a time, a count or a 52-bit id, so a number holds it.
+const types = new pg.TypeOverrides();
+types.setTypeParser(pg.types.builtins.INT8, Number);
+
+function sqlOn(target: pg.Pool | pg.PoolClient, prepares: boolean): Sql {
+  return {
+    rows: async <Row>(text: string, values?: unknown[]) =>
+      (await target.query({ text, values, types })).rows as Row[],
+    run: async (text, values, name) =>
+      (await target.query({ text, values, name: prepares ? name : undefined })).rowCount ?? 0,
+  };
+}
+
+/** A lost connection also fails the query that is under way, which is where it is reported. */
+const ignore = () => undefined;
+
+export function createPool(config: pg.PoolConfig): pg.Pool {
+  return new pg.Pool(config)
+    .on('error', ignore)
+    .on('connect', (client) => client.on('error', ignore));
+}
+
+export function sqlPool(pool: pg.Pool, { prepares }: { prepares: boolean }): SqlPool {
+  return {
+    ...sqlOn(pool, prepares),
+    async transaction(work) {
+      const client = await pool.connect();
+      try {
+        await client.query('BEGIN');
+        const result = await work(sqlOn(client, prepares));
+        await client.query('COMMIT');
+        client.release();
+        return result;
+      } catch (error) {
+        // Closing the connection rolls back, even where it is too broken to be told so.
+        client.release(true);
+        throw error;
+      }
+    },
+  };
+}

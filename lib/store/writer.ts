@@ -1,0 +1,49 @@
+import type { Retention } from '@/lib/model/cluster-settings';
+import type { Logger } from '@/lib/model/logger';
+import type { CollectorMemory, PollBatch } from '@/lib/model/poll-batch';
+import type { Connection } from './connection';
+import { createMaintenance } from './maintenance/maintain';
+import { collectorMemory } from './queries/collector-memory';
+import {
+  deleteCluster,
+  registerCluster,
+  setHalted,
+  type ClusterRegistration,
+} from './writes/clusters';
+import { writePoll, type WriteCache } from './writes/write-poll';
+
+export interface Writer {
+  /** Gives the cluster's id, which is the same each time. */
+  registerCluster(cluster: ClusterRegistration): Promise<number>;
+  loadMemory(clusterId: number): Promise<CollectorMemory>;
+  /** One transaction. A poll that is already stored, or whose cluster is deleted, changes nothing. */
+  writePoll(clusterId: number, batch: PollBatch): Promise<void>;
+  setHalted(clusterId: number, why: string | null): Promise<void>;
+  deleteCluster(clusterId: number): Promise<void>;
+  /** Folds, copies incident charts and expires. It may be killed at any point, and catches up. */
+  maintain(retention: Retention, now: number): Promise<void>;
+}
+
+export function createWriter(connection: Connection, logger: Logger): Writer {
+  const pool = connection.writes;
+  const caches = new Map<number, WriteCache | null>();
+  return {
+    registerCluster: (cluster) => registerCluster(pool, cluster),
+    loadMemory(clusterId) {
+      // Another collector may have written since this one last did.
+      caches.delete(clusterId);
+      return collectorMemory(pool, clusterId);
+    },
+    async writePoll(clusterId, batch) {
+      const cache = caches.get(clusterId) ?? null;
+      caches.delete(clusterId);
+      caches.set(clusterId, await writePoll(pool, clusterId, batch, cache));
+    },
+    setHalted: (clusterId, why) => setHalted(pool, clusterId, why),
+    deleteCluster(clusterId) {
+      caches.delete(clusterId);
+      return deleteCluster(pool, clusterId);
+    },
+    maintain: createMaintenance(connection, logger),
+  };
+}

@@ -1,0 +1,83 @@
+import type { PollBatch } from '@/lib/model/poll-batch';
+import { FrameBuilder } from '../series/frame-format';
+import { KINDS } from '../series/kinds';
+import { DAYS, partitionEnd, POLLS } from '../series/tiers';
+import { writeFrames, writeLists, type NewFrame } from '../series/write-frames';
+import type { Sql } from '../sql';
+import { Layout, type Additions } from './layout';
+import { pollSeries, type Readings } from './poll-series';
+
+function framesOf(
+  { kind: name, source, seconds, readings }: Readings,
+  layout: Layout,
+  additions: Additions,
+) {
+  const kind = KINDS[name];
+  const seats = layout.seat(
+    readings.map(({ key }) => key),
+    additions,
+  );
+  const frames = new Map<number, NewFrame>();
+  readings.forEach(({ values, throttleMs }, index) => {
+    const seat = seats[index];
+    const list = seat && layout.lists[seat.frame];
+    const isMeasured = values.some((value) => value !== null);
+    if (!list || !(isMeasured || typeof throttleMs === 'number')) return;
+
+    let frame = frames.get(seat.frame);
+    if (!frame) {
+      const builder = new FrameBuilder(kind.polls, list.ids.length * kind.fields);
+      frames.set(seat.frame, (frame = { kind, source, seconds, list, builder }));
+    }
+    const slot = seat.place * kind.fields;
+    for (let field = 0; field < values.length; field++) {
+      frame.builder.set(slot + field, values[field] ?? null);
+    }
+    if (throttleMs === undefined || (throttleMs === 0 && isMeasured)) return;
+    const peakThrottleMs = throttleMs !== null && Number.isFinite(throttleMs) ? throttleMs : NaN;
+    const throttledSeconds = peakThrottleMs > 0 ? seconds : 0;
+    frame.builder.except({ slot, seconds, peakThrottleMs, throttledSeconds });
+  });
+  return frames.values();
+}
+
+async function writeSeries(sql: Sql, clusterId: number, at: number, added: Additions['series']) {
+  const series = [...new Map(added.map((each) => [`${each.kind.code} ${each.id}`, each])).values()];
+  if (series.length === 0) return;
+  await sql.run(
+    `INSERT INTO series (cluster_id, used_until, kind, id, key)
+     SELECT $1, $2, * FROM unnest($3::smallint[], $4::bigint[], $5::text[])
+     ON CONFLICT (cluster_id, kind, id) DO UPDATE SET used_until = excluded.used_until
+       WHERE series.used_until < excluded.used_until`,
+    [
+      clusterId,
+      // As long as the last frame that can come of this poll.
+      partitionEnd(DAYS, at),
+      series.map(({ kind }) => kind.code),
+      series.map(({ id }) => id),
+      series.map(({ key }) => key),
+    ],
+  );
+}
+
+/** `layouts` must be fresh for each table partition, so that its lists and series are kept for it. */
+export async function writeSamples(
+  sql: Sql,
+  clusterId: number,
+  batch: PollBatch,
+  layouts: Map<string, Layout>,
+): Promise<void> {
+  const additions: Additions = { series: [], lists: [] };
+  const frames: NewFrame[] = [];
+  for (const readings of pollSeries(batch)) {
+    if (readings.readings.length === 0) continue;
+    const name = `${readings.kind} ${readings.source}`;
+    const layout = layouts.get(name) ?? new Layout(KINDS[readings.kind]);
+    layouts.set(name, layout);
+    frames.push(...framesOf(readings, layout, additions));
+  }
+  const place = { clusterId, tier: POLLS, at: batch.at };
+  await writeSeries(sql, clusterId, batch.at, additions.series);
+  await writeLists(sql, place, additions.lists);
+  await writeFrames(sql, place, frames);
+}
