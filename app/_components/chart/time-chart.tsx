@@ -1,0 +1,138 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import { SourceNote } from '../source-note';
+import { bucketAt, peakOf, withColors, type ChartLine } from './chart-line';
+import { useChartScope } from './chart-scope';
+import { Legend, Swatch } from './legend';
+import { Plot } from './plot';
+import { TimeAxis } from './time-axis';
+import { TimeOverlay } from './time-overlay';
+import { UNIT_FORMATS, valueTicks, type ChartUnit } from './value-axis';
+
+const LINES_IN_TOOLTIP = 12;
+
+export interface TimeChartProps {
+  title: string;
+  hint?: string;
+  unit: ChartUnit;
+  times: number[];
+  stepMs: number;
+  lines: ChartLine[];
+  /** A fixed level, drawn like a limit. */
+  threshold?: { label: string; value: number };
+  /** The MBeans or requests behind it, one to a line. */
+  source?: string;
+  /** Why there may be no data, and what to do about it. */
+  empty?: ReactNode;
+}
+
+/** The one time chart. Its range and marks come from the nearest `ChartScope`. */
+export function TimeChart({
+  title,
+  hint,
+  unit,
+  times,
+  stepMs,
+  lines,
+  threshold,
+  source,
+  empty,
+}: TimeChartProps) {
+  const { range } = useChartScope();
+  const [chosen, setChosen] = useState<string[]>([]);
+  const format = UNIT_FORMATS[unit];
+  const level: ChartLine[] = threshold
+    ? [{ label: threshold.label, kind: 'limit', values: times.map(() => threshold.value) }]
+    : [];
+  const all = withColors([...lines, ...level]);
+  const isolated = chosen.filter((label) => all.some((line) => line.label === label));
+  const shown = all.filter(
+    ({ label, kind }) => isolated.length === 0 || isolated.includes(label) || kind === 'limit',
+  );
+  const hasData = lines.some(
+    ({ kind, values }) => kind !== 'limit' && values.some((value) => value !== null),
+  );
+
+  // A generous limit would flatten the usage under it, so it stays in the legend until it is chosen.
+  const dataPeak = peakOf(shown.filter(({ kind }) => kind !== 'limit'));
+  const drawn = shown.filter(
+    (line) =>
+      line.kind !== 'limit' ||
+      unit === 'share' ||
+      isolated.includes(line.label) ||
+      dataPeak === 0 ||
+      line.values.some((value) => value !== null && value <= dataPeak * 20),
+  );
+  const ticks = valueTicks(peakOf(drawn), unit);
+  const top = ticks.at(-1) ?? 1;
+
+  function describe(at: number) {
+    const index = bucketAt(times, stepMs, at);
+    const largestFirst = shown.toSorted(
+      (a, b) => (b.values[index] ?? -1) - (a.values[index] ?? -1),
+    );
+    return (shown.length > LINES_IN_TOOLTIP ? largestFirst.slice(0, LINES_IN_TOOLTIP) : shown).map(
+      (line) => {
+        const value = line.values[index];
+        return (
+          <p key={line.label} className="flex items-center gap-1.5">
+            <Swatch line={line} />
+            <span className="truncate">{line.label}</span>
+            <span className="ml-auto pl-3 font-medium whitespace-nowrap tabular-nums">
+              {value == null ? (line.kind === 'limit' ? 'none' : 'not measured') : format(value)}
+            </span>
+          </p>
+        );
+      },
+    );
+  }
+
+  return (
+    <figure aria-label={title} className="card flex break-inside-avoid flex-col">
+      <figcaption className="flex items-start justify-between gap-2 pt-2.5 pr-2.5 pl-4">
+        <span className="min-w-0 pt-0.5 text-[13px] wrap-anywhere">
+          <span className="mr-2 font-semibold">{title}</span>{' '}
+          {hint && <span className="text-muted text-xs">{hint}</span>}
+        </span>
+        {source && <SourceNote source={source} />}
+      </figcaption>
+      {hasData ? (
+        <>
+          <div className="mt-4 mr-5 mb-1 ml-[4.5rem]">
+            <div className="relative h-36">
+              {ticks.map((tick) => (
+                <div
+                  key={tick}
+                  aria-hidden
+                  className="border-line/70 absolute inset-x-0 border-t"
+                  style={{ top: `${(100 - (tick / top) * 100).toFixed(2)}%` }}
+                >
+                  <span className="text-muted absolute right-full -translate-y-1/2 pr-2 text-[11px] whitespace-nowrap tabular-nums">
+                    {tick === 0 ? 0 : format(tick)}
+                  </span>
+                </div>
+              ))}
+              <Plot times={times} lines={drawn} range={range} top={top} />
+              <TimeOverlay label={title} describe={describe} />
+            </div>
+            <TimeAxis />
+          </div>
+          <Legend
+            lines={all}
+            times={times}
+            stepMs={stepMs}
+            format={format}
+            isolated={isolated}
+            onIsolate={setChosen}
+          />
+        </>
+      ) : (
+        <div className="text-muted m-auto px-6 py-12 text-center text-[13px]">
+          {empty ??
+            'Not measured in this range. Try a longer one, or see Setup for what the brokers expose.'}
+        </div>
+      )}
+    </figure>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { loadClusterView, type ClusterView } from '@/app/_data/cluster-view';
+import type { SearchParams } from '@/app/_lib/search-params';
+import { ChartScope } from './chart/chart-scope';
+import { ClusterNotices } from './shell/cluster-notices';
+import { explainFailure } from './shell/failure';
+
+/** Makes a page of a cluster: notices above it, range and marks for its charts, failures explained. */
+export function clusterPage<Params = object>(
+  render: (view: ClusterView<Params>) => Promise<ReactNode>,
+) {
+  return async function ClusterPage(props: {
+    params: Promise<Params & { name: string }>;
+    searchParams: Promise<SearchParams>;
+  }) {
+    const loaded = loadClusterView(props.params, props.searchParams).then(async (view) => {
+      const [marks, content] = await Promise.all([
+        view.store.marks(view.cluster.id, view.range),
+        render(view),
+      ]);
+      return (
+        <ChartScope range={view.range} marks={marks}>
+          <ClusterNotices view={view} />
+          {content}
+        </ChartScope>
+      );
+    });
+    return loaded.catch(explainFailure);
+  };
+}

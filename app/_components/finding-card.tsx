@@ -1,0 +1,130 @@
+import { runbookLink, type ClusterLinks } from '@/app/_lib/links';
+import { isAdvisory, type Advice, type Evidence, type Finding } from '@/lib/model/finding';
+import { FINDING_TITLES } from '@/lib/model/finding-titles';
+import type { ReportedFinding } from '@/lib/model/triage';
+import { formatDuration } from '@/lib/model/units';
+import { Badge, SeverityBadge } from './badge';
+import { CommandBlock } from './command-block';
+import { Link } from './link';
+import { SubjectLinks } from './names';
+import { SourceNote } from './source-note';
+import { Time } from './time';
+
+export function EvidenceList({ evidence }: { evidence: Evidence[] }) {
+  return (
+    <dl className="divide-y text-[13px]">
+      {evidence.map(({ label, observed, threshold, source }, index) => (
+        <div key={index} className="grid grid-cols-[2fr_3fr_1.5rem] gap-x-3 py-1">
+          <dt className="text-muted py-0.5 wrap-anywhere">{label}</dt>
+          <dd className="py-0.5 wrap-anywhere">
+            <span className="mr-2 font-medium">{observed}</span>{' '}
+            {threshold && (
+              <span className="text-muted inline-block text-xs">Threshold: {threshold}</span>
+            )}
+          </dd>
+          {source && (
+            <dd>
+              <SourceNote source={source} />
+            </dd>
+          )}
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function AdviceList({ advice }: { advice: Advice[] }) {
+  return (
+    <ol className="marker:text-muted list-decimal space-y-2 pl-5 text-[13px] leading-5">
+      {advice.map(({ text, command, undo }, index) => (
+        <li key={index} className="space-y-1.5 wrap-anywhere">
+          <p>{text}</p>
+          {command && <CommandBlock text={command} />}
+          {undo && (
+            <details>
+              <summary className="text-muted w-fit text-xs">To undo it</summary>
+              <div className="mt-1.5">
+                <CommandBlock text={undo} />
+              </div>
+            </details>
+          )}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+interface FindingCardProps {
+  finding: Finding & Partial<ReportedFinding>;
+  links: ClusterLinks;
+  /** Evidence and advice wait behind a click. */
+  folded?: boolean;
+}
+
+export function FindingCard({ finding, links, folded = false }: FindingCardProps) {
+  const { kind, since, evidence, advice, effects = [], occurrences = 1 } = finding;
+  const ongoing = finding.ongoing ?? finding.until === null;
+  const summary = ongoing || finding.ongoing === false ? finding.summary : finding.pastSummary;
+  const lastedMs = (finding.until ?? finding.lastHeldAt) - since;
+  const body = (
+    <div className="grid grid-cols-1 gap-x-8 gap-y-4 px-4 py-3 lg:grid-cols-2">
+      <div className="space-y-1">
+        <h4 className="eyebrow">Evidence</h4>
+        <EvidenceList evidence={evidence} />
+        {effects.length > 0 && <h4 className="eyebrow pt-2">What it causes</h4>}
+        {effects.map((effect, index) => (
+          <details key={index} className="text-[13px] leading-5">
+            <summary className="marker:text-muted wrap-anywhere">{effect.summary}</summary>
+            <div className="pl-4">
+              <EvidenceList evidence={effect.evidence} />
+            </div>
+          </details>
+        ))}
+      </div>
+      <div className="space-y-2">
+        <h4 className="eyebrow">What to do</h4>
+        <AdviceList advice={advice} />
+      </div>
+    </div>
+  );
+
+  return (
+    <article data-finding={kind} className="card break-inside-avoid">
+      <header className="space-y-1.5 border-b px-4 py-3">
+        <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-[13px]">
+          {isAdvisory(kind) ? (
+            <Badge>Advisory</Badge>
+          ) : (
+            <SeverityBadge severity={finding.severity} />
+          )}
+          <h3 className="text-sm font-semibold">{FINDING_TITLES[kind]}</h3>
+          <SubjectLinks links={links} subject={finding.subject} />
+          {finding.expected && <Badge>Expected</Badge>}
+          {!ongoing && <Badge>{finding.until === null ? 'Out of sight' : 'Ended'}</Badge>}
+          <span className="text-muted flex flex-wrap items-center gap-x-3 text-xs sm:ml-auto">
+            {!isAdvisory(kind) && (
+              <span>
+                {ongoing ? 'Since' : 'From'} <Time at={since} />
+                {lastedMs > 0 && ` · ${formatDuration(lastedMs)}`}
+                {occurrences > 1 && ` · ${occurrences} times`}
+              </span>
+            )}
+            {finding.incidentId && <Link href={links.incident(finding.incidentId)}>Incident</Link>}
+            <Link href={runbookLink(kind)}>Runbook</Link>
+          </span>
+        </div>
+        <p className="wrap-anywhere">{summary}</p>
+      </header>
+      {folded ? (
+        <details>
+          <summary className="text-muted hover:text-ink px-4 py-2 text-xs font-medium">
+            Evidence and what to do
+          </summary>
+          {body}
+        </details>
+      ) : (
+        body
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,53 @@
+'use client';
+
+import { useEffect, useRef, type ReactNode } from 'react';
+
+interface MenuProps {
+  label: ReactNode;
+  /** For a label that is only an icon, or does not say what the menu is for. */
+  name?: string;
+  buttonClassName?: string;
+  panelClassName?: string;
+  children: ReactNode;
+}
+
+/** A panel under a button. Escape, a click or focus elsewhere, or following a link closes it. */
+export function Menu({
+  label,
+  name,
+  buttonClassName = 'button',
+  panelClassName = 'right-0',
+  children,
+}: MenuProps) {
+  const details = useRef<HTMLDetailsElement>(null);
+
+  useEffect(() => {
+    function dismiss(event: Event) {
+      const menu = details.current;
+      if (!menu?.open || !(event.target instanceof Element)) return;
+      if (event instanceof KeyboardEvent) {
+        if (event.key !== 'Escape') return;
+        menu.querySelector('summary')?.focus();
+        menu.open = false;
+      } else if (
+        !menu.contains(event.target) ||
+        (event.type === 'click' && event.target.closest('a'))
+      ) {
+        menu.open = false;
+      }
+    }
+    const events = ['click', 'focusin', 'keydown'];
+    events.forEach((type) => document.addEventListener(type, dismiss));
+    return () => events.forEach((type) => document.removeEventListener(type, dismiss));
+  }, []);
+
+  return (
+    <details ref={details} className="relative min-w-0">
+      <summary title={name} className={`list-none ${buttonClassName}`}>
+        {name && <span className="sr-only">{name} </span>}
+        {label}
+      </summary>
+      <div className={`card absolute z-40 mt-1 p-1.5 shadow-xl ${panelClassName}`}>{children}</div>
+    </details>
+  );
+}

@@ -1,0 +1,82 @@
+import type { ClusterView } from '@/app/_data/cluster-view';
+import { absoluteParams } from '@/app/_lib/range-input';
+import { changeQuery } from '@/app/_lib/search-params';
+import type { ClusterRecord } from '@/lib/model/history';
+import { DEFAULT_SPAN_MS, SECOND_MS } from '@/lib/model/time-range';
+import { formatDuration } from '@/lib/model/units';
+import { CommandBlock } from '../command-block';
+import { Link } from '../link';
+import { Notice } from '../notice';
+import { Time } from '../time';
+
+export const CONNECT_COMMAND =
+  "npm start -- --bootstrap kafka-1:9092 --metrics 'http://{host}:7071/metrics'";
+
+const MISSED_POLLS = 3;
+const LEAST_STALE_MS = 20 * SECOND_MS;
+
+export const isStale = ({ lastPollAt, intervalMs }: ClusterRecord, now: number): boolean =>
+  lastPollAt !== null &&
+  now - lastPollAt > Math.max(MISSED_POLLS * (intervalMs ?? 0), LEAST_STALE_MS);
+
+export function ClusterNotices({
+  view: { cluster, range, now, query, links },
+}: {
+  view: ClusterView;
+}) {
+  const { demo, halted, firstPollAt, lastPollAt } = cluster;
+  const showRange = (from: number) =>
+    changeQuery(query, absoluteParams({ from, to: from + DEFAULT_SPAN_MS }));
+  return (
+    <div className="space-y-2 empty:hidden">
+      {demo && (
+        <Notice>
+          <details>
+            <summary className="list-none">
+              <strong className="font-semibold">Demo.</strong> A recording of a real three-broker
+              cluster, with faults. <span className="link">Connect your own cluster</span>
+            </summary>
+            <div className="mt-2 mb-1 space-y-2">
+              <p>
+                Stop Brakelight and start it with a broker’s address and that of the JMX exporters.{' '}
+                <code>{'{host}'}</code> is filled in for each broker. The demo’s data stays apart
+                from yours.
+              </p>
+              <CommandBlock text={CONNECT_COMMAND} />
+            </div>
+          </details>
+        </Notice>
+      )}
+      {halted && (
+        <Notice tone="critical" title="Collection has stopped.">
+          {halted}
+        </Notice>
+      )}
+      {lastPollAt === null && !halted && (
+        <Notice title="Waiting for the first poll.">
+          This page fills in by itself. If it does not, check that <code>brakelight serve</code> or{' '}
+          <code>brakelight collect</code> is running, then see{' '}
+          <Link href={links.setup()}>Setup</Link>.
+        </Notice>
+      )}
+      {lastPollAt !== null && range.to > lastPollAt && isStale(cluster, now) && (
+        <Notice
+          tone="warning"
+          title={`The newest data is ${formatDuration(now - lastPollAt)} old.`}
+        >
+          The last poll was at <Time at={lastPollAt} />. Check that the collector is running, or{' '}
+          <Link href={showRange(lastPollAt - DEFAULT_SPAN_MS)}>see its last 15 minutes</Link>.
+        </Notice>
+      )}
+      {firstPollAt !== null && range.to < firstPollAt && (
+        <Notice title="This range is before the first poll.">
+          History starts at{' '}
+          <Link href={showRange(firstPollAt)}>
+            <Time at={firstPollAt} />
+          </Link>
+          .
+        </Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import { unstable_rethrow } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { isDatabaseDown } from '@/app/_data/store';
+import { InputError } from '@/lib/model/input-error';
+import { EmptyState } from '../empty-state';
+import { Link } from '../link';
+import { RetryWhenReady } from './retry-when-ready';
+
+/** Explains bad input and a database that is down. In production Next would hide their messages. */
+export async function explainFailure(error: unknown): Promise<ReactNode> {
+  unstable_rethrow(error);
+  if (error instanceof InputError) {
+    const missing = error.code.startsWith('unknown-');
+    return (
+      <EmptyState tone="warning" title={missing ? 'Not found' : 'This address cannot be shown'}>
+        <p role="alert" className="text-ink">
+          {error.message}
+        </p>
+        <Link href={missing ? '/' : '?'} className="button text-ink">
+          {missing ? 'Go to triage' : 'Show the last 15 minutes'}
+        </Link>
+      </EmptyState>
+    );
+  }
+  if (!(await isDatabaseDown())) throw error;
+  return (
+    <EmptyState tone="critical" title="The database is not answering">
+      <p role="alert">
+        This says nothing about Kafka. Check Brakelight’s log and, if <code>DATABASE_URL</code> is
+        set, that PostgreSQL server. This page comes back by itself.
+      </p>
+      <RetryWhenReady />
+    </EmptyState>
+  );
+}

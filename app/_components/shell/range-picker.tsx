@@ -1,0 +1,167 @@
+'use client';
+
+import { ChevronDown, Clock, ZoomOut } from 'lucide-react';
+import { useState, type SubmitEvent } from 'react';
+import { formatSpan, formatTimestamp } from '@/app/_lib/clock';
+import {
+  absoluteParams,
+  isRelative,
+  RANGE_PRESETS,
+  rangeAround,
+  typedRange,
+  zoomedOut,
+} from '@/app/_lib/range-input';
+import { changeQuery } from '@/app/_lib/search-params';
+import { InputError } from '@/lib/model/input-error';
+import { parseTimeRange, type TimeRange } from '@/lib/model/time-range';
+import { Link } from '../link';
+import { Menu } from '../menu';
+import { usePreferences, useZone } from '../preferences';
+import { useNavigation } from '../use-navigation';
+import { Segmented } from './segmented';
+
+function rangeOrNull(...input: Parameters<typeof parseTimeRange>): TimeRange | null {
+  try {
+    return parseTimeRange(...input);
+  } catch {
+    return null;
+  }
+}
+
+export function RangePicker({ renderedAt }: { renderedAt: number }) {
+  const { query, change, progress } = useNavigation();
+  const [preferences, zone] = [usePreferences(), useZone()];
+  const [problem, setProblem] = useState('');
+
+  const range = rangeOrNull(query, renderedAt);
+  const to = query.to || 'now';
+  const from = query.from || (to === 'now' ? 'now-15m' : '');
+  const preset = RANGE_PRESETS.find((option) => option.from === from && to === 'now');
+  const editable = (text: string, at?: number) =>
+    isRelative(text) || at === undefined ? text : formatTimestamp(at, zone);
+  const typed = { from: editable(from, range?.from), to: editable(to, range?.to) };
+  const described =
+    isRelative(from) || isRelative(to)
+      ? `${typed.from} to ${typed.to}`
+      : range && formatSpan(range, zone);
+
+  function submit(event: SubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const {
+      around,
+      from = '',
+      to = '',
+    } = Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>;
+    try {
+      change(
+        around === undefined
+          ? typedRange({ from, to: to || 'now' }, Date.now(), zone)
+          : rangeAround(around, Date.now(), zone),
+      );
+      setProblem('');
+      event.currentTarget.closest('details')?.removeAttribute('open');
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      setProblem(error.message);
+    }
+  }
+  function zoomOut() {
+    const current = rangeOrNull(query, Date.now());
+    if (!current) return;
+    const wider = zoomedOut(current, Date.now());
+    const minutes = Math.ceil((wider.to - wider.from) / 60_000);
+    change(
+      to === 'now'
+        ? { from: minutes % 60 ? `now-${minutes}m` : `now-${minutes / 60}h` }
+        : absoluteParams(wider),
+    );
+  }
+
+  return (
+    <>
+      <Menu
+        name="Time range"
+        buttonClassName="button max-w-full"
+        panelClassName="flex gap-1.5 max-sm:fixed max-sm:inset-x-2 sm:right-0 sm:w-[30rem]"
+        label={
+          <>
+            <Clock aria-hidden className="text-muted size-3.5 shrink-0" />
+            <span className="truncate tabular-nums">
+              {range ? (preset?.label ?? described) : 'Choose a range'}
+            </span>
+            {preferences.clock === 'utc' && <span className="text-muted">UTC</span>}
+            <ChevronDown aria-hidden className="text-muted size-3.5 shrink-0" />
+          </>
+        }
+      >
+        <ul className="w-32 shrink-0 border-r pr-1.5 sm:w-36">
+          {RANGE_PRESETS.map((option) => (
+            <li key={option.from}>
+              <Link
+                href={changeQuery(query, { from: option.from, to: null })}
+                scroll={false}
+                aria-current={option === preset}
+                className="menu-item"
+              >
+                {option.label}
+              </Link>
+            </li>
+          ))}
+        </ul>
+        <div className="min-w-0 flex-1 space-y-3 p-1.5">
+          <form onSubmit={submit} className="flex items-end gap-1.5">
+            <label className="eyebrow grid min-w-0 flex-1 gap-1">
+              Around a moment
+              <input
+                name="around"
+                required
+                placeholder="last night 03:10"
+                autoComplete="off"
+                className="field text-ink font-normal"
+              />
+            </label>
+            <button className="button">Show</button>
+          </form>
+          <form
+            key={typed.from + typed.to}
+            onSubmit={submit}
+            className="grid grid-cols-[minmax(0,1fr)_auto] items-end gap-1.5 border-t pt-3"
+          >
+            {(['from', 'to'] as const).map((end) => (
+              <label key={end} className="eyebrow col-start-1 grid gap-1 capitalize">
+                {end}
+                <input
+                  name={end}
+                  required={end === 'from'}
+                  defaultValue={typed[end]}
+                  autoComplete="off"
+                  className="field text-ink font-normal tabular-nums"
+                />
+              </label>
+            ))}
+            <button className="button">Apply</button>
+          </form>
+          <p role="alert" className="text-bad text-xs wrap-anywhere empty:hidden">
+            {problem}
+          </p>
+          <Segmented
+            label="Time zone"
+            value={preferences.clock}
+            onChange={(clock) => preferences.choose('clock', clock)}
+            options={{ local: 'Local time', utc: 'UTC' }}
+          />
+        </div>
+      </Menu>
+      <button
+        type="button"
+        title="Zoom out"
+        aria-label="Zoom out"
+        onClick={zoomOut}
+        className="button w-8 px-0 max-sm:hidden"
+      >
+        <ZoomOut aria-hidden className="size-3.5" />
+      </button>
+      {progress}
+    </>
+  );
+}

@@ -1,0 +1,14 @@
+import { unstable_rethrow } from 'next/navigation';
+import type { ClusterRecord } from '@/lib/model/history';
+import { getStore } from './store';
+
+/** For the frame around a page, which must stand when the database does not. The page says why. */
+export async function loadFrame(): Promise<{ clusters: ClusterRecord[]; renderedAt: number }> {
+  const clusters = await getStore()
+    .then((store) => store.clusters())
+    .catch((error: unknown) => {
+      unstable_rethrow(error);
+      return [];
+    });
+  return { clusters, renderedAt: Date.now() };
+}

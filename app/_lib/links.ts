@@ -1,0 +1,47 @@
+import type { FindingKind } from '@/lib/model/finding';
+import type { ClientIdentity } from '@/lib/model/quota';
+import type { TriageQuestion } from '@/lib/model/triage';
+import { withQuery, type QueryChanges } from './search-params';
+
+/** As written in the URL, so that `now-1h` stays relative from page to page. */
+export interface RangeParams {
+  from?: string | number | null;
+  to?: string | number | null;
+}
+
+export const RUNBOOK_PATH = '/runbook';
+export const OPENAPI_PATH = '/api/v1/openapi.json';
+export const runbookLink = (kind: FindingKind): string => `${RUNBOOK_PATH}#${kind}`;
+
+/**
+ * Every URL of one cluster, each carrying the range. Client ids, users and groups travel in the
+ * query, because a path cannot hold an empty name, `.` or `..`.
+ */
+export function clusterLinks(cluster: string, { from, to }: RangeParams = {}) {
+  const root = `/clusters/${encodeURIComponent(cluster)}`;
+  const page = (path: string, query: QueryChanges = {}) =>
+    withQuery(root + path, { from, to, ...query });
+  const section = (path: string) => (query?: QueryChanges) => page(path, query);
+  return {
+    page,
+    api: (path: string, query?: QueryChanges) => `/api/v1${page(path, query)}`,
+    triage: (question: TriageQuestion = {}) => page('', { ...question }),
+    clients: section('/clients'),
+    client: ({ clientId, user }: Partial<ClientIdentity>) =>
+      page('/clients/detail', { client: clientId ?? (user ? null : ''), user }),
+    quotas: section('/quotas'),
+    isr: section('/isr'),
+    brokers: section('/brokers'),
+    broker: (id: number) => page(`/brokers/${id}`),
+    topics: section('/topics'),
+    topic: (name: string, query?: QueryChanges) =>
+      page(`/topics/${encodeURIComponent(name)}`, query),
+    group: (groupId: string) => page('/groups', { group: groupId }),
+    incidents: section('/incidents'),
+    incident: (id: string) => `${root}/incidents/${encodeURIComponent(id)}`,
+    capacity: section('/capacity'),
+    setup: section('/setup'),
+  };
+}
+
+export type ClusterLinks = ReturnType<typeof clusterLinks>;

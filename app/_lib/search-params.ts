@@ -1,0 +1,21 @@
+export type SearchParams = Record<string, string | string[] | undefined>;
+export type Query = Record<string, string | undefined>;
+export type QueryChanges = Record<string, string | number | null | undefined>;
+
+/** Of a parameter that is given twice, the first counts. */
+export const toQuery = (params: SearchParams): Query =>
+  Object.fromEntries(
+    Object.entries(params).map(([key, value]) => [key, Array.isArray(value) ? value[0] : value]),
+  );
+
+/** Null and undefined leave a parameter out. An empty string stays: a client id may be empty. */
+export function withQuery(path: string, query: QueryChanges): string {
+  const search = new URLSearchParams(
+    Object.entries(query).flatMap(([key, value]) => (value == null ? [] : [[key, String(value)]])),
+  ).toString();
+  return search ? `${path}?${search}` : path;
+}
+
+/** The current page with some of its parameters changed. */
+export const changeQuery = (query: Query, changes: QueryChanges): string =>
+  withQuery('', { ...query, ...changes }) || '?';

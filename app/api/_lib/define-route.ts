@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { findCluster, type ClusterScope } from '@/app/_data/cluster-view';
+import { getStore } from '@/app/_data/store';
+import { InputError } from '@/lib/model/input-error';
+import { parseTimeRange } from '@/lib/model/time-range';
+import type { Store } from '@/lib/store/store';
+import { replyToFailure } from './errors';
+import { rangeQuery } from './schemas';
+
+type PathParams = Record<string, string>;
+export type QueryOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+export type NoQuery = Record<never, never>;
+
+export interface RouteSpec {
+  summary: string;
+  query?: z.ZodRawShape;
+  reply: z.ZodType;
+  /** Media types other than JSON that `load` may answer with, as a `Response`. */
+  alsoServes?: string[];
+}
+
+export interface RouteDefinition<
+  Shape extends z.ZodRawShape,
+  Reply extends z.ZodType,
+  Context,
+> extends RouteSpec {
+  query?: Shape;
+  reply: Reply;
+  load: (
+    context: Context & { query: QueryOf<Shape>; params: PathParams },
+  ) => Promise<z.input<Reply> | Response>;
+}
+
+export type Route = ((
+  request: Request,
+  context: { params: Promise<PathParams> },
+) => Promise<Response>) & { spec: RouteSpec };
+
+function parseQuery<Shape extends z.ZodRawShape>(
+  shape: Shape | undefined,
+  url: string,
+): QueryOf<Shape> {
+  const given = Object.fromEntries([...new URL(url).searchParams].reverse());
+  const parsed = z.object(shape).safeParse(given);
+  if (parsed.success) return parsed.data as QueryOf<Shape>;
+  const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`);
+  throw new InputError('invalid-parameter', problems.join(' '));
+}
+
+/** A GET handler. Its reply passes through the schema, which drops every field that it does not name. */
+export function defineRoute<Reply extends z.ZodType, Shape extends z.ZodRawShape = NoQuery>(
+  definition: RouteDefinition<Shape, Reply, { store: Store }>,
+): Route {
+  async function handle(request: Request, context: { params: Promise<PathParams> }) {
+    try {
+      const store = await getStore();
+      const query = parseQuery(definition.query, request.url);
+      const result = await definition.load({ store, query, params: await context.params });
+      if (result instanceof Response) return result;
+      return Response.json(definition.reply.parse(result), {
+        headers: { 'cache-control': 'no-store' },
+      });
+    } catch (error) {
+      return replyToFailure(error);
+    }
+  }
+  return Object.assign(handle, { spec: definition });
+}
+
+/** A route under `/clusters/{name}`, which takes `from` and `to`. */
+export function defineClusterRoute<Reply extends z.ZodType, Shape extends z.ZodRawShape = NoQuery>(
+  definition: RouteDefinition<Shape, Reply, ClusterScope>,
+): Route {
+  return defineRoute({
+    ...definition,
+    query: { ...rangeQuery, ...definition.query },
+    load: async ({ store, params, query }) => {
+      const cluster = await findCluster(store, params.name ?? '');
+      const range = parseTimeRange(query, Date.now());
+      return definition.load({ store, cluster, range, params, query: query as QueryOf<Shape> });
+    },
+  });
+}

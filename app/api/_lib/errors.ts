@@ -1,0 +1,23 @@
+import { unstable_rethrow } from 'next/navigation';
+import { isDatabaseDown } from '@/app/_data/store';
+import { InputError } from '@/lib/model/input-error';
+
+export const errorReply = (status: number, code: string, message: string): Response =>
+  Response.json({ error: { code, message } }, { status });
+
+export async function replyToFailure(error: unknown): Promise<Response> {
+  unstable_rethrow(error);
+  if (error instanceof InputError) {
+    return errorReply(error.code.startsWith('unknown-') ? 404 : 400, error.code, error.message);
+  }
+  if (await isDatabaseDown()) {
+    return errorReply(
+      503,
+      'database-unavailable',
+      'The database is not answering. Try again shortly.',
+    );
+  }
+  // eslint-disable-next-line no-console -- Next logs only the errors that a route leaves unanswered.
+  console.error(error);
+  return errorReply(500, 'internal', 'Brakelight failed to answer. Its log has the cause.');
+}

@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import { defineRoute } from '@/app/api/_lib/define-route';
+import { isoTime, measured } from '@/app/api/_lib/schemas';
+
+const cluster = z.object({
+  name: z.string(),
+  lastPollAt: isoTime.nullable(),
+  demo: z.boolean(),
+  intervalMs: measured.describe('The poll interval in effect.'),
+  kafkaVersion: z.string().nullable(),
+  halted: z.string().nullable().describe('Why collection has stopped.'),
+});
+
+export const GET = defineRoute({
+  summary: 'The clusters being watched',
+  reply: z.object({ clusters: z.array(cluster) }),
+  load: async ({ store }) => ({ clusters: await store.clusters() }),
+});

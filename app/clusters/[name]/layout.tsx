@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import { LiveStatus } from '@/app/_components/shell/live-status';
+import { ClusterSwitcher, Navigation } from '@/app/_components/shell/navigation';
+import { QuickFind } from '@/app/_components/shell/quick-find';
+import { RangePicker } from '@/app/_components/shell/range-picker';
+import { Shell } from '@/app/_components/shell/shell';
+import { Time } from '@/app/_components/time';
+import { loadFrame } from '@/app/_data/frame';
+import { formatDuration } from '@/lib/model/units';
+
+export default async function ClusterLayout({
+  params,
+  children,
+}: {
+  params: Promise<{ name: string }>;
+  children: ReactNode;
+}) {
+  const name = decodeURIComponent((await params).name);
+  const { clusters, renderedAt } = await loadFrame();
+  const { intervalMs = null, lastPollAt } = clusters.find((cluster) => cluster.name === name) ?? {};
+  return (
+    <Shell
+      sidebar={
+        <>
+          <ClusterSwitcher cluster={name} names={clusters.map((cluster) => cluster.name)} />
+          <Navigation cluster={name} />
+        </>
+      }
+      toolbar={
+        <>
+          <QuickFind cluster={name} />
+          <RangePicker renderedAt={renderedAt} />
+          <LiveStatus intervalMs={intervalMs} renderedAt={renderedAt} />
+        </>
+      }
+      status={
+        intervalMs &&
+        lastPollAt && (
+          <>
+            Polled every {formatDuration(intervalMs)}
+            <br />
+            Last at <Time at={lastPollAt} />
+          </>
+        )
+      }
+    >
+      {children}
+    </Shell>
+  );
+}

@@ -1,0 +1,14 @@
+type Cell = string | number | boolean | null | undefined;
+
+/** A spreadsheet runs text that starts like this as a formula, unless an apostrophe comes first. */
+const FORMULA_START = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
+
+function csvField(cell: Cell): string {
+  if (typeof cell !== 'string') return String(cell ?? '');
+  const text = FORMULA_START.test(cell) ? `'${cell}` : cell;
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** RFC 4180. What was not measured is an empty field. */
+export const toCsv = (rows: readonly (readonly Cell[])[]): string =>
+  rows.map((row) => `${row.map(csvField).join(',')}\r\n`).join('');
