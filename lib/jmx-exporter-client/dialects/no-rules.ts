@@ -3,7 +3,7 @@ import { type DialectTable, entriesOf, fixedLabel, named, safeName } from './dia
 
 function eitherCase(...parts: string[]): string[] {
   const { names } = named(safeName(...parts));
-  return [...names, ...names.map((name) => name.toLowerCase())];
+  return [...new Set([...names, ...names.map((name) => name.toLowerCase())])];
 }
 
 /** The exporter's default format, with or without `lowercaseOutputName`. */
