@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import type { ClusterState } from '@/lib/model/observation';
+import { MIB, quota } from './testing/quota-builders';
+import { throttleAdvice } from './throttle-advice';
+
+const quotas = [quota({ user: null }, 5 * MIB), quota({ user: null, clientId: 'app' }, MIB)];
+const brokers = [null, null, 1].map((awaySince) => ({ host: 'kafka', port: 9092, awaySince }));
+const adviceWith = (settings: object) =>
+  throttleAdvice({
+    series: { quotaType: 'produce', user: 'ann', clientId: null },
+    quota: quotas[0]!,
+    cluster: { quotas, brokers, brokerConfigs: new Map([[1, settings]]) } as ClusterState,
+  });
+
+test('a client under a default gets a rule of its own, and is told what that overrides', () => {
+  const [scope, raise, ...clientSide] = adviceWith({});
+  expect(scope?.text).toMatch(/5 MiB\/s on each broker, so 10 MiB\/s over 2 brokers/);
+  expect(raise?.text).toMatch(/every client of user “ann”.*overrides.*client “app”/);
+  expect(raise?.command).toMatch(/--entity-name ann --add-config producer_byte_rate=10485760$/);
+  expect(raise?.undo).toMatch(/--delete-config/);
+  expect(clientSide.map(({ text }) => text).join()).toMatch(/delivery\.timeout\.ms.*reorder/);
+});
+
+test('under a quota plugin no command is printed', () => {
+  const advice = adviceWith({ 'client.quota.callback.class': 'example.Plugin' });
+  expect(advice[0]?.text).toMatch(/example\.Plugin/);
+  expect(advice.filter(({ command }) => command)).toEqual([]);
+});
