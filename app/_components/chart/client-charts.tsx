@@ -1,0 +1,86 @@
+import { sourceOf } from '@/app/_lib/signal-descriptions';
+import type { ClientLine, TimeSeries, Values } from '@/lib/model/history';
+import { clientSeriesKey, QUOTA_KEYS, type ClientSeries } from '@/lib/model/quota';
+import type { ChartLine } from './chart-line';
+import { TimeChart } from './time-chart';
+
+export const QUOTA_DESCRIPTIONS = {
+  produce: {
+    title: 'Produce rate',
+    unit: 'bytesPerSec',
+    usage: 'produceByteRate',
+    delay: 'produceThrottleTime',
+  },
+  fetch: {
+    title: 'Fetch rate',
+    unit: 'bytesPerSec',
+    usage: 'fetchByteRate',
+    delay: 'fetchThrottleTime',
+  },
+  request: {
+    title: 'Thread time',
+    unit: 'percent',
+    usage: 'requestThreadPercent',
+    delay: 'requestThrottleTime',
+  },
+  mutation: {
+    title: 'Mutation rate',
+    unit: 'perSec',
+    usage: 'mutationRate',
+    delay: 'mutationThrottleTime',
+  },
+} as const;
+
+interface ClientChartsProps {
+  identity: ClientSeries;
+  series: TimeSeries<ClientLine>;
+  /** The limit in force at each of the series' times. */
+  limit: Values;
+  /** Whose they are, where the page does not say. */
+  owner?: string;
+}
+
+/** Two charts for a `chart-grid`: usage against the limit, and throttle time, each per broker. */
+export function ClientCharts({
+  identity,
+  series: { times, stepMs, lines },
+  limit,
+  owner,
+}: ClientChartsProps) {
+  const { title, unit, usage, delay } = QUOTA_DESCRIPTIONS[identity.quotaType];
+  const own = lines.filter((line) => clientSeriesKey(line) === clientSeriesKey(identity));
+  const perBroker = (field: 'usage' | 'peakThrottleMs'): ChartLine[] =>
+    own.map((line) => ({
+      label: `Broker ${line.brokerId}`,
+      brokerId: line.brokerId,
+      values: line[field],
+    }));
+  const limits: ChartLine[] = limit.some((value) => value !== null)
+    ? [{ label: 'Limit per broker', kind: 'limit', values: limit }]
+    : [];
+  const suffix = owner ? ` of ${owner}` : '';
+  return (
+    <>
+      <TimeChart
+        title={title + suffix}
+        hint={
+          limits.length ? `against ${QUOTA_KEYS[identity.quotaType]}` : 'no limit is known to apply'
+        }
+        unit={unit}
+        times={times}
+        stepMs={stepMs}
+        lines={[...perBroker('usage'), ...limits]}
+        source={`${sourceOf(usage)}\nDescribeClientQuotas`}
+      />
+      <TimeChart
+        title={`Throttle time${suffix}`}
+        hint={`${identity.quotaType} quota; any delay counts, however small`}
+        unit="ms"
+        times={times}
+        stepMs={stepMs}
+        lines={perBroker('peakThrottleMs')}
+        source={sourceOf(delay)}
+      />
+    </>
+  );
+}
