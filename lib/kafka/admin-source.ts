@@ -50,7 +50,7 @@ export function createAdminSource(connection: KafkaConnection, limits: Limits): 
   }
 
   const metadataReader = createMetadataReader(bootstrap, open);
-  const readMetadata = impatient('metadata', metadataReader.read);
+  const readMetadata = impatient('metadata', () => metadataReader.read());
   const slowReader = createSlowReader(open, dialer.hasReached);
 
   let followUps: FollowUps | null = null;

@@ -18,7 +18,7 @@ export interface Session {
 
 export interface Dialer {
   dial(address: Address, signal: AbortSignal): Promise<Session>;
-  hasReached(address: Address): boolean;
+  hasReached: (address: Address) => boolean;
   /** A listener that wants SASL just hangs up on the first real request. */
   explainHangUp(address: Address, signal: AbortSignal): Promise<KafkaFailure | null>;
 }

@@ -4,9 +4,9 @@ import type { Socket } from 'node:net';
 import type { Logger, SASLOptions, Mechanism } from 'kafkajs';
 // @ts-expect-error kafkajs has no types for its private modules.
 import UntypedConnection from 'kafkajs/src/network/connection.js';
-// @ts-expect-error As above.
+// @ts-expect-error It has no types either.
 import UntypedEncoder from 'kafkajs/src/protocol/encoder.js';
-// @ts-expect-error As above.
+// @ts-expect-error It has no types either.
 import untypedErrors from 'kafkajs/src/protocol/error.js';
 import type { ApiVersions } from '../protocol/request';
 
