@@ -1,21 +1,21 @@
 import { groupBy } from '@/lib/analysis/group-by';
-import { byLag, explainLag, type GroupOnTopic } from '@/lib/analysis/topics/lag';
-import { loadTopicSummaries, type TopicScope } from './topic-summaries';
+import { byLag, explainLag, restingLag, type GroupOnTopic } from '@/lib/analysis/topics/lag';
+import type { ClusterScope } from './cluster-view';
+import { loadTopicSummaries } from './topic-summaries';
 
 /** The cause of a lag is looked for in this many polls before it was measured: three rounds of offsets. */
 const CAUSE_POLLS = 18;
 
 /** Each group's lag on each topic as last measured in the range, with its cause. Worst first. */
 export async function loadGroupLag(
-  scope: TopicScope,
+  scope: ClusterScope,
   only: { topic?: string; groupId?: string } = {},
 ): Promise<GroupOnTopic[]> {
   const { store, cluster, range } = scope;
   const lags = await store.groupLag(cluster.id, range, only);
-  if (lags.length === 0) return [];
-
-  const latest = lags.reduce((at, lag) => Math.max(at, lag.at), 0);
-  const lately = { from: latest - CAUSE_POLLS * (cluster.intervalMs ?? 0), to: latest + 1 };
+  const lastPollAt = cluster.lastPollAt ?? 0;
+  const at = lags[0]?.at ?? Math.min(range.to, lastPollAt);
+  const lately = { from: at - CAUSE_POLLS * (cluster.intervalMs ?? 0), to: at };
   const [groups, { topics, partitions }, clients] = await Promise.all([
     store.groups(cluster.id),
     loadTopicSummaries({ ...scope, range: lately }, only.topic),
@@ -28,7 +28,12 @@ export async function loadGroupLag(
     brokers.some(({ throttledSeconds }) => throttledSeconds > 0),
   );
 
-  return lags
+  // Members are known only as they are now, so they say nothing of an earlier range.
+  const present =
+    range.from <= lastPollAt && lastPollAt <= range.to + (cluster.intervalMs ?? 0) ? groups : [];
+  const wanted = present.filter(({ groupId }) => groupId === (only.groupId ?? groupId));
+
+  return [...lags, ...restingLag(wanted, lags, topicOf, at)]
     .map((lag) => {
       const leaders: (number | null)[] = [];
       for (const { partition, leader } of partitionsOf.get(lag.topic) ?? [])

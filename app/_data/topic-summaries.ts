@@ -1,17 +1,9 @@
 import { summariseTopics, type TopicSummary } from '@/lib/analysis/topics/topic-summary';
 import type { PartitionState } from '@/lib/model/admin-snapshot';
-import type { ClusterRecord } from '@/lib/model/history';
-import type { TimeRange } from '@/lib/model/time-range';
-import type { Store } from '@/lib/store/store';
-
-export interface TopicScope {
-  store: Store;
-  cluster: ClusterRecord;
-  range: TimeRange;
-}
+import type { ClusterScope } from './cluster-view';
 
 /** Keys fall differently once a topic has grown, so its partitions are compared only from then on. */
-async function ratesSinceGrowth({ store, cluster, range }: TopicScope, only?: string) {
+async function ratesSinceGrowth({ store, cluster, range }: ClusterScope, only?: string) {
   const [rates, marks] = await Promise.all([
     store.partitionRates(cluster.id, range, only),
     store.marks(cluster.id, range),
@@ -33,7 +25,7 @@ async function ratesSinceGrowth({ store, cluster, range }: TopicScope, only?: st
 
 /** Every topic ranked by request load, or just one. The partitions are as they are now. */
 export async function loadTopicSummaries(
-  scope: TopicScope,
+  scope: ClusterScope,
   only?: string,
 ): Promise<{ topics: TopicSummary[]; partitions: PartitionState[] }> {
   const { store, cluster, range } = scope;

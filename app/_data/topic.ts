@@ -1,14 +1,17 @@
-import {
-  planBatching,
-  type BatchingPlan,
-  type ProducerSettings,
-} from '@/lib/analysis/topics/batching';
+import { planBatching, type BatchingPlan } from '@/lib/analysis/topics/batching';
 import { planGrowth, type GrowthPlan } from '@/lib/analysis/topics/growth';
+import {
+  plannedPartitions,
+  producerSettings,
+  type PlanInput,
+} from '@/lib/analysis/topics/plan-input';
 import { produceLoadOf, type TopicSummary } from '@/lib/analysis/topics/topic-summary';
 import type { PartitionState } from '@/lib/model/admin-snapshot';
+import type { Finding, FindingKind } from '@/lib/model/finding';
 import { InputError } from '@/lib/model/input-error';
 import { measured, sum } from '@/lib/model/statistics';
-import { loadTopicSummaries, type TopicScope } from './topic-summaries';
+import type { ClusterScope } from './cluster-view';
+import { loadTopicSummaries } from './topic-summaries';
 
 export interface PartitionLoad extends Pick<
   PartitionState,
@@ -29,17 +32,21 @@ function bytesPerRecordOn(topic: TopicSummary, leader: number | null): number | 
     : topic.bytesPerRecord;
 }
 
-/** Null for a topic that neither exists nor had traffic in the range. */
 export async function loadTopic(
-  scope: TopicScope,
+  scope: ClusterScope,
   name: string,
-): Promise<{ topic: TopicSummary; partitions: PartitionLoad[] } | null> {
+): Promise<{ topic: TopicSummary; partitions: PartitionLoad[] }> {
   const [{ topics, partitions: states }, sizes] = await Promise.all([
     loadTopicSummaries(scope, name),
     scope.store.partitionSizes(scope.cluster.id, name),
   ]);
   const [topic] = topics;
-  if (!topic) return null;
+  if (!topic) {
+    throw new InputError(
+      'unknown-topic',
+      `There is no topic named “${name.slice(0, 250)}”, and none of that name had traffic in this range.`,
+    );
+  }
   const rates = topic.partitionRates ?? [];
   const total = rates.includes(null) ? 0 : sum(measured(rates));
   const partitions = states.map(({ partition, leader, replicas, isr }) => {
@@ -60,9 +67,9 @@ export async function loadTopic(
 }
 
 export async function loadGrowthPlan(
-  { store, cluster, range }: TopicScope,
+  { store, cluster, range }: ClusterScope,
   topic: TopicSummary,
-  after: number,
+  input: PlanInput,
 ): Promise<GrowthPlan> {
   const { name, partitions: before } = topic;
   if (before === null) {
@@ -82,19 +89,36 @@ export async function loadGrowthPlan(
   return planGrowth({
     topic: name,
     before,
-    after,
+    after: plannedPartitions(input, before),
     bootstrap: cluster.bootstrap?.[0] ?? null,
     groupIds: [...new Set([...lags, ...assigned].map(({ groupId }) => groupId))].sort(),
     compacted: configs.get(name)?.['cleanup.policy']?.includes('compact') ?? false,
   });
 }
 
-export function batchingPlanFor(topic: TopicSummary, settings: ProducerSettings): BatchingPlan {
+export function batchingPlanFor(topic: TopicSummary, input: PlanInput): BatchingPlan {
   const load = produceLoadOf(topic);
   if (!load)
     throw new InputError(
       'no-traffic',
       `No writes to ${topic.name} were measured in this range, so there is nothing to estimate from.`,
     );
-  return planBatching(load, settings);
+  return planBatching(load, producerSettings(input));
+}
+
+const TOPIC_ADVISORIES: FindingKind[] = ['partition-skew', 'small-batches', 'partitions-added'];
+
+/** The latest of each, those that still hold first. */
+export async function loadTopicAdvisories(
+  { store, cluster, range }: ClusterScope,
+  topic?: string,
+): Promise<Finding[]> {
+  const findings = (await store.findings(cluster.id, range))
+    .filter(
+      ({ kind, subject }) =>
+        TOPIC_ADVISORIES.includes(kind) && (topic === undefined || subject.topic === topic),
+    )
+    .sort((a, b) => a.since - b.since);
+  const latest = new Map(findings.map((finding) => [finding.key, finding]));
+  return [...latest.values()].sort((a, b) => Number(b.until === null) - Number(a.until === null));
 }

@@ -3,8 +3,6 @@ import { InputError } from '@/lib/model/input-error';
 import { shellQuote } from '@/lib/model/shell-quote';
 import { formatShare } from '@/lib/model/units';
 
-export const MOST_PLANNED_PARTITIONS = 100_000;
-
 const greatestCommonDivisor = (a: number, b: number): number =>
   b === 0 ? a : greatestCommonDivisor(b, a % b);
 

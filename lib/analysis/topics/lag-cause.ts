@@ -75,7 +75,7 @@ export function lagCause(figures: Figures, { hasMembers, clients, skew }: LagCon
         }
       : {
           kind: 'unknown',
-          summary: 'No offset is committed here, or the end offset could not be read.',
+          summary: 'The group has committed no offset, or the offsets could not be read.',
         };
   }
   // A consumer that picks its own partitions commits without being a member.

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { explainLag } from './lag';
+import { explainLag, restingLag } from './lag';
 import { clientWith, topicWith } from './testing/topics';
 
 const member = {
@@ -64,4 +64,13 @@ it('withholds the total while a partition is offline', () => {
     lag: { lagRecords: [0, null], lagSeconds: [0, null] },
   });
   expect(lag).toMatchObject({ lagRecords: null, cause: { kind: 'offline' } });
+});
+
+it('takes a group without stored lag to be at rest, but only where offsets were read', () => {
+  const topics = (partitionRates) => new Map([['t', { partitionRates }]]);
+  expect(restingLag([group], [], topics([0, 0]), 5)).toMatchObject([
+    { groupId: 'g', topic: 't', lagRecords: [0, 0] },
+  ]);
+  expect(restingLag([group], [], topics(null), 5)).toEqual([]);
+  expect(restingLag([group], [{ groupId: 'g', topic: 't' }], topics([0, 0]), 5)).toEqual([]);
 });

@@ -63,18 +63,21 @@ export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): G
     clients,
     skew: topic?.skewed ? topic.skew : null,
   };
-  const partitions = lag.lagRecords.map((lagRecords, partition): PartitionLag => {
-    const figures = {
-      partition,
-      leader: leaders[partition] ?? null,
-      consumer: consumers.get(partition) ?? null,
-      lagRecords,
-      lagSeconds: lag.lagSeconds[partition] ?? null,
-      consumedPerSec: lag.consumedPerSec[partition] ?? null,
-      producedPerSec: topic?.partitionRates?.[partition] ?? null,
-    };
-    return { ...figures, cause: lagCause(figures, context) };
-  });
+  const partitions = Array.from(
+    { length: Math.max(lag.lagRecords.length, leaders.length) },
+    (_, partition): PartitionLag => {
+      const figures = {
+        partition,
+        leader: leaders[partition] ?? null,
+        consumer: consumers.get(partition) ?? null,
+        lagRecords: lag.lagRecords[partition] ?? null,
+        lagSeconds: lag.lagSeconds[partition] ?? null,
+        consumedPerSec: lag.consumedPerSec[partition] ?? null,
+        producedPerSec: topic?.partitionRates?.[partition] ?? null,
+      };
+      return { ...figures, cause: lagCause(figures, context) };
+    },
+  );
   const [worst] = partitions.toSorted(byLag);
   // A partition without a leader has no end offset, so the others cannot speak for the group.
   const offline = partitions.find(({ cause }) => cause.kind === 'offline');
@@ -94,4 +97,24 @@ export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): G
     },
     partitions,
   };
+}
+
+/** No lag is stored for a group at rest, so where offsets were read, that means none. */
+export function restingLag(
+  groups: Omit<ConsumerGroup, 'committed'>[],
+  stored: GroupLag[],
+  topics: Map<string, Pick<TopicSummary, 'partitionRates'>>,
+  at: number,
+): LagFacts['lag'][] {
+  const storedKeys = new Set(stored.map(({ topic, groupId }) => `${topic} ${groupId}`));
+  return groups.flatMap(({ groupId, members }) => {
+    const assigned = new Set(
+      members.flatMap(({ assignment }) => assignment.map(({ topic }) => topic)),
+    );
+    return [...assigned].flatMap((topic) => {
+      const zeros = topics.get(topic)?.partitionRates?.map(() => 0);
+      if (!zeros || storedKeys.has(`${topic} ${groupId}`)) return [];
+      return { groupId, topic, at, lagRecords: zeros, lagSeconds: zeros, consumedPerSec: zeros };
+    });
+  });
 }

@@ -3,46 +3,58 @@ import type { GroupLag } from '@/lib/model/samples';
 import { OffsetHistory } from './offset-history';
 import { offsetDistance, offsetRate, type Offsets } from './offsets';
 
-interface Position {
-  committed: Offsets;
-  /** It had no lag and consumed nothing, which has been reported. */
-  resting: boolean;
-}
-
-function committedByTopic({ committed }: ConsumerGroup, ends: Map<string, Offsets>) {
+/** For each topic that the group reads or has committed to. Those of a group that was not read are unknown. */
+function committedByTopic(
+  { committed, members }: ConsumerGroup,
+  isRead: boolean,
+  ends: Map<string, Offsets>,
+) {
   const topics = new Map<string, Offsets>();
-  for (const { topic, partition, offset } of committed) {
-    const offsets: Offsets | undefined = topics.get(topic) ?? ends.get(topic)?.map(() => null);
-    if (!offsets || partition >= offsets.length || offset.startsWith('-')) continue;
-    offsets[partition] = offset;
-    topics.set(topic, offsets);
+  for (const { topic } of [...committed, ...members.flatMap(({ assignment }) => assignment)]) {
+    const unknown = !topics.has(topic) && ends.get(topic)?.map(() => null);
+    if (unknown) topics.set(topic, unknown);
+  }
+  for (const { topic, partition, offset } of isRead ? committed : []) {
+    const offsets = topics.get(topic);
+    if (offsets && partition < offsets.length && !offset.startsWith('-'))
+      offsets[partition] = offset;
   }
   return topics;
 }
 
-function lagOf(committed: Offsets, ends: Offsets, history: OffsetHistory) {
+function lagOf(committed: Offsets, ends: Offsets = [], history?: OffsetHistory) {
   // Commits are read after the end offsets, and may be ahead of them.
   const lagRecords = committed.map((offset, partition) => {
     const end = ends[partition];
     return offset === null || end == null ? null : Math.max(0, offsetDistance(offset, end));
   });
   const lagSeconds = lagRecords.map(
-    (lag, partition) => lag && history.ageSeconds(partition, Number(committed[partition])),
+    (lag, partition) =>
+      lag && (history?.ageSeconds(partition, Number(committed[partition])) ?? null),
   );
   return { lagRecords, lagSeconds };
 }
 
-/** A group is reported while it lags or consumes, and once more when it has come to rest. */
-export function createGroupLag() {
-  let positions = new Map<string, Position>();
+function isAtRest(committed: Offsets, { lagRecords, consumedPerSec }: GroupLag): boolean {
+  const known = committed.flatMap((offset, partition) => (offset === null ? [] : partition));
+  return known.length > 0 && known.every((i) => lagRecords[i] === 0 && consumedPerSec[i] === 0);
+}
+
+interface Round {
+  groups: ConsumerGroup[];
+  /** The others are remembered from an earlier round. */
+  readGroupIds: Set<string>;
+  ends: Map<string, Offsets>;
+  nowSeconds: number;
+  passedSeconds: number;
+}
+
+/** A group is left out only while it is known to have no lag and to consume nothing. */
+export function createGroupLag(): (round: Round) => GroupLag[] {
+  let positions = new Map<string, Offsets>();
   let histories = new Map<string, OffsetHistory>();
 
-  return (
-    groups: ConsumerGroup[],
-    ends: Map<string, Offsets>,
-    nowSeconds: number,
-    passedSeconds: number,
-  ): GroupLag[] => {
+  return ({ groups, readGroupIds, ends, nowSeconds, passedSeconds }) => {
     const earlier = { positions, histories };
     positions = new Map();
     histories = new Map();
@@ -57,23 +69,20 @@ export function createGroupLag() {
 
     const rows: GroupLag[] = [];
     for (const group of groups) {
-      for (const [topic, committed] of committedByTopic(group, ends)) {
-        const key = `${topic} ${group.groupId}`;
+      const { groupId } = group;
+      for (const [topic, committed] of committedByTopic(group, readGroupIds.has(groupId), ends)) {
+        const key = `${topic} ${groupId}`;
         const past = earlier.positions.get(key);
-        const lag = lagOf(
-          committed,
-          ends.get(topic) ?? [],
-          histories.get(topic) ?? new OffsetHistory(),
-        );
-        const consumedPerSec = committed.map((offset, partition) =>
-          offsetRate(past?.committed[partition], offset, passedSeconds),
-        );
-        const resting = committed.every(
-          (offset, i) => offset === null || (lag.lagRecords[i] === 0 && consumedPerSec[i] === 0),
-        );
-        positions.set(key, { committed, resting });
-        if (!resting || !past?.resting)
-          rows.push({ groupId: group.groupId, topic, ...lag, consumedPerSec });
+        positions.set(key, committed);
+        const row = {
+          groupId,
+          topic,
+          ...lagOf(committed, ends.get(topic), histories.get(topic)),
+          consumedPerSec: committed.map((offset, i) =>
+            offsetRate(past?.[i], offset, passedSeconds),
+          ),
+        };
+        if (!isAtRest(committed, row)) rows.push(row);
       }
     }
     return rows;

@@ -62,21 +62,20 @@ it('estimates the age of a backlog from before it watched, unless nothing is wri
   expect(round(60, [9600, 70], [0, 0]).offsets.groupLag[0].lagSeconds).toEqual([960, null]);
 });
 
-it('reports a group once when it comes to rest, and never a negative lag', () => {
+it('leaves out a group at rest, and never reports a negative lag', () => {
   const round = rounds();
   round(0, [10, 10], [5, 5]);
   expect(round(60, [10, 10], [12, 10]).offsets.groupLag[0].lagRecords).toEqual([0, 0]);
-  expect(round(120, [12, 10], [12, 10]).offsets.groupLag[0].consumedPerSec).toEqual([0, 0]);
-  expect(round(180, [12, 10], [12, 10])).toMatchObject({ groups: null, offsets: { groupLag: [] } });
+  expect(round(120, [12, 10], [12, 10])).toMatchObject({ groups: null, offsets: { groupLag: [] } });
 });
 
-it('keeps the groups of a silent coordinator, but reports no lag for them', () => {
+it('keeps the groups of a silent coordinator, with their lag unknown', () => {
   const round = rounds();
   expect(round(0, [10, 10], [5, 5]).groups).toHaveLength(1);
   const groups = [{ brokerId: 1, outcome: failed('timeout', 'No answer.') }];
   expect(round(60, [20, 20], null, { groups })).toMatchObject({
     groups: null,
-    offsets: { groupLag: [] },
+    offsets: { groupLag: [{ groupId: 'g', lagRecords: [null, null] }] },
   });
   expect(round(120, [20, 20], null).groups).toEqual([]);
 });

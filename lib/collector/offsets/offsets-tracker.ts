@@ -25,7 +25,7 @@ export function createOffsetsTracker(rememberedGroups: ConsumerGroup[]) {
     const next = [...fresh.values(), ...kept].sort((a, b) => (a.groupId < b.groupId ? -1 : 1));
     const changed = !isDeepStrictEqual(withoutOffsets(next), withoutOffsets(groups));
     groups = next;
-    return { fresh: [...fresh.values()], changed: changed ? withoutOffsets(next) : null };
+    return { readGroupIds: new Set(fresh.keys()), changed: changed ? withoutOffsets(next) : null };
   }
 
   return {
@@ -36,7 +36,7 @@ export function createOffsetsTracker(rememberedGroups: ConsumerGroup[]) {
       slow: SlowAdminSnapshot,
       partitions: PartitionState[],
     ): Pick<PollBatch, 'offsets' | 'groups'> {
-      const { fresh, changed } = readGroups(slow);
+      const { readGroupIds, changed } = readGroups(slow);
       if (!slow.offsets.some(({ outcome }) => outcome.ok))
         return { offsets: null, groups: changed };
 
@@ -49,7 +49,13 @@ export function createOffsetsTracker(rememberedGroups: ConsumerGroup[]) {
       const offsets = {
         seconds,
         partitionRates: before ? partitionRates(before.ends, ends, seconds) : [],
-        groupLag: groupLag(fresh, ends, monotonicMs / 1000, seconds),
+        groupLag: groupLag({
+          groups,
+          readGroupIds,
+          ends,
+          nowSeconds: monotonicMs / 1000,
+          passedSeconds: seconds,
+        }),
       };
       return { offsets, groups: changed };
     },

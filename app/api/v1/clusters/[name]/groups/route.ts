@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { loadGroupLag } from '@/app/_data/group-lag';
+import { defineListRoute } from '@/app/api/_lib/define-list-route';
+import { isoTime, measured, nameParam } from '@/app/api/_lib/schemas';
+import { LAG_CAUSE_KINDS } from '@/lib/analysis/topics/lag-cause';
+
+const lag = {
+  lagRecords: measured,
+  lagSeconds: measured.describe('The estimated age of the oldest unread record.'),
+  consumedPerSec: measured,
+  cause: z.object({ kind: z.enum(LAG_CAUSE_KINDS), summary: z.string() }),
+};
+
+export const GET = defineListRoute({
+  summary: "Each consumer group's lag on each topic, as last measured in the range, worst first",
+  name: 'groups',
+  query: { group: nameParam.optional(), topic: nameParam.optional() },
+  item: z.object({
+    groupId: z.string(),
+    topic: z.string(),
+    protocol: z.enum(['classic', 'consumer']).nullable().describe('`consumer` is KIP-848.'),
+    state: z.string().nullable(),
+    members: z.int().nullable(),
+    measuredAt: isoTime,
+    ...lag,
+    partitions: z.array(
+      z.object({
+        partition: z.int(),
+        leader: z.int().nullable(),
+        consumer: z.object({ clientId: z.string(), host: z.string() }).nullable(),
+        producedPerSec: measured,
+        ...lag,
+      }),
+    ),
+  }),
+  load: (scope) => loadGroupLag(scope, { groupId: scope.query.group, topic: scope.query.topic }),
+});

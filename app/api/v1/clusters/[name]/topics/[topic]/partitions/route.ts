@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { loadTopic } from '@/app/_data/topic';
+import { defineListRoute } from '@/app/api/_lib/define-list-route';
+import { measured } from '@/app/api/_lib/schemas';
+
+export const GET = defineListRoute({
+  summary: "A topic's partitions as they are now, with their mean rates over the range",
+  name: 'partitions',
+  item: z.object({
+    partition: z.int(),
+    leader: z.int().nullable(),
+    replicas: z.array(z.int()),
+    isr: z.array(z.int()),
+    recordsPerSec: measured,
+    share: measured.describe("Of the topic's records."),
+    bytesPerSec: measured.describe(
+      'An estimate: records times the mean record size on the leader.',
+    ),
+    sizeBytes: measured.describe("Of the leader's copy."),
+  }),
+  load: async (scope) => (await loadTopic(scope, scope.params.topic ?? '')).partitions,
+});

@@ -1,0 +1,11 @@
+import { loadTopicSummaries } from '@/app/_data/topic-summaries';
+import { defineListRoute } from '@/app/api/_lib/define-list-route';
+import { topicItem, toTopicItem } from './topic-schemas';
+
+export const GET = defineListRoute({
+  summary:
+    'Topics with their skew and batch sizes, as means over the range, ranked by request load',
+  name: 'topics',
+  item: topicItem,
+  load: async (scope) => (await loadTopicSummaries(scope)).topics.map(toTopicItem),
+});

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { measured, nameParam } from '@/app/api/_lib/schemas';
+import type { TopicSummary } from '@/lib/analysis/topics/topic-summary';
+
+export const topicItem = z.object({
+  name: z.string(),
+  internal: z.boolean(),
+  partitions: z.int().nullable(),
+  skewed: z.boolean().describe('Past the threshold, on enough traffic to rule out chance.'),
+  skewRatio: measured.describe(
+    'Heaviest over lightest, of the partitions that take records. Null where only one of several does.',
+  ),
+  emptyPartitions: z.int().nullable().describe('Those that took no record while others did.'),
+  recordsPerSec: measured,
+  bytesInPerSec: measured,
+  bytesOutPerSec: measured,
+  requestsPerSec: measured.describe("Each broker's produce requests, shared out by batches."),
+  batchesPerSec: measured,
+  recordsPerBatch: measured,
+  bytesPerBatch: measured,
+});
+
+export const toTopicItem = (topic: TopicSummary): z.input<typeof topicItem> => ({
+  ...topic,
+  skewRatio: topic.skew?.ratio ?? null,
+  emptyPartitions: topic.skew?.emptyPartitions ?? null,
+});
+
+export const planParam = (description: string) => nameParam.optional().describe(description);

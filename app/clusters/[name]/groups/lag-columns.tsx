@@ -1,0 +1,57 @@
+import { Badge, type Tone } from '@/app/_components/badge';
+import { UNIT_FORMATS } from '@/app/_components/chart/value-axis';
+import type { Column } from '@/app/_components/table/data-table';
+import type { PartitionLag } from '@/lib/analysis/topics/lag';
+import type { LagCause } from '@/lib/analysis/topics/lag-cause';
+import { formatNumber } from '@/lib/model/units';
+import { TOPIC_SOURCES as SOURCES } from '../topics/topic-sources';
+
+export const CAUSES: Record<LagCause['kind'], { label: string; tone: Tone }> = {
+  offline: { label: 'Partition offline', tone: 'critical' },
+  stopped: { label: 'Stopped', tone: 'warning' },
+  stalled: { label: 'Stalled', tone: 'warning' },
+  quota: { label: 'Throttled', tone: 'warning' },
+  'hot-partition': { label: 'Hot partition', tone: 'warning' },
+  'too-slow': { label: 'Not catching up', tone: 'warning' },
+  'catching-up': { label: 'Catching up', tone: 'info' },
+  'keeping-up': { label: 'Keeping up', tone: 'good' },
+  unknown: { label: 'Cannot tell', tone: 'unknown' },
+};
+
+type Lag = Pick<PartitionLag, 'lagRecords' | 'lagSeconds' | 'consumedPerSec' | 'cause'>;
+
+export const LAG_COLUMNS: Column<Lag>[] = [
+  {
+    key: 'lagRecords',
+    label: 'Lag',
+    value: (row) => row.lagRecords,
+    format: formatNumber,
+    source: SOURCES.lag,
+  },
+  {
+    key: 'lagSeconds',
+    label: 'Behind by',
+    value: (row) => row.lagSeconds,
+    format: UNIT_FORMATS.seconds,
+    source: 'The age of the oldest unread record, estimated from earlier end offsets',
+  },
+  {
+    key: 'consumedPerSec',
+    label: 'Read/s',
+    value: (row) => row.consumedPerSec,
+    format: formatNumber,
+    source: 'OffsetFetch',
+  },
+];
+
+export const CAUSE_COLUMN: Column<Lag> = {
+  key: 'why',
+  label: 'Why',
+  value: ({ cause }) => CAUSES[cause.kind].label,
+  cell: ({ cause: { kind, summary } }) => (
+    <div className="min-w-64 wrap-anywhere">
+      <Badge tone={CAUSES[kind].tone}>{CAUSES[kind].label}</Badge>{' '}
+      {kind !== 'keeping-up' && <span className="text-muted">{summary}</span>}
+    </div>
+  ),
+};

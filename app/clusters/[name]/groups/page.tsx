@@ -1,0 +1,55 @@
+import { clusterPage } from '@/app/_components/cluster-page';
+import { EmptyState } from '@/app/_components/empty-state';
+import { Link } from '@/app/_components/link';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import { loadGroupLag } from '@/app/_data/group-lag';
+import { formatCount, formatList } from '@/lib/model/units';
+import { TopicsHeader } from '../topics/topics-header';
+import { groupDetail } from './group-detail';
+import { GroupTable } from './group-table';
+
+export const metadata = { title: 'Consumer groups' };
+
+async function allGroups(view: ClusterView) {
+  const { store, cluster, links, live } = view;
+  const [lags, groups] = await Promise.all([loadGroupLag(view), store.groups(cluster.id)]);
+  const listed = new Set(lags.map(({ groupId }) => groupId));
+  const unlisted = groups.map(({ groupId }) => groupId).filter((id) => !listed.has(id));
+  return (
+    <>
+      <TopicsHeader
+        links={links}
+        path="/groups"
+        hint="Each group’s lag on each topic, as last measured in the range. The furthest behind come first."
+      />
+      {lags.length > 0 ? (
+        <GroupTable view={view} groups={lags} />
+      ) : (
+        <EmptyState
+          title={
+            cluster.bootstrap
+              ? 'No group was seen reading in this range'
+              : 'Lag needs the admin API'
+          }
+        >
+          <p>
+            {cluster.bootstrap
+              ? 'Offsets are read on every sixth poll, and need Describe on the groups and their topics.'
+              : 'Add --bootstrap to read groups and their offsets.'}{' '}
+            <Link href={links.setup()}>Setup</Link> says what can be read.
+          </p>
+        </EmptyState>
+      )}
+      {live && unlisted.length > 0 && (
+        <p className="text-muted text-[13px] wrap-anywhere">
+          No lag is on record for {formatCount(unlisted.length, 'other group')}:{' '}
+          {formatList(unlisted, 20)}.
+        </p>
+      )}
+    </>
+  );
+}
+
+export default clusterPage((view) =>
+  view.query.group === undefined ? allGroups(view) : groupDetail(view, view.query.group),
+);

@@ -1,0 +1,114 @@
+import { clusterPage } from '@/app/_components/cluster-page';
+import { Measured, Stats, type Stat } from '@/app/_components/figures';
+import { FindingCard } from '@/app/_components/finding-card';
+import { Link } from '@/app/_components/link';
+import { Name } from '@/app/_components/names';
+import { PageHeader, Section } from '@/app/_components/section';
+import { loadGroupLag } from '@/app/_data/group-lag';
+import { loadTopic, loadTopicAdvisories } from '@/app/_data/topic';
+import type { TopicSummary } from '@/lib/analysis/topics/topic-summary';
+import { formatByteRate, formatBytes, formatNumber } from '@/lib/model/units';
+import { GroupTable } from '../../groups/group-table';
+import { TOPIC_SOURCES as SOURCES } from '../topic-sources';
+import { BatchingCalculator, GrowthCalculator } from './calculators';
+import { PartitionTable } from './partition-table';
+import { TopicCharts } from './topic-charts';
+
+export async function generateMetadata({ params }: { params: Promise<{ topic: string }> }) {
+  return { title: `Topic ${(await params).topic}` };
+}
+
+const statsOf = (topic: TopicSummary): Stat[] => [
+  {
+    label: 'Records/s',
+    value: <Measured value={topic.recordsPerSec} format={formatNumber} />,
+    source: SOURCES.records,
+  },
+  {
+    label: 'In',
+    value: <Measured value={topic.bytesInPerSec} format={formatByteRate} />,
+    source: SOURCES.bytesIn,
+  },
+  {
+    label: 'Out',
+    value: <Measured value={topic.bytesOutPerSec} format={formatByteRate} />,
+    source: SOURCES.bytesOut,
+  },
+  {
+    label: 'Produce requests/s',
+    value: <Measured value={topic.requestsPerSec} format={formatNumber} />,
+    source: SOURCES.requests,
+  },
+  {
+    label: 'Records a batch',
+    value: <Measured value={topic.recordsPerBatch} format={formatNumber} />,
+    hint:
+      topic.bytesPerBatch !== null &&
+      `${formatBytes(topic.bytesPerBatch)}${topic.smallBatches ? ', which is small' : ''}`,
+    source: SOURCES.batches,
+  },
+];
+
+export default clusterPage<{ topic: string }>(async (view) => {
+  const { store, cluster, range, links } = view;
+  const name = decodeURIComponent(view.params.topic);
+  const { topic, partitions } = await loadTopic(view, name);
+  const [advisories, groups, series] = await Promise.all([
+    loadTopicAdvisories(view, name),
+    loadGroupLag(view, { topic: name }),
+    store.topicSeries(cluster.id, range, { topic: name }),
+  ]);
+  return (
+    <>
+      <PageHeader
+        title={
+          <>
+            Topic <Name>{name}</Name>
+          </>
+        }
+        hint="Means over the range."
+        actions={
+          <>
+            <Link className="button" href={links.triage({ topic: name })}>
+              Triage this topic
+            </Link>
+            <Link className="button" href={links.isr({ topic: name })}>
+              ISR history
+            </Link>
+          </>
+        }
+      />
+      <Stats stats={statsOf(topic)} />
+      {advisories.length > 0 && (
+        <Section title="Advisories">
+          {advisories.map((finding) => (
+            <FindingCard
+              key={finding.id}
+              finding={finding}
+              links={links}
+              folded={finding.until !== null}
+            />
+          ))}
+        </Section>
+      )}
+      <PartitionTable view={view} topic={topic} partitions={partitions} />
+      {cluster.bootstrap && (
+        <Section
+          title="Consumer groups"
+          hint={
+            groups.length
+              ? 'Lag as last measured in the range.'
+              : 'No group was seen reading this topic in this range.'
+          }
+        >
+          {groups.length > 0 && <GroupTable view={view} groups={groups} topic={name} />}
+        </Section>
+      )}
+      <TopicCharts series={series} />
+      <div className="grid grid-cols-1 items-start gap-x-3 gap-y-6 lg:grid-cols-2">
+        <BatchingCalculator view={view} topic={topic} />
+        <GrowthCalculator view={view} topic={topic} />
+      </div>
+    </>
+  );
+});

@@ -1,0 +1,127 @@
+import { Badge } from '@/app/_components/badge';
+import { Measured, Meter } from '@/app/_components/figures';
+import { Link } from '@/app/_components/link';
+import { BrokerLink } from '@/app/_components/names';
+import { Section } from '@/app/_components/section';
+import { DataTable, type Column } from '@/app/_components/table/data-table';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import type { PartitionLoad } from '@/app/_data/topic';
+import { describeSkew } from '@/lib/analysis/topics/skew';
+import type { TopicSummary } from '@/lib/analysis/topics/topic-summary';
+import { formatByteRate, formatBytes, formatNumber, formatShare } from '@/lib/model/units';
+import { TOPIC_SOURCES as SOURCES } from '../topic-sources';
+
+function describeSpread(
+  { partitions, partitionRates, skew, skewed }: TopicSummary,
+  hasAdmin: boolean,
+): string {
+  if (!hasAdmin) return 'Partitions need the admin API: add --bootstrap.';
+  if (partitions === null)
+    return 'Kafka does not list this topic now: it has been deleted, or an ACL hides it.';
+  if (!partitionRates)
+    return 'Rates need two readings of the offsets in the range, and those are taken on every sixth poll.';
+  if (partitionRates.includes(null))
+    return 'Some offsets were not read in this range, so skew cannot be told.';
+  if (!skew) return 'Nothing was written in this range.';
+  if (skew.partitions === 1)
+    return 'One partition takes everything, so one broker and one consumer do too.';
+  return `${skewed ? 'Skewed' : 'Not judged skewed'}: ${describeSkew(skew)}.`;
+}
+
+export function PartitionTable({
+  view,
+  topic,
+  partitions,
+}: {
+  view: ClusterView;
+  topic: TopicSummary;
+  partitions: PartitionLoad[];
+}) {
+  const { links, query, cluster } = view;
+  const { name, skew, skewed } = topic;
+  const isHot = (partition: number) => skewed && partition === skew?.hotPartition;
+  const columns: Column<PartitionLoad>[] = [
+    {
+      key: 'partition',
+      label: 'Partition',
+      value: ({ partition }) => String(partition),
+      cell: ({ partition, share }) => (
+        <span className="flex items-center gap-2">
+          <Link href={links.isr({ topic: name, partition })}>Partition {partition}</Link>
+          {isHot(partition) && <Badge tone="warning">Hot</Badge>}
+          {share === 0 && <Badge>Empty</Badge>}
+        </span>
+      ),
+    },
+    {
+      key: 'leader',
+      label: 'Leader now',
+      value: ({ leader }) => (leader === null ? 'offline' : `broker ${leader}`),
+      cell: ({ leader }) =>
+        leader === null ? (
+          <Badge tone="critical">Offline</Badge>
+        ) : (
+          <BrokerLink links={links} id={leader} />
+        ),
+      source: 'Metadata',
+    },
+    {
+      key: 'share',
+      label: 'Share of records',
+      value: ({ share }) => share,
+      format: formatShare,
+      cell: ({ share, partition, recordsPerSec }) => (
+        <span className="inline-flex items-center gap-2">
+          <Measured value={share} format={formatShare} />
+          {skew && (
+            <Meter share={(recordsPerSec ?? 0) / skew.heaviestPerSec} alarming={isHot(partition)} />
+          )}
+        </span>
+      ),
+    },
+    {
+      key: 'recordsPerSec',
+      label: 'Records/s',
+      value: (row) => row.recordsPerSec,
+      format: formatNumber,
+      source: SOURCES.offsets,
+    },
+    {
+      key: 'bytesPerSec',
+      label: 'In, estimated',
+      value: (row) => row.bytesPerSec,
+      format: formatByteRate,
+      source: 'Records times the mean size of a record on the leader',
+    },
+    {
+      key: 'sizeBytes',
+      label: 'On disk',
+      value: (row) => row.sizeBytes,
+      format: formatBytes,
+      source: 'DescribeLogDirs',
+    },
+    {
+      key: 'isr',
+      label: 'In sync',
+      cell: ({ isr, replicas }) => {
+        const text = `${isr.length} of ${replicas.length}`;
+        return isr.length < replicas.length ? <Badge tone="warning">{text}</Badge> : text;
+      },
+    },
+  ];
+  return (
+    <Section title="Partitions" hint={describeSpread(topic, cluster.bootstrap !== null)}>
+      {partitions.length > 0 && (
+        <DataTable
+          id="partitions"
+          noun="partition"
+          rows={partitions}
+          columns={columns}
+          query={query}
+          pageSize={24}
+          csv={links.api(`/topics/${encodeURIComponent(name)}/partitions`)}
+        />
+      )}
+    </Section>
+  );
+}
