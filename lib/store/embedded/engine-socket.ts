@@ -10,6 +10,8 @@ export class EngineSocket extends Duplex {
   }
 
   setNoDelay(): void {}
+  ref(): void {}
+  unref(): void {}
 
   /** All connections share PGlite's one session, so what the last one left open is rolled back. */
   connect(): void {
