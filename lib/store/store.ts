@@ -19,6 +19,7 @@ import { incidents } from './queries/incidents';
 import { isrEventCounts } from './queries/isr-event-counts';
 import { isrEvents } from './queries/isr-events';
 import { marks } from './queries/marks';
+import { partitionHistory } from './queries/partition-history';
 import { partitionRates } from './queries/partition-rates';
 import { partitionSizes } from './queries/partition-sizes';
 import { partitionStatesAt } from './queries/partition-states-at';
@@ -84,6 +85,7 @@ export function createStore(reads: ReadAccess) {
     topicSummaries: sql(topicSummaries),
     topicSeries: sql(topicSeries),
     partitions: sql(partitions),
+    partitionHistory: sql(partitionHistory),
     partitionStatesAt: sql(partitionStatesAt),
     partitionRates: sql(partitionRates),
     partitionSizes: prisma(partitionSizes),

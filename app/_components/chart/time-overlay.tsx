@@ -18,12 +18,14 @@ const MARKS_IN_TOOLTIP = 4;
 
 interface TimeOverlayProps {
   label: string;
-  /** What the tooltip says about a moment; `height` is how far down the pointer is, from 0 to 1. */
-  describe: (at: number, height: number) => ReactNode;
+  /** What the tooltip says about a moment. */
+  describe: (at: number) => ReactNode;
+  /** For one of many rows: marks are lines without heads. */
+  quiet?: boolean;
 }
 
 /** Fills a plot area with what all time views share: marks, crosshair, tooltip and drag to zoom. */
-export function TimeOverlay({ label, describe }: TimeOverlayProps) {
+export function TimeOverlay({ label, describe, quiet = false }: TimeOverlayProps) {
   const { range, marks } = useChartScope();
   const [zone, crosshair, navigation] = [useZone(), useCrosshair(), useNavigation()];
   const [height, setHeight] = useState<number | null>(null);
@@ -100,7 +102,9 @@ export function TimeOverlay({ label, describe }: TimeOverlayProps) {
           className="border-muted/45 absolute inset-y-0 border-l border-dotted"
           style={{ left: percent(shareOf(time)) }}
         >
-          <div className="bg-muted absolute -top-1.5 -left-[3.5px] size-1.5 rotate-45" />
+          {!quiet && (
+            <div className="bg-muted absolute -top-1.5 -left-[3.5px] size-1.5 rotate-45" />
+          )}
         </div>
       ))}
       {at !== null && (
@@ -131,7 +135,7 @@ export function TimeOverlay({ label, describe }: TimeOverlayProps) {
           }}
         >
           <p className="text-muted tabular-nums">{formatMoment(at, zone)}</p>
-          {describe(at, height)}
+          {describe(at)}
           {near.slice(0, MARKS_IN_TOOLTIP).map((mark, index) => (
             <p key={index} className="border-t pt-1 wrap-anywhere">
               <span className="text-muted">◆ {formatClock(mark.at, zone)}</span> {mark.summary}

@@ -17,7 +17,7 @@ function toCell(value: unknown): CellValue {
 export const fieldsOf = (schema: z.ZodObject): Field<Item>[] =>
   Object.keys(schema.shape).map((key) => ({ key, value: (item) => toCell(item[key]) }));
 
-export function csvReply(name: string, schema: z.ZodObject, items: Item[]): Response {
+export function csvReply(name: string, schema: z.ZodObject, items: object[]): Response {
   const fields = fieldsOf(schema);
   const rows = items
     .map((item) => schema.parse(item))

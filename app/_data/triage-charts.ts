@@ -1,0 +1,40 @@
+import { chartSubjects } from '@/lib/analysis/incidents/chart-plan';
+import { isAdvisory } from '@/lib/model/finding';
+import type { Triage, TriageQuestion } from '@/lib/model/triage';
+import { loadClientHistories } from './client-history';
+import { loadClients } from './clients';
+import type { ClusterScope } from './cluster-view';
+
+const MOST_CLIENTS = 2;
+const LEADING_FINDINGS = 3;
+
+async function askedAbout(scope: ClusterScope, { client, user }: TriageQuestion) {
+  if (client === undefined && user === undefined) return [];
+  return (await loadClients(scope, { clientId: client, user })).filter(
+    ({ meanUsage }) => meanUsage,
+  );
+}
+
+/** The series that back a verdict: those of its leading findings, or else the brokers' vital signs. */
+export async function loadTriageCharts(
+  scope: ClusterScope,
+  triage: Triage,
+  question: TriageQuestion,
+) {
+  const { store, cluster, range } = scope;
+  const leading = triage.findings
+    .filter(({ kind }) => !isAdvisory(kind))
+    .slice(0, LEADING_FINDINGS);
+  const subjects = chartSubjects(leading);
+  const identities =
+    subjects.clients.length > 0 ? subjects.clients : await askedAbout(scope, question);
+  const signals = [...new Set([...subjects.signals, 'networkIdle' as const])];
+  const [brokers, clients] = await Promise.all([
+    store.brokerSeries(cluster.id, range, {
+      signals,
+      brokers: triage.brokers?.length ? triage.brokers : undefined,
+    }),
+    loadClientHistories(scope, identities.slice(0, MOST_CLIENTS)),
+  ]);
+  return { signals, brokers, clients };
+}

@@ -1,0 +1,13 @@
+import type { TriageQuestion } from '@/lib/model/triage';
+
+/** A field that was left empty asks nothing. */
+export const questionOf = ({ client, user, topic }: TriageQuestion): TriageQuestion => ({
+  ...(client && { client }),
+  ...(user && { user }),
+  ...(topic && { topic }),
+});
+
+export const describeQuestion = (question: TriageQuestion): string =>
+  Object.entries(questionOf(question))
+    .map(([kind, name]) => `${kind} “${String(name)}”`)
+    .join(', ');

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { loadBrokers } from '@/app/_data/brokers';
+import { defineListRoute } from '@/app/api/_lib/define-list-route';
+import { measured } from '@/app/api/_lib/schemas';
+
+export const GET = defineListRoute({
+  summary: 'Brokers, with means and counts over the range; idle is a fraction',
+  name: 'brokers',
+  item: z.object({
+    id: z.int(),
+    up: z
+      .boolean()
+      .nullable()
+      .describe('At the last poll in the range; null if that cannot be told.'),
+    host: z.string().nullable(),
+    rack: z.string().nullable(),
+    handlerIdle: measured,
+    lowestHandlerIdle: measured,
+    networkIdle: measured,
+    lowestNetworkIdle: measured,
+    bytesInPerSec: measured,
+    bytesOutPerSec: measured,
+    peakProduceP99Ms: measured,
+    isrShrinks: measured,
+    isrExpands: measured,
+    dialect: z.string().nullable(),
+    failure: z.string().nullable().describe('Why its metrics could not be read.'),
+  }),
+  load: loadBrokers,
+});

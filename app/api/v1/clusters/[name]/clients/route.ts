@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { loadClients } from '@/app/_data/clients';
+import { defineListRoute } from '@/app/api/_lib/define-list-route';
+import { measured, nameParam } from '@/app/api/_lib/schemas';
+import { QUOTA_TYPES } from '@/lib/model/quota';
+
+export const GET = defineListRoute({
+  summary: 'Clients, worst first: one entry for each identity and type of quota',
+  name: 'clients',
+  query: { client: nameParam.optional(), user: nameParam.optional() },
+  item: z.object({
+    clientId: z.string().nullable().describe('Null where the broker does not count by client id.'),
+    user: z.string().nullable().describe('Null where the broker does not count by user.'),
+    quotaType: z.enum(QUOTA_TYPES),
+    throttled: z.boolean().describe('At any time in the range.'),
+    throttledSeconds: z.number().describe('On the broker that throttled it longest.'),
+    throttledOn: z.array(z.int()).describe('Broker ids.'),
+    peakThrottleMs: measured,
+    bytesPerSec: measured.describe(
+      'The mean, over all brokers; null for request and mutation quotas.',
+    ),
+    meanUsage: measured.describe('Over all brokers, in the unit of the quota.'),
+    peakUsage: measured.describe('On any one broker, in the unit of the quota.'),
+    quota: measured.describe('The limit per broker at `to`; null if none is known.'),
+    peakShare: measured.describe('`peakUsage` over `quota`.'),
+    expected: z.boolean(),
+    grouped: z
+      .boolean()
+      .describe('Stands for many quiet clients, and `clientId` is their pattern.'),
+  }),
+  load: (scope) => loadClients(scope, { clientId: scope.query.client, user: scope.query.user }),
+});

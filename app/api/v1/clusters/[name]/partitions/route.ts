@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { loadPartitions } from '@/app/_data/isr';
+import { defineListRoute } from '@/app/api/_lib/define-list-route';
+import { measured, nameParam, wholeNumberParam } from '@/app/api/_lib/schemas';
+import { PARTITION_CONDITIONS } from '@/lib/analysis/isr/ranking';
+
+export const GET = defineListRoute({
+  summary: 'Partitions as of `to`, troubled ones first, with their ISR changes in the range',
+  name: 'partitions',
+  query: { topic: nameParam.optional(), partition: wholeNumberParam.optional() },
+  item: z.object({
+    name: z.string(),
+    topic: z.string(),
+    partition: z.int(),
+    condition: z.enum(PARTITION_CONDITIONS),
+    leader: z.int().nullable(),
+    replicas: z.array(z.int()),
+    isr: z.array(z.int()),
+    minIsr: measured.describe('The topic’s present `min.insync.replicas`.'),
+    shrinks: z.int(),
+    expands: z.int(),
+    leaderChanges: z.int(),
+  }),
+  load: (scope) => loadPartitions(scope, scope.query),
+});

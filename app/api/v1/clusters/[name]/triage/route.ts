@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { loadTriage } from '@/app/_data/triage';
+import { questionOf } from '@/app/_lib/question';
+import { defineClusterRoute } from '@/app/api/_lib/define-route';
+import {
+  advice,
+  evidence,
+  findingKind,
+  isoTime,
+  nameParam,
+  severity,
+  subject,
+} from '@/app/api/_lib/schemas';
+import { QUOTA_TYPES } from '@/lib/model/quota';
+
+const question = {
+  client: nameParam.optional(),
+  user: nameParam.optional(),
+  topic: nameParam.optional(),
+};
+
+const finding = z.object({
+  kind: findingKind,
+  severity,
+  subject,
+  quotaType: z.enum(QUOTA_TYPES).optional(),
+  since: isoTime,
+  until: isoTime.nullable().describe('Null while it lasts.'),
+  ongoing: z.boolean().describe('It holds at `to`.'),
+  expected: z.boolean(),
+  occurrences: z.int(),
+  incidentId: z.string().nullable(),
+  summary: z.string(),
+  evidence: z.array(evidence),
+  advice: z.array(advice),
+  effects: z.array(
+    z.object({ kind: findingKind, summary: z.string(), evidence: z.array(evidence) }),
+  ),
+});
+
+export const GET = defineClusterRoute({
+  summary: 'The verdict on a range, for the cluster or for one client, user or topic',
+  query: question,
+  reply: z.object({
+    verdict: z.enum(['throttled', 'slow', 'both', 'healthy', 'unknown']),
+    summary: z.string(),
+    from: isoTime,
+    to: isoTime,
+    findings: z.array(finding),
+    passed: z.array(z.object({ kind: findingKind, summary: z.string() })),
+    blindSpots: z.array(
+      z.object({
+        kind: z.string(),
+        summary: z.string(),
+        brokers: z.array(z.int()),
+        essential: z.boolean(),
+      }),
+    ),
+    brokers: z.array(z.int()).nullable().describe('Those that were judged; null for all.'),
+    suggestions: z
+      .array(z.object(question))
+      .describe('The nearest names to one that was never seen.'),
+    messageForTeam: z.string().nullable(),
+  }),
+  load: async ({ store, cluster, range, query }) => ({
+    ...range,
+    ...(await loadTriage(store, cluster, range, questionOf(query))),
+  }),
+});

@@ -1,0 +1,47 @@
+import Form from 'next/form';
+import { Link } from '@/app/_components/link';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import type { TriageQuestion } from '@/lib/model/triage';
+
+const FIELDS = { client: 'Client id', user: 'User', topic: 'Topic' };
+
+export function QuestionForm({
+  view: { query, links },
+  question,
+}: {
+  view: ClusterView;
+  question: TriageQuestion;
+}) {
+  return (
+    <Form
+      key={JSON.stringify(question)}
+      action=""
+      scroll={false}
+      aria-label="Narrow the verdict"
+      className="flex flex-wrap items-center gap-1.5 print:hidden"
+    >
+      <span className="mr-1.5 text-[13px] font-medium max-sm:w-full">Who says it is slow?</span>
+      {['from', 'to'].map(
+        (end) => query[end] && <input key={end} type="hidden" name={end} value={query[end]} />,
+      )}
+      {Object.entries(FIELDS).map(([name, label]) => (
+        <input
+          key={name}
+          name={name}
+          aria-label={label}
+          placeholder={label}
+          defaultValue={question[name as keyof TriageQuestion]}
+          autoCapitalize="off"
+          spellCheck={false}
+          className="field w-16 flex-1 sm:max-w-48"
+        />
+      ))}
+      <button className="button button-primary">Check</button>
+      {Object.keys(question).length > 0 && (
+        <Link href={links.triage()} className="link ml-1.5 text-[13px]">
+          Whole cluster
+        </Link>
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,49 @@
+import { ToneIcon, TONES } from '@/app/_components/badge';
+import { Link } from '@/app/_components/link';
+import { TimeSpan } from '@/app/_components/time';
+import { VERDICTS } from '@/app/_components/verdict';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import { describeQuestion } from '@/app/_lib/question';
+import type { Triage, TriageQuestion } from '@/lib/model/triage';
+import { formatBrokers } from '@/lib/model/units';
+
+interface VerdictBannerProps {
+  view: ClusterView;
+  triage: Triage;
+  question: TriageQuestion;
+}
+
+export function VerdictBanner({ view, triage, question }: VerdictBannerProps) {
+  const { verdict, summary, brokers, suggestions } = triage;
+  const { label, tone } = VERDICTS[verdict];
+  const { fill, border, text } = TONES[tone];
+  const about = describeQuestion(question) || `cluster “${view.cluster.name}”`;
+  return (
+    <section
+      aria-label="Verdict"
+      data-verdict={verdict}
+      className={`space-y-2 rounded-lg border p-4 sm:px-5 ${fill} ${border}`}
+    >
+      <h1 className={`flex items-center gap-2 text-2xl font-semibold tracking-tight ${text}`}>
+        <ToneIcon tone={tone} className="size-6" />
+        {label}
+      </h1>
+      <p className="max-w-5xl text-base leading-snug wrap-anywhere sm:text-[17px]">{summary}</p>
+      {suggestions.length > 0 && (
+        <p className="flex flex-wrap items-center gap-2 wrap-anywhere">
+          Did you mean
+          {suggestions.map((suggestion, index) => (
+            <Link key={index} href={view.links.triage({ ...question, ...suggestion })}>
+              {describeQuestion(suggestion)}
+            </Link>
+          ))}
+        </p>
+      )}
+      <p className="text-muted text-xs wrap-anywhere">
+        For {about}
+        {brokers && brokers.length > 0 && `, on ${formatBrokers(brokers)}`} ·{' '}
+        <TimeSpan range={view.range} />
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,151 @@
+import { BrokerChart, wasMeasured } from '@/app/_components/chart/broker-charts';
+import { clusterPage } from '@/app/_components/cluster-page';
+import { FindingList } from '@/app/_components/finding-list';
+import { Link } from '@/app/_components/link';
+import { Notice } from '@/app/_components/notice';
+import { PageHeader, Section } from '@/app/_components/section';
+import { loadBrokers } from '@/app/_data/brokers';
+import { loadTriage } from '@/app/_data/triage';
+import { changeQuery } from '@/app/_lib/search-params';
+import { REQUEST_LABELS, SIGNAL_DESCRIPTIONS } from '@/app/_lib/signal-descriptions';
+import type { BrokerSignal } from '@/lib/model/broker-signals';
+import { isAdvisory } from '@/lib/model/finding';
+import { InputError } from '@/lib/model/input-error';
+import { REQUEST_TYPES } from '@/lib/model/mbeans';
+import { formatList } from '@/lib/model/units';
+import { BrokerState } from '../broker-state';
+import { RequestTime, requestTimeSignals } from './request-time';
+
+export const metadata = { title: 'Broker' };
+
+const GROUPS: Record<string, BrokerSignal[]> = {
+  Threads: [
+    'handlerIdle',
+    'networkIdle',
+    'busiestListenerIdle',
+    'requestQueueSize',
+    'requestsPerSec',
+    'errorsPerSec',
+  ],
+  Throughput: [
+    'bytesInPerSec',
+    'bytesOutPerSec',
+    'replicationBytesInPerSec',
+    'replicationBytesOutPerSec',
+  ],
+  'JVM and disk': [
+    'gcTimeShare',
+    'heapUsedShare',
+    'cpuShare',
+    'logFlushP99Ms',
+    'diskUsedBytes',
+    'leaderCount',
+  ],
+};
+
+const READING_GUIDE =
+  'Queue: waiting for a handler. Local: the leader’s own work, mostly disk. Remote: waiting for followers, or for new records on a fetch. Send: the network.';
+
+export default clusterPage<{ id: string }>(async (view) => {
+  const { store, cluster, range, query, links, params } = view;
+  const { thresholds } = cluster.diagnosis;
+  const brokers = await loadBrokers(view);
+  const broker = brokers.find(({ id }) => String(id) === params.id);
+  if (!broker) {
+    const seen =
+      formatList(
+        brokers.map(({ id }) => id),
+        20,
+      ) || 'none';
+    throw new InputError(
+      'unknown-broker',
+      `Broker ${params.id.slice(0, 20)} was not seen in this range. Brokers seen: ${seen}.`,
+    );
+  }
+  const request = REQUEST_TYPES.find((type) => type === query.request) ?? 'Produce';
+  const signals = [...Object.values(GROUPS).flat(), ...requestTimeSignals(request)];
+  const [series, { findings }] = await Promise.all([
+    store.brokerSeries(cluster.id, range, { signals, brokers: [broker.id] }),
+    loadTriage(store, cluster, range, {}),
+  ]);
+
+  return (
+    <>
+      <PageHeader
+        title={
+          <>
+            Broker {broker.id}{' '}
+            <span className="ml-1 tracking-normal">
+              <BrokerState broker={broker} />
+            </span>
+          </>
+        }
+        hint={
+          <>
+            <Link href={links.brokers()}>All brokers</Link>
+            {[
+              broker.host,
+              broker.rack && `rack ${broker.rack}`,
+              broker.dialect && `read as ${broker.dialect}`,
+            ].map((part) => part && ` · ${part}`)}
+          </>
+        }
+      />
+      {broker.failure && (
+        <Notice tone="warning" title="Its metrics could not be read.">
+          {broker.failure} See <Link href={links.setup()}>Setup</Link>.
+        </Notice>
+      )}
+      <FindingList
+        view={view}
+        title="Findings on this broker"
+        findings={findings.filter(
+          ({ kind, subject }) => subject.broker === broker.id && !isAdvisory(kind),
+        )}
+      />
+      <Section
+        title="Where the time goes"
+        hint={READING_GUIDE}
+        actions={REQUEST_TYPES.map((type) => (
+          <Link
+            key={type}
+            href={changeQuery(query, { request: type })}
+            scroll={false}
+            aria-current={type === request}
+            className={`button ${type === request ? 'button-primary' : ''}`}
+          >
+            {REQUEST_LABELS[type]}
+          </Link>
+        ))}
+      >
+        <RequestTime request={request} series={series} thresholds={thresholds} />
+      </Section>
+      {Object.entries(GROUPS).map(([title, group]) => {
+        const missing = group.filter((signal) => !wasMeasured(series, signal));
+        return (
+          <Section
+            key={title}
+            title={title}
+            hint={
+              missing.length > 0 &&
+              `Not measured: ${missing.map((signal) => SIGNAL_DESCRIPTIONS[signal].title).join('; ')}.`
+            }
+          >
+            <div className="chart-grid">
+              {group
+                .filter((signal) => !missing.includes(signal))
+                .map((signal) => (
+                  <BrokerChart
+                    key={signal}
+                    signal={signal}
+                    series={series}
+                    thresholds={thresholds}
+                  />
+                ))}
+            </div>
+          </Section>
+        );
+      })}
+    </>
+  );
+});

@@ -1,0 +1,71 @@
+import { Badge } from '@/app/_components/badge';
+import { Measured } from '@/app/_components/figures';
+import { BrokerLink } from '@/app/_components/names';
+import type { Column } from '@/app/_components/table/data-table';
+import type { BrokerRow } from '@/app/_data/brokers';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import { SIGNAL_DESCRIPTIONS } from '@/app/_lib/signal-descriptions';
+import { formatByteRate, formatMs, formatNumber, formatShare } from '@/lib/model/units';
+import { BrokerState } from './broker-state';
+
+export function brokerColumns({ links, cluster }: ClusterView): Column<BrokerRow>[] {
+  const figure = (
+    key: keyof BrokerRow & keyof typeof SIGNAL_DESCRIPTIONS,
+    format: (value: number) => string,
+  ): Column<BrokerRow> => ({
+    key,
+    label: SIGNAL_DESCRIPTIONS[key].title,
+    source: SIGNAL_DESCRIPTIONS[key].source,
+    value: (row) => row[key],
+    format,
+  });
+  const lowest = (
+    key: 'lowestHandlerIdle' | 'lowestNetworkIdle',
+    threshold: number,
+  ): Column<BrokerRow> => ({
+    key,
+    label: 'Lowest',
+    value: (row) => row[key],
+    format: formatShare,
+    cell: ({ [key]: idle }) =>
+      idle !== null && idle < threshold ? (
+        <Badge tone="warning">{formatShare(idle)}</Badge>
+      ) : (
+        <Measured value={idle} format={formatShare} />
+      ),
+  });
+  const { handlerIdle, networkIdle } = cluster.diagnosis.thresholds;
+  return [
+    {
+      key: 'id',
+      label: 'Broker',
+      value: ({ id }) => String(id),
+      cell: ({ id }) => <BrokerLink links={links} id={id} />,
+    },
+    {
+      key: 'up',
+      label: 'State',
+      value: ({ up }) => up,
+      cell: (row) => <BrokerState broker={row} />,
+    },
+    {
+      key: 'host',
+      label: 'Host',
+      value: ({ host, rack }) => [host, rack].filter(Boolean).join(' · '),
+    },
+    figure('handlerIdle', formatShare),
+    lowest('lowestHandlerIdle', handlerIdle),
+    figure('networkIdle', formatShare),
+    lowest('lowestNetworkIdle', networkIdle),
+    figure('bytesInPerSec', formatByteRate),
+    figure('bytesOutPerSec', formatByteRate),
+    {
+      key: 'peakProduceP99Ms',
+      label: 'Worst produce p99',
+      source: SIGNAL_DESCRIPTIONS.produceTotalP99Ms.source,
+      value: (row) => row.peakProduceP99Ms,
+      format: formatMs,
+    },
+    figure('isrShrinks', formatNumber),
+  ];
+}

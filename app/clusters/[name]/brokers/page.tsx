@@ -1,0 +1,77 @@
+import { BrokerChart } from '@/app/_components/chart/broker-charts';
+import { clusterPage } from '@/app/_components/cluster-page';
+import { EmptyState } from '@/app/_components/empty-state';
+import { Link } from '@/app/_components/link';
+import { PageHeader } from '@/app/_components/section';
+import { DataTable } from '@/app/_components/table/data-table';
+import { loadBrokers } from '@/app/_data/brokers';
+import { brokerColumns } from './broker-columns';
+
+export const metadata = { title: 'Brokers' };
+
+const SIGNALS = [
+  'handlerIdle',
+  'networkIdle',
+  'bytesInPerSec',
+  'bytesOutPerSec',
+  'produceTotalP99Ms',
+  'fetchConsumerTotalP99Ms',
+  'requestsPerSec',
+  'errorsPerSec',
+] as const;
+const HINTS: Record<string, string> = {
+  fetchConsumerTotalP99Ms: 'includes waiting for new records, so high is often normal',
+};
+/** Keeps the page light: a large cluster gets fewer points on each line. */
+const POINTS_PER_CHART = 3600;
+
+export default clusterPage(async (view) => {
+  const { store, cluster, range, links } = view;
+  const brokers = await loadBrokers(view);
+  if (brokers.length === 0) {
+    return (
+      <>
+        <PageHeader title="Brokers" />
+        <EmptyState title="No broker was seen in this range">
+          <p>
+            Try a later range, or see <Link href={links.setup()}>Setup</Link> for what could be
+            reached.
+          </p>
+        </EmptyState>
+      </>
+    );
+  }
+  const points = Math.min(Math.max(Math.round(POINTS_PER_CHART / brokers.length), 30), 360);
+  const series = await store.brokerSeries(cluster.id, range, {
+    signals: SIGNALS,
+    brokers: brokers.map(({ id }) => id),
+    points,
+  });
+  return (
+    <>
+      <PageHeader
+        title="Brokers"
+        hint="Means over the range, unless a column says otherwise. Open a broker to see where its request time goes."
+      />
+      <DataTable
+        noun="broker"
+        rows={brokers}
+        columns={brokerColumns(view)}
+        query={view.query}
+        csv={links.api('/brokers')}
+        pageSize={15}
+      />
+      <div className="chart-grid">
+        {SIGNALS.map((signal) => (
+          <BrokerChart
+            key={signal}
+            signal={signal}
+            series={series}
+            thresholds={cluster.diagnosis.thresholds}
+            hint={HINTS[signal]}
+          />
+        ))}
+      </div>
+    </>
+  );
+});

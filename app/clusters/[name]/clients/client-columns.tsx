@@ -1,0 +1,116 @@
+import { Badge } from '@/app/_components/badge';
+import { Measured, Meter } from '@/app/_components/figures';
+import { Link } from '@/app/_components/link';
+import { BrokerLink, ClientLink, Name } from '@/app/_components/names';
+import type { Column } from '@/app/_components/table/data-table';
+import type { ClientRow } from '@/app/_data/clients';
+import type { ClusterLinks } from '@/app/_lib/links';
+import { sourceOf } from '@/app/_lib/signal-descriptions';
+import { SECOND_MS } from '@/lib/model/time-range';
+import {
+  formatDuration,
+  formatMs,
+  formatNumber,
+  formatShare,
+  formatUsage,
+} from '@/lib/model/units';
+
+const NEAR_LIMIT = 0.8;
+const BROKERS_SHOWN = 4;
+
+const usageColumn = (
+  key: 'meanUsage' | 'quota',
+  label: string,
+  source: string,
+): Column<ClientRow> => ({
+  key,
+  label,
+  source,
+  value: (row) => row[key],
+  format: formatNumber,
+  cell: (row) => (
+    <Measured value={row[key]} format={(value) => formatUsage(row.quotaType, value)} />
+  ),
+});
+
+export function clientColumns(links: ClusterLinks, rows: ClientRow[]): Column<ClientRow>[] {
+  const user: Column<ClientRow> = {
+    key: 'user',
+    label: 'User',
+    value: (row) => row.user,
+    cell: (row) =>
+      row.user && (
+        <Link href={links.client({ user: row.user })}>
+          <Name>{row.user}</Name>
+        </Link>
+      ),
+  };
+  return [
+    {
+      key: 'clientId',
+      label: 'Client',
+      value: (row) => row.clientId,
+      cell: (row) => (
+        <>
+          <ClientLink links={links} identity={row} /> {row.expected && <Badge>Expected</Badge>}{' '}
+          {row.grouped && <Badge>Many quiet clients</Badge>}
+        </>
+      ),
+    },
+    ...(rows.some((row) => row.user) ? [user] : []),
+    { key: 'quotaType', label: 'Quota', value: (row) => row.quotaType },
+    {
+      key: 'throttledSeconds',
+      label: 'Throttled for',
+      source: sourceOf('produceThrottleTime', 'fetchThrottleTime', 'requestThrottleTime'),
+      value: (row) => row.throttledSeconds,
+      format: formatNumber,
+      cell: (row) =>
+        row.throttled ? (
+          <Badge tone="warning">
+            {formatDuration(Math.max(row.throttledSeconds, 1) * SECOND_MS)}
+          </Badge>
+        ) : (
+          <span className="text-muted">
+            <Measured value={row.peakThrottleMs} format={() => 'no'} />
+          </span>
+        ),
+    },
+    {
+      key: 'throttledOn',
+      label: 'On broker',
+      cell: ({ throttledOn }) => (
+        <span className="flex gap-2.5">
+          {throttledOn.slice(0, BROKERS_SHOWN).map((id) => (
+            <BrokerLink key={id} links={links} id={id} short />
+          ))}
+          {throttledOn.length > BROKERS_SHOWN && `+${throttledOn.length - BROKERS_SHOWN}`}
+        </span>
+      ),
+    },
+    {
+      key: 'peakThrottleMs',
+      label: 'Peak delay',
+      value: (row) => row.peakThrottleMs,
+      format: formatMs,
+    },
+    usageColumn(
+      'meanUsage',
+      'Mean, all brokers',
+      sourceOf('produceByteRate', 'fetchByteRate', 'requestThreadPercent'),
+    ),
+    usageColumn('quota', 'Limit per broker', 'DescribeClientQuotas'),
+    {
+      key: 'peakShare',
+      label: 'Peak against limit',
+      value: (row) => row.peakShare,
+      format: formatShare,
+      cell: ({ peakShare }) => (
+        <span className="inline-flex items-center gap-2">
+          <Measured value={peakShare} format={formatShare} />
+          {peakShare !== null && <Meter share={peakShare} alarming={peakShare >= NEAR_LIMIT} />}
+        </span>
+      ),
+    },
+  ];
+}

@@ -1,0 +1,45 @@
+import { CommandBlock } from '@/app/_components/command-block';
+import { EmptyState } from '@/app/_components/empty-state';
+import { Link } from '@/app/_components/link';
+import { Notice } from '@/app/_components/notice';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import { CLIENTS_FEATURE } from '@/lib/model/setup-report';
+
+/** Says why the list is empty or incomplete, and how to fill it. */
+export async function ClientVisibility({
+  view: { store, cluster, links },
+  isEmpty,
+}: {
+  view: ClusterView;
+  isEmpty: boolean;
+}) {
+  const feature = (await store.setup(cluster.id))?.features.find(
+    ({ name }) => name === CLIENTS_FEATURE,
+  );
+  const gap = feature?.status === 'works' ? undefined : feature;
+  const setup = <Link href={links.setup()}>Setup</Link>;
+  if (!isEmpty) {
+    return (
+      gap && (
+        <Notice tone="unknown" title="Some clients may be missing.">
+          {gap.detail} See {setup}.
+        </Notice>
+      )
+    );
+  }
+  return (
+    <EmptyState title="No clients are visible in this range">
+      <p>
+        {gap?.detail ??
+          'Kafka reports a client only while it is active and a quota of that type exists. Try a longer range.'}
+      </p>
+      {gap?.fixes.map(({ text, snippet }, index) => (
+        <div key={index} className="text-ink space-y-1.5 text-left">
+          <p>{text}</p>
+          {snippet && <CommandBlock text={snippet} />}
+        </div>
+      ))}
+      <p>{setup} shows all that was reached and what is missing.</p>
+    </EmptyState>
+  );
+}

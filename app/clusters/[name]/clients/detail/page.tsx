@@ -1,0 +1,99 @@
+import { ClientCharts } from '@/app/_components/chart/client-charts';
+import { clusterPage } from '@/app/_components/cluster-page';
+import { EmptyState } from '@/app/_components/empty-state';
+import { Link } from '@/app/_components/link';
+import { IdentityName, Name } from '@/app/_components/names';
+import { Notice } from '@/app/_components/notice';
+import { PageHeader } from '@/app/_components/section';
+import { DataTable } from '@/app/_components/table/data-table';
+import { VERDICTS } from '@/app/_components/verdict';
+import { loadClient } from '@/app/_data/client';
+import { loadTriage } from '@/app/_data/triage';
+import { questionOf } from '@/app/_lib/question';
+import { describeIdentity } from '@/lib/analysis/quotas/entity-text';
+import { clientSeriesKey } from '@/lib/model/quota';
+import { QuotaExplanation } from '../../quotas/quota-explanation';
+import { clientColumns } from '../client-columns';
+
+export const metadata = { title: 'Client' };
+
+export default clusterPage(async (view) => {
+  const { store, cluster, range, query, links } = view;
+  const question = questionOf(query);
+  const asked = { clientId: query.client ?? null, user: query.user || null };
+  const [{ rows, histories, skew }, triage] = await Promise.all([
+    loadClient(view, query),
+    question.client || question.user ? loadTriage(store, cluster, range, question) : null,
+  ]);
+  const identities = new Map(
+    rows.map(({ user, clientId }) => [JSON.stringify([user, clientId]), { user, clientId }]),
+  );
+  const [onlyIdentity] = identities.size === 1 ? identities.values() : [];
+  const columns = clientColumns(links, rows).filter(
+    ({ key }) => !onlyIdentity || !['clientId', 'user'].includes(key),
+  );
+
+  return (
+    <>
+      <PageHeader
+        title={<IdentityName identity={asked} />}
+        hint={
+          <>
+            <Link href={links.clients()}>All clients</Link>
+            {asked.clientId && asked.user && (
+              <>
+                {' '}
+                · of user{' '}
+                <Link href={links.client({ user: asked.user })}>
+                  <Name>{asked.user}</Name>
+                </Link>
+              </>
+            )}
+          </>
+        }
+        actions={
+          triage && (
+            <Link href={links.triage(question)} className="button">
+              Evidence, and a text for its team
+            </Link>
+          )
+        }
+      />
+      <div className="space-y-2 empty:hidden">
+        {triage && (
+          <Notice tone={VERDICTS[triage.verdict].tone} title={`${VERDICTS[triage.verdict].label}.`}>
+            {triage.summary}
+          </Notice>
+        )}
+        {skew.map((sentence) => (
+          <Notice key={sentence} title="Partition skew.">
+            {sentence}
+          </Notice>
+        ))}
+      </div>
+      {rows.length === 0 ? (
+        <EmptyState title="Nothing was counted under this name in this range">
+          <p>
+            Names are case-sensitive, and a user quota hides the client ids under it. Try a longer
+            range, or{' '}
+            <Link href={links.clients({ q: query.client ?? query.user })}>search the clients</Link>.
+          </p>
+        </EmptyState>
+      ) : (
+        <div className="space-y-3">
+          <DataTable noun="row" rows={rows} columns={columns} query={query} pageSize={10} />
+          <div className="chart-grid">
+            {histories.map((history) => (
+              <ClientCharts
+                key={clientSeriesKey(history.identity)}
+                {...history}
+                owner={onlyIdentity ? undefined : describeIdentity(history.identity)}
+              />
+            ))}
+          </div>
+        </div>
+      )}
+      <QuotaExplanation view={view} client={onlyIdentity ?? asked} real={!onlyIdentity} />
+    </>
+  );
+});

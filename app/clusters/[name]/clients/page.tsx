@@ -1,0 +1,43 @@
+import { clusterPage } from '@/app/_components/cluster-page';
+import { PageHeader } from '@/app/_components/section';
+import { DataTable } from '@/app/_components/table/data-table';
+import { loadClients } from '@/app/_data/clients';
+import { formatCount } from '@/lib/model/units';
+import { clientColumns } from './client-columns';
+import { ClientVisibility } from './client-visibility';
+
+export const metadata = { title: 'Clients' };
+
+export default clusterPage(async (view) => {
+  const rows = await loadClients(view);
+  const throttled = new Set(
+    rows
+      .filter((row) => row.throttled)
+      .map(({ user, clientId }) => JSON.stringify([user, clientId])),
+  );
+  const tally =
+    throttled.size > 0
+      ? `${formatCount(throttled.size, 'client was', 'clients were')} throttled in this range.`
+      : 'None of these was seen to be throttled in this range.';
+  return (
+    <>
+      <PageHeader
+        title="Clients"
+        hint={
+          rows.length > 0 &&
+          `${tally} Longest throttled first, then nearest to the limit; a row for each type of quota.`
+        }
+      />
+      <ClientVisibility view={view} isEmpty={rows.length === 0} />
+      {rows.length > 0 && (
+        <DataTable
+          noun="client"
+          rows={rows}
+          columns={clientColumns(view.links, rows)}
+          query={view.query}
+          csv={view.links.api('/clients')}
+        />
+      )}
+    </>
+  );
+});

@@ -1,0 +1,131 @@
+import { BrokerChart } from '@/app/_components/chart/broker-charts';
+import { clusterPage } from '@/app/_components/cluster-page';
+import { EmptyState } from '@/app/_components/empty-state';
+import { FindingList } from '@/app/_components/finding-list';
+import { Link } from '@/app/_components/link';
+import { TopicLink } from '@/app/_components/names';
+import { PageHeader, Section } from '@/app/_components/section';
+import { CsvLink } from '@/app/_components/table/csv-link';
+import { DataTable } from '@/app/_components/table/data-table';
+import { loadPartitions, type PartitionFilter } from '@/app/_data/isr';
+import { loadTriage } from '@/app/_data/triage';
+import { questionOf } from '@/app/_lib/question';
+import type { Query } from '@/app/_lib/search-params';
+import { unobservedSpans } from '@/lib/analysis/isr/episodes';
+import type { FindingKind } from '@/lib/model/finding';
+import { InputError } from '@/lib/model/input-error';
+import { formatNumber } from '@/lib/model/units';
+import { DataAtRisk, WhoLeaves } from './answers';
+import { eventColumns } from './event-columns';
+import { LaneKey } from './lanes';
+import { Timelines } from './timelines';
+
+export const metadata = { title: 'ISR' };
+
+const MOST_EVENTS = 5_000;
+const COUNTERS = ['isrShrinks', 'isrExpands'] as const;
+const KINDS: FindingKind[] = [
+  'broker-down',
+  'partition-offline',
+  'under-min-isr',
+  'isr-flapping',
+  'slow-replication',
+  'under-replicated',
+];
+
+function filterOf({ topic, partition }: Query): PartitionFilter {
+  if (partition && !/^\d{1,9}$/.test(partition)) {
+    throw new InputError(
+      'invalid-parameter',
+      `partition=“${partition.slice(0, 40)}” is not a whole number.`,
+    );
+  }
+  return { topic: topic || undefined, partition: partition ? Number(partition) : undefined };
+}
+
+export default clusterPage(async (view) => {
+  const { store, cluster, range, query, links } = view;
+  const filter = filterOf(query);
+  const [partitions, events, coverage, counters, { findings }] = await Promise.all([
+    loadPartitions(view, filter),
+    store.isrEvents(cluster.id, range, { ...filter, limit: MOST_EVENTS, newestFirst: true }),
+    store.coverage(cluster.id, range),
+    store.brokerSeries(cluster.id, range, { signals: COUNTERS, points: 90 }),
+    loadTriage(store, cluster, range, questionOf({ topic: filter.topic })),
+  ]);
+  const gaps = unobservedSpans(coverage, range);
+  const partial = events.length === MOST_EVENTS;
+  const narrowed = filter.topic !== undefined && (
+    <>
+      Only {filter.partition !== undefined && `partition ${filter.partition} of `}
+      <TopicLink links={links} topic={filter.topic} /> ·{' '}
+      <Link href={links.isr()}>Show all partitions</Link>
+    </>
+  );
+
+  return (
+    <>
+      <PageHeader title="In-sync replicas" hint={narrowed} />
+      {partitions.length === 0 ? (
+        <EmptyState title={narrowed ? 'No such partition is known' : 'No partitions are visible'}>
+          <p>
+            {cluster.bootstrap
+              ? 'Kafka lists only the topics that Brakelight may describe.'
+              : 'ISR members come from Kafka’s admin API: start Brakelight with --bootstrap. The brokers’ own counters are below.'}{' '}
+            <Link href={links.setup()}>Setup</Link> says what is missing.
+          </p>
+        </EmptyState>
+      ) : (
+        <>
+          <div className="chart-grid">
+            <WhoLeaves events={events} partial={partial} hasGaps={gaps.length > 0} links={links} />
+            <DataAtRisk partitions={partitions} seenAtEnd={gaps.at(-1)?.to !== range.to} />
+          </div>
+          <Section
+            title="Timelines"
+            hint="A lane for each replica, numbered by its broker."
+            actions={<LaneKey />}
+          >
+            <Timelines view={view} partitions={partitions} filter={filter} gaps={gaps} />
+          </Section>
+        </>
+      )}
+      <Section
+        title="Shrinks and expands per broker"
+        hint="Counted by the leader, not by the follower that fell behind, and including changes too short for a poll to see."
+      >
+        <div className="chart-grid">
+          {COUNTERS.map((signal) => (
+            <BrokerChart
+              key={signal}
+              signal={signal}
+              series={counters}
+              thresholds={cluster.diagnosis.thresholds}
+            />
+          ))}
+        </div>
+      </Section>
+      <FindingList
+        view={view}
+        title="Findings on replication"
+        findings={findings.filter(({ kind }) => KINDS.includes(kind))}
+      />
+      {events.length > 0 && (
+        <Section
+          title="Changes"
+          hint={partial && `The latest ${formatNumber(MOST_EVENTS)}; the CSV has all.`}
+          actions={<CsvLink route={links.api('/isr-events', { ...filter })} query={{}} />}
+        >
+          <DataTable
+            id="changes"
+            noun="change"
+            rows={events}
+            columns={eventColumns(links)}
+            query={query}
+            pageSize={15}
+          />
+        </Section>
+      )}
+    </>
+  );
+});

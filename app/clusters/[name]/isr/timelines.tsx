@@ -1,0 +1,128 @@
+import { Badge, type Tone } from '@/app/_components/badge';
+import { TimeAxis } from '@/app/_components/chart/time-axis';
+import { Link } from '@/app/_components/link';
+import { Name } from '@/app/_components/names';
+import { SourceNote } from '@/app/_components/source-note';
+import { CsvLink } from '@/app/_components/table/csv-link';
+import { Pager } from '@/app/_components/table/pager';
+import { SearchBox } from '@/app/_components/table/search-box';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import { loadTimelines, type PartitionFilter } from '@/app/_data/isr';
+import { changeQuery } from '@/app/_lib/search-params';
+import { pageOf, searchRows, sortRows, type Field } from '@/app/_lib/table-state';
+import type { PartitionCondition, RankedPartition } from '@/lib/analysis/isr/ranking';
+import type { TimeRange } from '@/lib/model/time-range';
+import { formatCount } from '@/lib/model/units';
+import { Lanes } from './lanes';
+
+const PAGE_SIZE = 10;
+const ROW = 'grid grid-cols-1 gap-x-8 pr-5 pl-8 md:grid-cols-[16rem_1fr] md:pl-3';
+const ORDERS = [
+  { label: 'Troubled first' },
+  { label: 'Most shrinks', sort: '-shrinks' },
+  { label: 'By name', sort: 'name' },
+];
+const FIELDS: Field<RankedPartition>[] = (['name', 'condition', 'shrinks'] as const).map((key) => ({
+  key,
+  value: (row) => row[key],
+}));
+const CONDITIONS: Record<PartitionCondition, { label: string; tone?: Tone } | null> = {
+  offline: { label: 'Offline', tone: 'critical' },
+  'under-min-isr': { label: 'Under min ISR', tone: 'critical' },
+  'under-replicated': { label: 'Under-replicated', tone: 'warning' },
+  deleted: { label: 'Deleted since' },
+  'in-sync': null,
+};
+
+function Caption({
+  partition,
+  view: { links },
+}: {
+  partition: RankedPartition;
+  view: ClusterView;
+}) {
+  const { topic, name, isr, replicas, shrinks } = partition;
+  const condition = CONDITIONS[partition.condition];
+  return (
+    <div className="flex flex-col justify-center gap-1 pt-2 text-[13px] max-md:-ml-5 md:pb-2">
+      <Link href={links.isr({ topic, partition: partition.partition })}>
+        <Name>{name}</Name>
+      </Link>
+      <p className="text-muted flex flex-wrap items-center gap-x-2 text-xs">
+        {condition && <Badge tone={condition.tone}>{condition.label}</Badge>}
+        {[
+          partition.leader !== null && `${isr.length} of ${replicas.length} in sync`,
+          shrinks > 0 && formatCount(shrinks, 'shrink'),
+        ]
+          .filter(Boolean)
+          .join(' · ')}
+      </p>
+    </div>
+  );
+}
+
+interface TimelinesProps {
+  view: ClusterView;
+  partitions: RankedPartition[];
+  filter: PartitionFilter;
+  gaps: TimeRange[];
+}
+
+export async function Timelines({ view, partitions, filter, gaps }: TimelinesProps) {
+  const { query, links } = view;
+  const shown = pageOf(
+    sortRows(searchRows(partitions, FIELDS, query.q), FIELDS, query.sort),
+    query.page,
+    PAGE_SIZE,
+  );
+  const timelines = await loadTimelines(view, shown.rows);
+  return (
+    <div className="card">
+      <div className="flex flex-wrap items-center gap-2 border-b px-3 py-2 print:hidden">
+        <SearchBox label="Search partitions" />
+        <span className="text-muted mr-auto text-xs">{formatCount(shown.total, 'partition')}</span>
+        <div className="flex gap-0.5">
+          {ORDERS.map(({ label, sort }) => (
+            <Link
+              key={label}
+              href={changeQuery(query, { sort, page: null })}
+              scroll={false}
+              aria-current={sort === query.sort}
+              className="menu-item w-auto whitespace-nowrap"
+            >
+              {label}
+            </Link>
+          ))}
+        </div>
+        <SourceNote source="Metadata request, on every poll" />
+        <CsvLink
+          route={links.api('/partitions', { ...filter })}
+          query={{ q: query.q, sort: query.sort }}
+        />
+      </div>
+      <div className={`${ROW} pb-1`}>
+        <div className="md:col-start-2">
+          <TimeAxis />
+        </div>
+      </div>
+      <ul>
+        {timelines.map(({ partition, lanes }) => (
+          <li
+            key={partition.name}
+            data-partition={partition.name}
+            className={`${ROW} items-center border-t`}
+          >
+            <Caption partition={partition} view={view} />
+            <Lanes name={partition.name} lanes={lanes} gaps={gaps} />
+          </li>
+        ))}
+      </ul>
+      {shown.total === 0 && (
+        <p className="text-muted border-t px-3 py-8 text-center">
+          No partition matches. Try fewer letters.
+        </p>
+      )}
+      <Pager query={query} shown={shown} />
+    </div>
+  );
+}

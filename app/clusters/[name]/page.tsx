@@ -1,0 +1,72 @@
+import { clusterPage } from '@/app/_components/cluster-page';
+import { CommandBlock } from '@/app/_components/command-block';
+import { FindingList } from '@/app/_components/finding-list';
+import { Section } from '@/app/_components/section';
+import { loadTriage } from '@/app/_data/triage';
+import { loadTriageCharts } from '@/app/_data/triage-charts';
+import { questionOf } from '@/app/_lib/question';
+import { isAdvisory } from '@/lib/model/finding';
+import { BlindSpots, PassedChecks } from './_triage/checks';
+import { QuestionForm } from './_triage/question-form';
+import { VerdictBanner } from './_triage/verdict-banner';
+import { VerdictCharts } from './_triage/verdict-charts';
+
+export const metadata = { title: 'Triage' };
+
+export default clusterPage(async (view) => {
+  const { store, cluster, range, links } = view;
+  const question = questionOf(view.query);
+  const triage = await loadTriage(store, cluster, range, question);
+  const charts = await loadTriageCharts(view, triage, question);
+
+  const advisories = triage.findings.filter(({ kind }) => isAdvisory(kind));
+  const findings = triage.findings.filter(({ kind }) => !isAdvisory(kind));
+  const holding = findings.filter(({ ongoing }) => ongoing);
+  const ended = findings.filter(({ ongoing }) => !ongoing);
+  const leading = holding.length > 0 ? holding : ended.slice(0, 1);
+  const blindSpots = <BlindSpots blindSpots={triage.blindSpots} links={links} />;
+  const cannotTell = triage.verdict === 'unknown';
+
+  return (
+    <>
+      <div className="space-y-3">
+        <VerdictBanner view={view} triage={triage} question={question} />
+        <QuestionForm view={view} question={question} />
+      </div>
+      {triage.messageForTeam && (
+        <Section title="To send back to the team">
+          <div className="card p-1.5">
+            <CommandBlock text={triage.messageForTeam} prose />
+          </div>
+        </Section>
+      )}
+      <FindingList
+        view={view}
+        title={holding.length > 0 && view.live ? 'What is happening' : 'What happened'}
+        findings={leading}
+        unfolded={2}
+      />
+      {cannotTell && blindSpots}
+      <VerdictCharts
+        charts={charts}
+        thresholds={cluster.diagnosis.thresholds}
+        clientsFirst={findings[0]?.kind === 'client-throttled' || findings.length === 0}
+      />
+      <FindingList
+        view={view}
+        title="Also in this range"
+        findings={ended.filter((finding) => !leading.includes(finding))}
+      />
+      <div className="grid grid-cols-1 gap-x-3 gap-y-5 lg:grid-cols-2">
+        <PassedChecks passed={triage.passed} />
+        {!cannotTell && blindSpots}
+      </div>
+      <FindingList
+        view={view}
+        title="Advisories"
+        hint="Worth fixing by day. They are no part of the verdict."
+        findings={advisories}
+      />
+    </>
+  );
+});

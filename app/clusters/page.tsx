@@ -1,0 +1,102 @@
+import { Badge } from '@/app/_components/badge';
+import { CommandBlock } from '@/app/_components/command-block';
+import { EmptyState } from '@/app/_components/empty-state';
+import { Link } from '@/app/_components/link';
+import { PageHeader } from '@/app/_components/section';
+import { CONNECT_COMMAND, isStale } from '@/app/_components/shell/cluster-notices';
+import { ClusterList } from '@/app/_components/shell/cluster-list';
+import { explainFailure } from '@/app/_components/shell/failure';
+import { LiveStatus } from '@/app/_components/shell/live-status';
+import { RangePicker } from '@/app/_components/shell/range-picker';
+import { Shell } from '@/app/_components/shell/shell';
+import { TimeSpan } from '@/app/_components/time';
+import { VerdictBadge } from '@/app/_components/verdict';
+import { loadFrame } from '@/app/_data/frame';
+import { loadOverview } from '@/app/_data/overview';
+import { clusterLinks } from '@/app/_lib/links';
+import { toQuery, type Query, type SearchParams } from '@/app/_lib/search-params';
+import { formatDuration } from '@/lib/model/units';
+
+export const metadata = { title: 'Clusters' };
+
+async function overview(query: Query) {
+  const { judged, range, now } = await loadOverview(query);
+  if (judged.length === 0) {
+    return (
+      <EmptyState title="No cluster has been polled yet">
+        <p>Start a collector on this database. This page fills in by itself.</p>
+        <CommandBlock text={CONNECT_COMMAND} />
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <PageHeader
+        title="Clusters"
+        hint={
+          <>
+            Worst first · <TimeSpan range={range} />
+          </>
+        }
+      />
+      <ul className="card divide-y">
+        {judged.map(({ cluster, triage }) => (
+          <li
+            key={cluster.id}
+            data-verdict={triage.verdict}
+            className="hover:bg-sunken/60 relative grid grid-cols-1 gap-x-4 gap-y-1 px-4 py-3 md:grid-cols-[12rem_9.5rem_1fr]"
+          >
+            <div>
+              <Link
+                href={clusterLinks(cluster.name, query).triage()}
+                className="link font-semibold wrap-anywhere after:absolute after:inset-0"
+              >
+                {cluster.name}
+              </Link>
+              <p className="text-muted text-xs">
+                {[cluster.demo && 'Demo', cluster.kafkaVersion && `Kafka ${cluster.kafkaVersion}`]
+                  .filter(Boolean)
+                  .join(' · ')}
+              </p>
+            </div>
+            <p>
+              <VerdictBadge verdict={triage.verdict} />
+            </p>
+            <p className="wrap-anywhere">
+              {triage.summary}{' '}
+              {cluster.halted && <Badge tone="critical">Collection has stopped</Badge>}{' '}
+              {isStale(cluster, now) && (
+                <Badge tone="warning">
+                  Last poll {formatDuration(now - (cluster.lastPollAt ?? now))} ago
+                </Badge>
+              )}
+            </p>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+export default async function ClustersPage({
+  searchParams,
+}: {
+  searchParams: Promise<SearchParams>;
+}) {
+  const query = toQuery(await searchParams);
+  const { clusters, renderedAt } = await loadFrame();
+  return (
+    <Shell
+      sidebar={<ClusterList clusters={clusters} range={query} />}
+      toolbar={
+        <>
+          <span className="mr-auto" />
+          <RangePicker renderedAt={renderedAt} />
+          <LiveStatus intervalMs={clusters[0]?.intervalMs ?? null} renderedAt={renderedAt} />
+        </>
+      }
+    >
+      {await overview(query).catch(explainFailure)}
+    </Shell>
+  );
+}

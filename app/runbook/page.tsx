@@ -1,0 +1,41 @@
+import Markdown, { type Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { ClusterList } from '@/app/_components/shell/cluster-list';
+import { Shell } from '@/app/_components/shell/shell';
+import { loadFrame } from '@/app/_data/frame';
+// Bundled, so that a finding's link works wherever Brakelight is installed, and offline.
+import runbook from '@/docs/findings.md' with { type: 'text' };
+
+export const metadata = { title: 'Runbook' };
+
+const COMPONENTS: Components = {
+  h2: ({ children }) => (
+    <h2 id={typeof children === 'string' ? children.toLowerCase().replaceAll(' ', '-') : undefined}>
+      {children}
+    </h2>
+  ),
+  // The manual's other pages are not served, so a link to one names its file.
+  a: ({ href = '', children }) =>
+    /^(#|https?:)/.test(href) ? (
+      <a href={href} className="link">
+        {children}
+      </a>
+    ) : (
+      <>
+        {children} (<code>docs/{href.split('#')[0]}</code>)
+      </>
+    ),
+};
+
+export default async function RunbookPage() {
+  const { clusters } = await loadFrame();
+  return (
+    <Shell sidebar={<ClusterList clusters={clusters} />}>
+      <article className="manual card mx-auto p-4 sm:p-8">
+        <Markdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+          {runbook}
+        </Markdown>
+      </article>
+    </Shell>
+  );
+}

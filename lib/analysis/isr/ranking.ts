@@ -1,0 +1,82 @@
+import { partitionName, type PartitionState } from '@/lib/model/admin-snapshot';
+import type { IsrEventCount } from '@/lib/model/history';
+
+/** Worst first. A deleted partition is listed only for what happened to it. */
+export const PARTITION_CONDITIONS = [
+  'offline',
+  'under-min-isr',
+  'under-replicated',
+  'in-sync',
+  'deleted',
+] as const;
+export type PartitionCondition = (typeof PARTITION_CONDITIONS)[number];
+
+export interface RankedPartition extends PartitionState {
+  name: string;
+  condition: PartitionCondition;
+  minIsr: number | null;
+  shrinks: number;
+  expands: number;
+  leaderChanges: number;
+}
+
+function conditionOf(
+  { leader, isr, replicas }: PartitionState,
+  minIsr: number | null,
+): PartitionCondition {
+  if (leader === null) return 'offline';
+  if (isr.length >= replicas.length) return 'in-sync';
+  return isr.length < (minIsr ?? 0) ? 'under-min-isr' : 'under-replicated';
+}
+
+export const isShort = ({ condition }: RankedPartition): boolean =>
+  condition !== 'in-sync' && condition !== 'deleted';
+
+interface RankingInput {
+  /** As of the end of the range. */
+  states: PartitionState[];
+  counts: IsrEventCount[];
+  minIsrOf: (topic: string) => number | null;
+  isDeleted: (state: PartitionState) => boolean;
+}
+
+/** Those short of a replica first, then those that lost one most often; otherwise in the given order. */
+export function rankPartitions({
+  states,
+  counts,
+  minIsrOf,
+  isDeleted,
+}: RankingInput): RankedPartition[] {
+  const countsOf = new Map(counts.map((count) => [partitionName(count), count]));
+  const urgency = (row: RankedPartition) =>
+    isShort(row) ? PARTITION_CONDITIONS.indexOf(row.condition) : PARTITION_CONDITIONS.length;
+  return states
+    .map((state): RankedPartition => {
+      const { topic, partition, leader, leaderEpoch, replicas, isr } = state;
+      const name = partitionName(state);
+      const { shrinks = 0, expands = 0, leaderChanges = 0 } = countsOf.get(name) ?? {};
+      const minIsr = minIsrOf(topic);
+      const condition = isDeleted(state) ? 'deleted' : conditionOf(state, minIsr);
+      return {
+        name,
+        topic,
+        partition,
+        leader,
+        leaderEpoch,
+        replicas,
+        isr,
+        condition,
+        minIsr,
+        shrinks,
+        expands,
+        leaderChanges,
+      };
+    })
+    .sort(
+      (a, b) =>
+        urgency(a) - urgency(b) ||
+        b.shrinks - a.shrinks ||
+        b.expands - a.expands ||
+        b.leaderChanges - a.leaderChanges,
+    );
+}
