@@ -4,8 +4,14 @@ import type { Tags } from '@/lib/model/scrape';
 /** An MBean's keys or a series' labels, under their `plainKey`. */
 export type Keys = ReadonlyMap<string, string>;
 
+const COMMON_KEYS = new Map([
+  ['user', 'user'],
+  ...['client-id', 'client_id', 'clientId'].map((key) => [key, 'clientid'] as const),
+]);
+
 /** Rule sets spell one key as `client-id`, `client_id`, `clientId` or `clientid`. */
-export const plainKey = (key: string): string => key.toLowerCase().replace(/[-_]/g, '');
+export const plainKey = (key: string): string =>
+  COMMON_KEYS.get(key) ?? key.toLowerCase().replace(/[-_]/g, '');
 
 /** Without these tags a series cannot be told from a total, or from another bean. */
 const OPTIONAL_TAGS: TagName[] = ['user', 'clientId', 'topic', 'version'];

@@ -18,7 +18,7 @@ export function readBody(
 ): Promise<number> {
   const { headers } = response;
   const encoding = headers['content-encoding']?.toLowerCase() ?? 'identity';
-  const tooLarge = () => pastLimit(`over ${formatBytes(maxBytes)}`, 'scrapeBytes');
+  const tooLarge = () => pastLimit(`over ${formatBytes(maxBytes)}`, 'scrapeSize');
   return new Promise((resolve, reject) => {
     if (Number(headers['content-length']) > maxBytes) throw tooLarge();
     if (encoding !== 'gzip' && encoding !== 'identity') {

@@ -3,6 +3,7 @@ import { QUOTA_RULE_WITNESS } from '../dialects/brakelight';
 import type { DialectTable, Entry } from '../dialects/dialect';
 import { AGENT_ENTRIES, STATUS_NAMES, TABLES } from '../dialects/tables';
 import { type Keys, plainKey, tagsOf } from '../tags';
+import { viewOf } from './bytes';
 import { parseLabels, unfoldLabels } from './labels';
 
 /** A table's entry for a series. The agent's own JVM metrics belong to no table. */
@@ -20,7 +21,12 @@ export interface Meaning extends Candidate {
 export interface Series {
   meanings: Meaning[];
   /** Kept only for series about the exporter itself. */
-  labels?: Keys;
+  labels: Keys | undefined;
+  /** The text of its labels. */
+  bytes: DataView;
+  length: number;
+  /** The series that followed it last time. */
+  next: Series | undefined;
 }
 
 /** A series name that some dialect uses. */
@@ -32,9 +38,9 @@ export interface Family {
   known: Map<string, Series>;
 }
 
-const CACHE_BYTES = 16 * 2 ** 20;
-const SERIES_BYTES = 500;
-const UNWANTED: Series = { meanings: [] };
+const CACHE_BYTES = 24 * 2 ** 20;
+/** Roughly what a series, and each of its meanings, takes beside its text. */
+const RECORD_BYTES = 250;
 
 const families = new Map<string, Family>();
 let cachedBytes = 0;
@@ -69,39 +75,52 @@ export function familyNamed(name: string): Family | undefined {
     ?.family;
 }
 
-function hasLabels({ where = {} }: Entry, keys: Keys): boolean {
-  return Object.entries(where).every(([label, wanted]) => {
-    const value = keys.get(plainKey(label)) || null;
-    return label === 'quantile' && wanted ? Number(value) === Number(wanted) : value === wanted;
-  });
+function hasLabels({ where }: Entry, keys: Keys): boolean {
+  for (const label in where) {
+    const [wanted, value] = [where[label], keys.get(plainKey(label)) || null];
+    const isSame =
+      label === 'quantile' && wanted ? Number(value) === Number(wanted) : value === wanted;
+    if (!isSame) return false;
+  }
+  return true;
 }
 
-function interpret(family: Family, labels: Keys): Series {
-  const unfolded = unfoldLabels(labels);
+function meaningsOf({ candidates }: Family, labels: Keys): Meaning[] {
   const meanings: Meaning[] = [];
-  for (const { table, entry } of family.candidates) {
-    if (!hasLabels(entry, unfolded)) continue;
-    const tags = tagsOf(entry.metric, unfolded, entry.tags ?? {}, table?.quoted);
+  for (const { table, entry } of candidates) {
+    if (!hasLabels(entry, labels)) continue;
+    const tags = tagsOf(entry.metric, labels, entry.tags ?? {}, table?.quoted);
     if (tags) meanings.push({ table, entry, tags, key: entry.metric + JSON.stringify(tags) });
   }
-  if (family.isStatus) return { meanings, labels };
-  return meanings.length > 0 ? { meanings } : UNWANTED;
+  return meanings;
 }
 
-/** `labelBytes` has one character per byte. Null if it is not a label set. */
-export function seriesOf(family: Family, labelBytes: string): Series | null {
+/** `labelBytes` has one character per byte. Undefined if it is not a label set. */
+export function seriesOf(family: Family, labelBytes: string): Series | undefined {
   const known = family.known.get(labelBytes);
   if (known) return known;
   const bytes = Buffer.from(labelBytes, 'latin1');
-  const labels = parseLabels(bytes.toString());
-  if (!labels) return null;
-  const series = interpret(family, labels);
-  cachedBytes += 3 * bytes.length + (series === UNWANTED ? 0 : SERIES_BYTES);
-  if (cachedBytes > CACHE_BYTES) {
-    for (const each of families.values()) each.known.clear();
-    cachedBytes = 0;
-  }
+  const text = bytes.toString();
+  const labels = parseLabels(text);
+  if (!labels) return undefined;
+  const series: Series = {
+    meanings: meaningsOf(family, unfoldLabels(labels)),
+    labels: family.isStatus ? labels : undefined,
+    bytes: viewOf(bytes),
+    length: bytes.length,
+    next: undefined,
+  };
+  cachedBytes += (bytes.length + RECORD_BYTES) * (1 + series.meanings.length);
+  if (cachedBytes > CACHE_BYTES) forgetSeries();
   // A copy, because a slice would keep the whole page alive.
   family.known.set(bytes.toString('latin1'), series);
   return series;
+}
+
+function forgetSeries(): void {
+  for (const { known } of families.values()) {
+    for (const series of known.values()) series.next = undefined;
+    known.clear();
+  }
+  cachedBytes = 0;
 }

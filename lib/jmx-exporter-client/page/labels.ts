@@ -1,6 +1,7 @@
 import { type Keys, plainKey } from '../tags';
 
 const LABEL = /[ \t]*([a-zA-Z_]\w*)[ \t]*=[ \t]*"([^"\\]*(?:\\.[^"\\]*)*)"[ \t]*(?:,|(?=\}))/sy;
+const OPENING_BRACE = /^[ \t]*\{/;
 const CLOSING_BRACE = /[ \t]*\}$/y;
 const CLIENT_ID_KEY = ', client-id=';
 
@@ -8,8 +9,8 @@ const CLIENT_ID_KEY = ', client-id=';
 export function parseLabels(text: string): Map<string, string> | null {
   const labels = new Map<string, string>();
   if (text === '') return labels;
-  if (!text.startsWith('{')) return null;
-  let at = (LABEL.lastIndex = 1);
+  let at = (LABEL.lastIndex = OPENING_BRACE.exec(text)?.[0].length ?? 0);
+  if (at === 0) return null;
   for (let found = LABEL.exec(text); found; found = LABEL.exec(text)) {
     const [, key = '', value = ''] = found;
     labels.set(plainKey(key), value.includes('\\') ? unescape(value) : value);
@@ -27,9 +28,11 @@ const unescape = (value: string) =>
  * Only a client id can itself hold a comma, and it is the last key of its bean.
  */
 export function unfoldLabels(labels: Keys): Keys {
+  const greedy = ['resource', 'user', 'request'].filter((key) => labels.get(key)?.includes(', '));
+  if (greedy.length === 0) return labels;
   const unfolded = new Map(labels);
-  for (const [key, value] of labels) {
-    if (!['resource', 'user', 'request'].includes(key) || !value.includes(', ')) continue;
+  for (const key of greedy) {
+    const value = labels.get(key) ?? '';
     const [head = '', ...clientId] = value.split(CLIENT_ID_KEY);
     const [own = '', ...folded] = head.split(', ');
     unfolded.set(key, own);

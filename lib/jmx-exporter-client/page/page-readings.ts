@@ -35,7 +35,11 @@ export function readingsOf(page: Page, tables: (DialectTable | null)[]): PageRea
     const add = ({ entry, tags, key }: Meaning, value: number) => {
       const { metric, factor = 1, dividedBy } = entry;
       if (earlier.has(metric) && (table === null || readings.has(key))) return;
-      const reading = { metric, tags, value: Number.isFinite(value) ? value * factor : null };
+      const reading = {
+        metric,
+        tags,
+        value: Number.isFinite(value * factor) ? value * factor : null,
+      };
       const before = readings.size;
       // Two series for one reading mean that a rule has lost a tag.
       if (readings.set(key, reading).size === before) mangled.add(metric);

@@ -1,6 +1,7 @@
 import type { Limits } from '@/lib/model/cluster-settings';
 import { formatBytes, formatNumber } from '@/lib/model/units';
 import { htmlPage, pastLimit, ScrapeError } from '../scrape-error';
+import { sameBytes, viewOf } from './bytes';
 import { type Family, familyNamed, type Series, seriesOf } from './families';
 
 export interface FamilySamples {
@@ -13,12 +14,14 @@ export interface FamilySamples {
 /** The series of a page that some dialect has a meaning for. */
 export type Page = Map<Family, FamilySamples>;
 
-const NAME = /[a-zA-Z_:][\w:]*(?=[{ \t])/y;
-const VALUE_AND_TIME = /^[ \t]+(\S+)(?:[ \t]+-?[\d.]+)?\s*$/;
+const NAME = /^[a-zA-Z_:][\w:]*(?=[{ \t])/;
+const VALUE_AND_TIME =
+  /^[ \t]+([+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf|infinity))(?:[ \t]+-?[\d.]+)?\s*$/i;
 const HELP_ATTRIBUTE = /(?:,attribute=|><[^>]*>)([\w-]+)\)?\s*$/;
-const NOT_FINITE = /^[+-]?(nan|inf|infinity)$/i;
-const BLANK = /^(?:[ \t\r]|\xef\xbb\xbf)+/;
-const [HASH, SPACE, OPENING_BRACE, CLOSING_BRACE] = [35, 32, 123, 125];
+const BLANK = /^(?:\xef\xbb\xbf)?[ \t\r]*/;
+const SPACE = 32;
+const OPENING_BRACE = 123;
+const CLOSING_BRACE = 125;
 
 /**
  * Reads Prometheus text as it arrives, and holds only what is wanted. Bytes are scanned as
@@ -30,7 +33,12 @@ export class PageScanner {
   private lines = 0;
   private sawSeries = false;
   private help = '';
-  private name = '';
+  /** What is being read, as text for searching and as bytes for comparing. */
+  private text = '';
+  private view = viewOf(Buffer.of());
+  /** Where the name of the previous series stands. */
+  private name = { view: this.view, at: 0, length: 0 };
+  private previous: Series | undefined;
   private family: Family | undefined;
   private samples: FamilySamples | undefined;
 
@@ -39,11 +47,14 @@ export class PageScanner {
   write(chunk: Buffer): void {
     const text = chunk.toString('latin1');
     let start = 0;
-    for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', start)) {
-      if (this.unfinished) this.finishLine(text.slice(0, end));
-      else this.readLine(text, start, end);
-      start = end + 1;
+    let end = text.indexOf('\n');
+    if (this.unfinished && end >= 0) {
+      this.finishLine(text.slice(0, end));
+      end = text.indexOf('\n', (start = end + 1));
     }
+    this.text = text;
+    this.view = viewOf(chunk);
+    for (; end >= 0; end = text.indexOf('\n', (start = end + 1))) this.readLine(start, end);
     this.unfinished += text.slice(start);
     if (this.unfinished.length > this.limits.lineBytes) throw this.tooLong(this.unfinished);
   }
@@ -54,47 +65,51 @@ export class PageScanner {
   }
 
   private finishLine(rest: string): void {
-    const line = this.unfinished + rest;
+    this.text = this.unfinished + rest;
+    this.view = viewOf(Buffer.from(this.text, 'latin1'));
     this.unfinished = '';
-    this.readLine(line, 0, line.length);
+    this.readLine(0, this.text.length);
   }
 
-  private readLine(text: string, start: number, end: number): void {
-    if (end - start > this.limits.lineBytes) throw this.tooLong(text.slice(start, end));
+  private readLine(start: number, end: number): void {
+    if (end - start > this.limits.lineBytes) throw this.tooLong(this.text.slice(start, end));
     if (++this.lines > this.limits.seriesPerBroker) {
       throw pastLimit(`over ${formatNumber(this.limits.seriesPerBroker)} lines`, 'seriesPerBroker');
     }
-    if (start < end) this.readContent(text, start, end);
+    this.readContent(start, end);
   }
 
-  private readContent(text: string, start: number, end: number): void {
-    if (text.charCodeAt(start) === HASH) {
-      if (text.startsWith('# HELP ', start)) this.help = text.slice(start + 7, end);
-      return;
+  private readContent(start: number, end: number): void {
+    if (start === end) return;
+    if (!this.hasSameName(start, end)) {
+      const line = this.text.slice(start, end);
+      if (line.startsWith('#')) {
+        if (line.startsWith('# HELP ')) this.help = line.slice(7);
+        return;
+      }
+      const name = NAME.exec(line)?.[0];
+      if (!name) {
+        const indent = BLANK.exec(line)?.[0].length;
+        if (!indent) throw this.unreadable(line);
+        return this.readContent(start + indent, end);
+      }
+      this.name = { view: this.view, at: start, length: name.length };
+      this.enterFamily(name, line.slice(name.length));
     }
-    const nameEnd = start + this.name.length;
-    const next = text.charCodeAt(nameEnd);
-    const isSameName =
-      (next === OPENING_BRACE || next === SPACE) &&
-      this.sawSeries &&
-      text.substring(start, nameEnd) === this.name;
-    if (!isSameName) {
-      NAME.lastIndex = start;
-      const name = NAME.exec(text)?.[0];
-      if (!name) return this.readOddLine(text.slice(start, end));
-      this.enterFamily(name, text.slice(start + name.length, end));
-    }
-    if (this.family) this.readSample(this.family, text, start + this.name.length, end);
+    if (this.family) this.readSample(this.family, start + this.name.length, end);
   }
 
-  private readOddLine(line: string): void {
-    const trimmed = line.replace(BLANK, '');
-    if (trimmed === line) throw this.unreadable(line);
-    if (trimmed) this.readContent(trimmed, 0, trimmed.length);
+  private hasSameName(start: number, end: number): boolean {
+    const { view, at, length } = this.name;
+    if (length === 0 || start + length >= end) return false;
+    const next = this.view.getUint8(start + length);
+    return (
+      (next === OPENING_BRACE || next === SPACE) && sameBytes(this.view, start, view, at, length)
+    );
   }
 
   private enterFamily(name: string, rest: string): void {
-    this.name = name;
+    this.previous = undefined;
     this.family = familyNamed(name);
     if (!this.family) {
       // Enough to tell prose from metrics, without reading any labels.
@@ -108,25 +123,28 @@ export class PageScanner {
     this.sawSeries = true;
   }
 
-  private readSample(family: Family, text: string, start: number, end: number): void {
-    let valueStart = end;
-    while (valueStart > start && text.charCodeAt(valueStart - 1) !== CLOSING_BRACE) valueStart--;
-    const labels = text.substring(start, valueStart);
-    const series = seriesOf(family, labels.charCodeAt(0) === SPACE ? labels.trimStart() : labels);
-    if (!series) throw this.unreadable('');
+  private readSample(family: Family, start: number, end: number): void {
+    const { view } = this;
+    let labelsEnd = end;
+    while (labelsEnd > start && view.getUint8(labelsEnd - 1) !== CLOSING_BRACE) labelsEnd--;
+    const length = labelsEnd - start;
+    // Series mostly come in the same order as on the page before, which saves looking them up.
+    let series = this.previous?.next;
+    if (series?.length !== length || !sameBytes(view, start, series.bytes, 0, length)) {
+      series = seriesOf(family, this.text.substring(start, labelsEnd));
+      if (!series) throw this.unreadable('');
+      if (this.previous) this.previous.next = series;
+    }
+    this.previous = series;
     if (series.meanings.length === 0 && !family.isStatus) return;
     this.samples?.series.push(series);
-    this.samples?.values.push(this.valueOf(text.substring(valueStart, end)));
+    this.samples?.values.push(this.valueOf(this.text.substring(labelsEnd, end)));
   }
 
   private valueOf(text: string): number {
     if (text === ' NaN') return NaN;
-    const plain = Number(text);
-    // Number() reads blank text as zero.
-    if (Number.isFinite(plain) && text.charCodeAt(text.length - 1) > SPACE) return plain;
-    const word = VALUE_AND_TIME.exec(text)?.[1] ?? 'none';
-    if (NOT_FINITE.test(word)) return NaN;
-    if (Number.isNaN(Number(word))) throw this.unreadable('');
+    const word = VALUE_AND_TIME.exec(text)?.[1];
+    if (word === undefined) throw this.unreadable('');
     return Number(word);
   }
 
@@ -142,7 +160,7 @@ export class PageScanner {
 
   private tooLong(line: string): ScrapeError {
     const what = `a line of over ${formatBytes(this.limits.lineBytes)}`;
-    return this.foreignPage(line) ?? pastLimit(what, 'lineBytes');
+    return this.foreignPage(line) ?? pastLimit(what, 'lineLength');
   }
 
   /** The line is not quoted: a server may echo the credentials that it was sent. */
