@@ -31,8 +31,15 @@ export type FindingKind = (typeof FINDING_KINDS)[number];
 export const isAdvisory = (kind: FindingKind): boolean =>
   ADVISORY_KINDS.some((advisory) => advisory === kind);
 
+/** The kinds that make the verdict `slow`. A lost broker or replica does so only through one of them. */
+export const makesSlow = (kind: FindingKind): boolean =>
+  !isAdvisory(kind) && !['broker-down', 'under-replicated', 'client-throttled'].includes(kind);
+
 export const SEVERITIES = ['info', 'warning', 'critical'] as const;
 export type Severity = (typeof SEVERITIES)[number];
+
+export const worseSeverity = (a: Severity, b: Severity): Severity =>
+  SEVERITIES.indexOf(a) >= SEVERITIES.indexOf(b) ? a : b;
 
 export interface Subject {
   /** The one at fault. */

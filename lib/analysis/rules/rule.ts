@@ -1,35 +1,30 @@
-import type { BrokerSignal } from '@/lib/model/broker-signals';
 import type { DiagnosisSettings } from '@/lib/model/cluster-settings';
 import type { BlindSpot, CheckMade, Condition } from '@/lib/model/finding';
 import type { Observation } from '@/lib/model/observation';
-import type { IsrEvent, NodeSample } from '@/lib/model/samples';
+import type { IsrEvent } from '@/lib/model/samples';
+import type { BrokerView } from '../diagnosis/broker-history';
 import type { ReplicationHealth } from '../diagnosis/replication-health';
 
-/** A broker that Kafka does not list as away. */
-export interface BrokerView {
-  id: number;
-  /** Its signals are all null unless `status` is `read`. */
-  now: NodeSample;
-  /** Its last few readings, oldest first, ending with this poll's if it has one. */
-  recent: NodeSample[];
-  /** A reading from shortly before any trouble began on it, to measure growth against. */
-  calm: NodeSample | null;
-  /** The median of its last half hour without trouble; null with too little history. */
-  usual: (signal: BrokerSignal) => number | null;
-  warmingUp: boolean;
-}
+export type { BrokerView };
 
 export interface RuleContext extends Observation, DiagnosisSettings {
+  /** Those that Kafka does not list as away. */
   brokers: BrokerView[];
-  replication: ReplicationHealth;
+  /** Null while the cluster's metadata cannot be read. */
+  replication: ReplicationHealth | null;
   /** Within the flapping window, this poll's included. */
   recentIsrEvents: IsrEvent[];
   /** Whether a condition with this key is already a finding, for hysteresis. */
   isOpen: (key: string) => boolean;
 }
 
+export interface Sighting extends Condition {
+  /** A finding that has ended keeps the evidence of its most intense poll, the latest of equals. */
+  intensity?: number;
+}
+
 export interface RuleResult {
-  conditions: Condition[];
+  conditions: Sighting[];
   /** A finding can only end on a poll in which its check was made. */
   made: CheckMade[];
   blindSpots: BlindSpot[];

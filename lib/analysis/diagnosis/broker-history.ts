@@ -1,0 +1,148 @@
+import type { Thresholds } from '@/lib/model/thresholds';
+import type { Observation } from '@/lib/model/observation';
+import type { DiagnosisMemory } from '@/lib/model/poll-batch';
+import type { BrokerSignals } from '@/lib/model/broker-signals';
+import type { NodeSample } from '@/lib/model/samples';
+import { HOUR_MS, SECOND_MS } from '@/lib/model/time-range';
+
+const BASELINE_SIGNALS = [
+  'produceTotalMeanMs',
+  'produceTotalP50Ms',
+  'produceTotalP99Ms',
+  'produceLocalMeanMs',
+  'produceLocalP50Ms',
+] as const;
+export type BaselineSignal = (typeof BASELINE_SIGNALS)[number];
+
+const RECENT_READINGS = 3;
+const BASELINE_READINGS = { fewest: 5, most: 180 };
+/** Load builds up before a rule fires, so a reading counts as calm only once this much calm follows. */
+const CALM_LEAD_MS = 30 * SECOND_MS;
+/** Trouble that lasts this long is the broker's new normal. */
+const NEW_NORMAL_MS = 6 * HOUR_MS;
+
+export interface BrokerView {
+  id: number;
+  /** Its signals are all null unless `status` is `read`. */
+  now: NodeSample;
+  /** Its last few readings, oldest first, ending with this poll's if it has one. */
+  recent: NodeSample[];
+  readAt: number | null;
+  /** A reading from shortly before any trouble began on it, to measure growth against. */
+  calm: NodeSample | null;
+  hasUsual: (signal: BaselineSignal) => boolean;
+  /** The median of its last readings without trouble; null with too few. */
+  usual: (signal: BaselineSignal) => number | null;
+  /** Since it started or came back; null if that is not known. */
+  secondsUp: number | null;
+  warmingUp: boolean;
+  /** When a cause of slowness last reached it. */
+  causeSeenAt: number | null;
+}
+
+interface History {
+  recent: NodeSample[];
+  readAt: number | null;
+  calm: NodeSample | null;
+  nextCalm: { at: number; sample: NodeSample } | null;
+  baselines: Map<BaselineSignal, number[]>;
+  away: boolean;
+  backAt: number | null;
+  troubledSince: number | null;
+  causeSeenAt: number | null;
+}
+
+const newHistory = (): History => ({
+  recent: [],
+  readAt: null,
+  calm: null,
+  nextCalm: null,
+  baselines: new Map(BASELINE_SIGNALS.map((signal) => [signal, []])),
+  away: false,
+  backAt: null,
+  troubledSince: null,
+  causeSeenAt: null,
+});
+
+function addToBaselines({ baselines }: History, signals: BrokerSignals) {
+  for (const [signal, values] of baselines) {
+    const value = signals[signal];
+    if (value !== null && values.push(value) > BASELINE_READINGS.most) values.shift();
+  }
+}
+
+/** Remembers what each broker looked like when it was well. */
+export function createBrokerHistory(thresholds: Thresholds, memory: DiagnosisMemory | null) {
+  const histories = new Map<number, History>();
+  const historyOf = (id: number) => {
+    const history = histories.get(id) ?? newHistory();
+    histories.set(id, history);
+    return history;
+  };
+  for (const { at, brokerId, signals } of memory?.signals ?? []) {
+    const troubled = memory?.findings.some(
+      ({ kind, since, reach }) =>
+        kind === 'latency-unexplained' && since <= at && reach.brokers.includes(brokerId),
+    );
+    if (!troubled) addToBaselines(historyOf(brokerId), signals);
+  }
+
+  function view(now: NodeSample, at: number): BrokerView {
+    const history = historyOf(now.nodeId);
+    if (history.away || now.restarted) history.backAt = at;
+    if (now.restarted) history.recent = [];
+    history.away = false;
+    if (now.status === 'read') {
+      history.recent = [...history.recent, now].slice(-RECENT_READINGS);
+      history.readAt = at;
+    }
+    const sinceBack = history.backAt === null ? Infinity : (at - history.backAt) / SECOND_MS;
+    const secondsUp = Math.min(now.signals.uptimeSeconds ?? Infinity, sinceBack);
+    const baseline = (signal: BaselineSignal) => history.baselines.get(signal) ?? [];
+    const hasUsual = (signal: BaselineSignal) =>
+      baseline(signal).length >= BASELINE_READINGS.fewest;
+    return {
+      id: now.nodeId,
+      now,
+      recent: history.recent,
+      readAt: history.readAt,
+      calm: history.calm,
+      hasUsual,
+      usual: (signal) =>
+        hasUsual(signal)
+          ? (baseline(signal).toSorted((a, b) => a - b)[baseline(signal).length >> 1] ?? null)
+          : null,
+      secondsUp: Number.isFinite(secondsUp) ? secondsUp : null,
+      warmingUp: secondsUp < thresholds.warmUpSeconds,
+      causeSeenAt: history.causeSeenAt,
+    };
+  }
+
+  return {
+    views({ nodes, at }: Observation): BrokerView[] {
+      const brokers = nodes.filter(({ role }) => role === 'broker');
+      const known = new Set(brokers.map(({ nodeId }) => nodeId));
+      for (const id of histories.keys()) if (!known.has(id) && known.size > 0) histories.delete(id);
+      for (const { nodeId, up } of brokers) if (up === false) historyOf(nodeId).away = true;
+      return brokers.filter(({ up }) => up !== false).map((node) => view(node, at));
+    },
+
+    /** Called once the rules have judged the poll. */
+    learn({ id, now }: BrokerView, at: number, trouble: 'none' | 'unexplained' | 'explained') {
+      const history = historyOf(id);
+      if (trouble === 'explained') history.causeSeenAt = at;
+      if (now.status !== 'read') return;
+      history.troubledSince = trouble === 'none' ? null : (history.troubledSince ?? at);
+      if (history.troubledSince !== null && at - history.troubledSince < NEW_NORMAL_MS) {
+        history.nextCalm = null;
+        return;
+      }
+      addToBaselines(history, now.signals);
+      if (now.signals.handlerIdle === null) return;
+      history.calm ??= now;
+      if (history.nextCalm && at - history.nextCalm.at < CALM_LEAD_MS) return;
+      history.calm = history.nextCalm?.sample ?? history.calm;
+      history.nextCalm = { at, sample: now };
+    },
+  };
+}

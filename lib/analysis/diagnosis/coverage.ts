@@ -1,0 +1,95 @@
+import type { BlindSpot, CheckMade, Coverage } from '@/lib/model/finding';
+import type { NodeSample } from '@/lib/model/samples';
+import { SECOND_MS } from '@/lib/model/time-range';
+import { formatBrokers } from '@/lib/model/units';
+import { groupBy } from '../group-by';
+import type { RuleContext } from '../rules/rule';
+
+/** How long the last poll speaks for the present. */
+export const freshForMs = (intervalMs: number): number => 3 * intervalMs + 2 * SECOND_MS;
+
+/** A scrape that overruns the interval leaves its broker's last checks standing for this long. */
+const OVERRUN_MS = 15 * SECOND_MS;
+
+function whyUnread({ status, failure }: NodeSample): string {
+  if (status === 'unconfigured') return 'no metrics address is set. Add one with --metrics.';
+  if (status === 'pending') return 'the exporter has not answered yet.';
+  return `the exporter gave no data, which does not mean that Kafka is down. ${failure?.message ?? ''}`.trim();
+}
+
+function unreadSources(context: RuleContext, overrunning: number[]): BlindSpot[] {
+  const spot = (summary: string, brokers: number[]): BlindSpot => ({
+    kind: 'coverage',
+    summary,
+    brokers,
+    essential: true,
+  });
+  const unread = context.brokers
+    .filter(({ id, now }) => now.status !== 'read' && !overrunning.includes(id))
+    .map(({ now }) => now);
+  const spots = [...groupBy(unread, ({ status, failure }) => failure?.code ?? status).values()].map(
+    (nodes) => {
+      const ids = nodes.map(({ nodeId }) => nodeId);
+      return spot(`Cannot see the metrics of ${formatBrokers(ids)}: ${whyUnread(nodes[0])}`, ids);
+    },
+  );
+  const { metadata } = context.gaps;
+  if (metadata && metadata !== 'unconfigured') {
+    spots.push(
+      spot(`Cannot see brokers or partitions: Kafka did not answer. ${metadata.message}`, []),
+    );
+  } else if (context.brokers.length === 0) spots.push(spot('No live broker is known yet.', []));
+  return spots;
+}
+
+function withBrokers(made: CheckMade[], earlier: CheckMade[], ids: number[]): CheckMade[] {
+  const kept = earlier
+    .map(({ kind, brokers }) => ({ kind, brokers: brokers.filter((id) => ids.includes(id)) }))
+    .filter(({ brokers }) => brokers.length > 0);
+  return [...groupBy([...made, ...kept], ({ kind }) => kind)].map(([kind, checks]) => ({
+    kind,
+    brokers: [...new Set(checks.flatMap(({ brokers }) => brokers))].sort((a, b) => a - b),
+  }));
+}
+
+const signature = ({ intervalMs, made, blindSpots, throttlingRuledOut }: Coverage) =>
+  JSON.stringify([
+    intervalMs,
+    throttlingRuledOut,
+    made.map(({ kind, brokers }) => `${kind} ${brokers.join()}`).sort(),
+    blindSpots
+      .map(({ kind, brokers, essential }) => `${kind} ${brokers.join()} ${essential}`)
+      .sort(),
+  ]);
+
+/** Extends the run of polls that could make the same checks, or starts the next. */
+export function nextCoverage(
+  previous: Coverage | null,
+  context: RuleContext,
+  poll: Pick<Coverage, 'made' | 'blindSpots' | 'throttlingRuledOut'>,
+): Coverage {
+  const { at, intervalMs } = context;
+  const last = previous && at - previous.until <= freshForMs(intervalMs) ? previous : null;
+  const overrunning = context.brokers
+    .filter(({ now, readAt }) => now.status === 'pending' && last && readAt !== null)
+    .filter(({ readAt }) => at - (readAt ?? 0) <= Math.max(OVERRUN_MS, freshForMs(intervalMs)))
+    .map(({ id }) => id);
+  const standing = (last?.blindSpots ?? []).filter(({ brokers }) =>
+    brokers.some((id) => overrunning.includes(id)),
+  );
+  const covered = ({ kind, brokers }: BlindSpot) =>
+    standing.some((spot) => spot.kind === kind && brokers.every((id) => spot.brokers.includes(id)));
+  const next: Coverage = {
+    since: at,
+    until: at,
+    intervalMs,
+    made: withBrokers(poll.made, last?.made ?? [], overrunning),
+    blindSpots: [
+      ...unreadSources(context, overrunning),
+      ...standing.filter(({ kind }) => kind !== 'coverage'),
+      ...poll.blindSpots.filter((spot) => !covered(spot)),
+    ],
+    throttlingRuledOut: poll.throttlingRuledOut,
+  };
+  return last && signature(last) === signature(next) ? { ...next, since: last.since } : next;
+}

@@ -1,0 +1,127 @@
+import { SECOND_MS } from '@/lib/model/time-range';
+import { formatBrokers, formatMs, formatNumber } from '@/lib/model/units';
+import { hysteresisFor, judgeable, WARMING_UP, whyMissing, type BrokerCheck } from './broker-rule';
+import { suspectFollowers } from './suspect-followers';
+import type { NodeSample } from '@/lib/model/samples';
+import type { BrokerView, Rule, RuleContext, Sighting } from './rule';
+import { inBothTenses, measured, produceTimeSource, settingWithValue, sourceOf } from './wording';
+
+/** One finding for the cluster: which follower is at fault may only come out after a few polls. */
+const KEY = 'slow-replication';
+/** A gauge catches a healthy request in flight now and then, so alone it must show a long wait. */
+const STALL_MS = SECOND_MS;
+
+interface Wait {
+  ms: number;
+  stalled: boolean;
+}
+
+/** PurgatorySize also counts finished requests until they are swept, so only its rise is telling. */
+function waitingRequests({ signals }: NodeSample, calm: NodeSample | null): number | null {
+  const before = calm?.signals.producePurgatorySize ?? null;
+  if (signals.produceDelayed !== null) return signals.produceDelayed;
+  if (signals.producePurgatorySize === null || before === null) return null;
+  return Math.max(0, signals.producePurgatorySize - before);
+}
+
+function waitOf(sample: NodeSample, { calm }: BrokerView): Wait | null {
+  const { produceRemoteMeanMs, produceRemoteP50Ms, produceRemoteP99Ms, produceRequestsPerSec } =
+    sample.signals;
+  if (produceRequestsPerSec === null) return null;
+  const waiting = waitingRequests(sample, calm);
+  // Little's law, which still gives a figure when no request completes and the histograms freeze.
+  const impliedMs =
+    waiting === null
+      ? null
+      : (SECOND_MS * waiting) / Math.max(produceRequestsPerSec, 1 / sample.seconds);
+  if (impliedMs !== null && impliedMs >= Math.max(STALL_MS, 2 * (produceRemoteMeanMs ?? 0))) {
+    return { ms: impliedMs, stalled: true };
+  }
+  if (produceRequestsPerSec === 0) return { ms: 0, stalled: false };
+  if (produceRemoteMeanMs !== null) return { ms: produceRemoteMeanMs, stalled: false };
+  const ms =
+    impliedMs === null || produceRemoteP99Ms === null
+      ? produceRemoteP50Ms
+      : Math.min(impliedMs, produceRemoteP99Ms);
+  return ms === null ? null : { ms, stalled: false };
+}
+
+const CHECK: BrokerCheck = {
+  kind: 'slow-replication',
+  topic: 'waits for followers',
+  whyBlind(broker) {
+    if (broker.warmingUp) return WARMING_UP;
+    return waitOf(broker.now, broker) ? null : whyMissing(broker, 'how long writes wait');
+  },
+};
+
+function describe(
+  waits: (Wait & { leader: BrokerView })[],
+  suspects: number[],
+  context: RuleContext,
+) {
+  const [only] = suspects.length === 1 ? suspects : [];
+  const worst = waits.reduce((a, b) => (b.ms > a.ms ? b : a));
+  const leaders = waits.map(({ leader }) => leader.id);
+  const follower =
+    only === undefined
+      ? `a follower${suspects.length > 0 && suspects.length < 4 ? ` (broker ${suspects.join(' or ')})` : ''}`
+      : `follower broker ${only}`;
+  const threshold = `over ${formatMs(context.thresholds.replicationWaitMs)}`;
+  return {
+    kind: 'slow-replication',
+    key: KEY,
+    severity: 'warning',
+    subject: only === undefined ? {} : { broker: only },
+    reach: { brokers: leaders, topics: null },
+    // Evidence that names the follower is worth more than a longer wait.
+    intensity: (only === undefined ? 0 : 1e9) + worst.ms,
+    ...inBothTenses((t) =>
+      worst.stalled
+        ? `Writes with acks=all to ${formatBrokers(leaders)} ${t('are', 'were')} stuck waiting for ${follower}, which ${t('has', 'had')} stalled while still in the ISR.`
+        : `Writes with acks=all to ${formatBrokers(leaders)} ${t('wait', 'waited')} ${formatMs(worst.ms)} for ${follower}, which ${t('is', 'was')} slow but still in the ISR.`,
+    ),
+    evidence: waits.slice(0, 5).flatMap(({ leader: { id, now, calm }, ms, stalled }) =>
+      stalled
+        ? {
+            label: `Writes waiting on broker ${id}`,
+            observed: `${formatNumber(waitingRequests(now, calm) ?? 0)}, with ${formatNumber(now.signals.produceRequestsPerSec ?? 0)} completing a second`,
+            threshold: `a wait of over ${formatMs(STALL_MS)}`,
+            source: sourceOf('produceDelayed'),
+          }
+        : measured(`Wait for followers on broker ${id}`, ms, formatMs, {
+            before: calm?.signals.produceRemoteMeanMs ?? calm?.signals.produceRemoteP50Ms,
+            threshold,
+            source: produceTimeSource('Remote'),
+          }),
+    ),
+    advice: [
+      {
+        text:
+          only === undefined
+            ? 'The data cannot tell which follower is behind, or whether the network between the brokers is at fault. Check each follower’s disk, GC and link to these leaders.'
+            : `The waits show on the leaders, but broker ${only} is the follower that they have in common. Check its disk, GC and network link. Stopping it cleanly takes it out of the ISRs at once, if min ISR allows.`,
+      },
+      {
+        text: `A follower is evicted only after ${settingWithValue(context, worst.leader.id, 'replica.lag.time.max.ms')} without catching up. If it is short of threads rather than bandwidth, raise ${settingWithValue(context, only ?? worst.leader.id, 'num.replica.fetchers')}.`,
+      },
+    ],
+  } satisfies Sighting;
+}
+
+export const slowReplication: Rule = (context) => {
+  const { brokers, blindSpots, made } = judgeable(CHECK, context);
+  const is = hysteresisFor(KEY, context);
+  const isLong = (wait: Wait | null): wait is Wait =>
+    is.above(wait?.ms ?? null, context.thresholds.replicationWaitMs);
+  const waits = brokers.flatMap((leader) => {
+    const wait = waitOf(leader.now, leader);
+    return isLong(wait) ? [{ ...wait, leader }] : [];
+  });
+  if (waits.length === 0) return { conditions: [], made, blindSpots };
+
+  const waitsLately = (leader: BrokerView) =>
+    leader.recent.slice(-2).some((sample) => isLong(waitOf(sample, leader)));
+  const suspects = suspectFollowers(context.brokers.filter(waitsLately), context);
+  return { conditions: [describe(waits, suspects, context)], made, blindSpots };
+};

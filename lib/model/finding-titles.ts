@@ -1,0 +1,26 @@
+import type { CheckKind } from './finding';
+
+export const FINDING_TITLES: Record<CheckKind, string> = {
+  'broker-down': 'Broker down',
+  'partition-offline': 'Partitions offline',
+  'under-min-isr': 'Under min ISR',
+  'gc-pressure': 'GC pressure',
+  'link-saturated': 'Link saturated',
+  'slow-storage': 'Slow storage',
+  'handler-saturated': 'Handlers saturated',
+  'network-threads-saturated': 'Network threads saturated',
+  'isr-flapping': 'ISR flapping',
+  'slow-replication': 'Slow replication',
+  'request-errors': 'Request errors',
+  'latency-unexplained': 'Unexplained latency',
+  'client-throttled': 'Client throttled',
+  'under-replicated': 'Under-replicated',
+  'no-default-quota': 'No default quota',
+  'partition-skew': 'Partition skew',
+  'partitions-added': 'Partitions added',
+  'small-batches': 'Small batches',
+  'risky-config': 'Risky settings',
+  'controller-quorum': 'Controller quorum',
+  'client-side': 'The client’s own side',
+  coverage: 'Missing data',
+};
