@@ -298,6 +298,41 @@ describeOnBothDatabases('the store', (database) => {
     ]);
   });
 
+  it('does not count a topic twice when its leader moves', async () => {
+    const topics = [
+      { topic: 't', bytesInPerSec: 100, bytesOutPerSec: 0, messagesInPerSec: 1, batchesPerSec: 1 },
+    ];
+    const { id, store } = await stored(
+      batch(at(0), { nodes: [node(1, { topics }), node(2)] }),
+      batch(at(1), { nodes: [node(1), node(2, { topics })] }),
+      batch(at(2), { nodes: [node(1, { status: 'failed' })] }),
+    );
+    expect(await store.topicSummaries(id, polls(0, 2))).toMatchObject([
+      { bytesInPerSec: 50 },
+      { bytesInPerSec: 50 },
+    ]);
+  });
+
+  it('keeps a group of which nothing could be read', async () => {
+    const unread = [null, null];
+    const lag = {
+      groupId: 'g',
+      topic: 't',
+      lagRecords: unread,
+      lagSeconds: unread,
+      consumedPerSec: unread,
+    };
+    const { id, store } = await stored(
+      batch(at(0), { offsets: { seconds: 0, partitionRates: [], groupLag: [lag] } }),
+    );
+    expect(await store.groupLag(id, polls(0, 0), { groupId: 'g' })).toEqual([
+      { ...lag, at: at(0) },
+    ]);
+    expect((await store.groupLagSeries(id, polls(0, 0), lag)).lines).toMatchObject([
+      { lagRecords: [null] },
+    ]);
+  });
+
   it('hands a restarted collector what is still open', async () => {
     const ended = finding({ id: 'ended', until: at(0) });
     const unrelated = finding({ id: 'unrelated', until: at(0), incidentId: null });

@@ -11,6 +11,7 @@ import {
   type ClusterRegistration,
 } from './writes/clusters';
 import { writePoll, type WriteCache } from './writes/write-poll';
+import { NO_SUCH_PARTITION, sqlState } from './sql-state';
 
 export interface Writer {
   /** Gives the cluster's id, which is the same each time. */
@@ -37,7 +38,12 @@ export function createWriter(connection: Connection, logger: Logger): Writer {
     async writePoll(clusterId, batch) {
       const cache = caches.get(clusterId) ?? null;
       caches.delete(clusterId);
-      caches.set(clusterId, await writePoll(pool, clusterId, batch, cache));
+      const next = await writePoll(pool, clusterId, batch, cache).catch((error: unknown) => {
+        // An old poll's table partition may have expired since the previous write.
+        if (sqlState(error) !== NO_SUCH_PARTITION) throw error;
+        return writePoll(pool, clusterId, batch, null);
+      });
+      caches.set(clusterId, next);
     },
     setHalted: (clusterId, why) => setHalted(pool, clusterId, why),
     deleteCluster(clusterId) {

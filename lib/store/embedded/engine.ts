@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Logger } from '@/lib/model/logger';
 import { formatDuration } from '@/lib/model/units';
+import { QUERY_CUT_OFF } from '../sql-state';
 import { createQueue } from './queue';
 
 type Request = { type: 'reset' | 'close' } | { type: 'protocol'; messages: Uint8Array[] };
@@ -37,7 +38,7 @@ export function createEngine(pgDir: string, deadlineMs: number, logger: Logger):
       await worker.terminate();
       const failure = signal.aborted
         ? Object.assign(new Error(`A query was cut off after ${formatDuration(deadlineMs)}.`), {
-            code: '57014', // What PostgreSQL's own statement timeout gives.
+            code: QUERY_CUT_OFF,
           })
         : error;
       logger.warn('Reopening the embedded database', { cause: String(failure) });

@@ -2,8 +2,7 @@ import type { Retention } from '@/lib/model/cluster-settings';
 import { listPartitions, lockPartitions, type TablePartition } from '../series/table-partitions';
 import { ALL_TIERS, TIERS } from '../series/tiers';
 import type { Sql, SqlPool } from '../sql';
-
-const LOCK_NOT_AVAILABLE = '55P03';
+import { LOCK_NOT_AVAILABLE, sqlState } from '../sql-state';
 
 async function drop(sql: Sql, { name, tier, from, before }: TablePartition): Promise<boolean> {
   // Polls queue behind a waiting DROP, so it gives way to a long read and tries again next time.
@@ -41,8 +40,8 @@ export async function expireFrames(
       if (partition.before > now - keptMs) break;
       const isGone = await pool
         .transaction((sql) => drop(sql, partition))
-        .catch((error: { code?: string }) => {
-          if (error.code !== LOCK_NOT_AVAILABLE) throw error as Error;
+        .catch((error: unknown) => {
+          if (sqlState(error) !== LOCK_NOT_AVAILABLE) throw error;
           return false;
         });
       if (!isGone) return;

@@ -2,12 +2,10 @@ import type { GroupLagLine, TimeSeries } from '@/lib/model/history';
 import type { TimeRange } from '@/lib/model/time-range';
 import { reported } from '../series/cell-values';
 import { chart } from '../series/chart';
-import { WHOLE_CLUSTER } from '../series/kinds';
+import { LAG_PARTITIONS, WHOLE_CLUSTER } from '../series/kinds';
 import type { ChartOptions } from '../series/resolution';
 import { keysById } from '../series/series-keys';
 import type { Sql } from '../sql';
-
-const PRESENT = 3;
 
 /** Lag is each bucket's peak, and consumption its mean. */
 export async function groupLagSeries(
@@ -27,7 +25,7 @@ export async function groupLagSeries(
   if (!offsetsRead || !group) return { ...found, lines: [] };
 
   // A round of offsets that leaves the group out found it idle and without lag.
-  const present = group.cells(PRESENT);
+  const present = group.cells(LAG_PARTITIONS);
   const idleSeconds = offsetsRead.cells().map(({ seconds }, bucket) => {
     const idle = seconds - (present[bucket]?.seconds ?? 0);
     return idle > seconds / 1000 ? idle : 0;

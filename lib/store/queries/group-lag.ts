@@ -1,7 +1,7 @@
 import type { GroupLag } from '@/lib/model/samples';
 import type { TimeRange } from '@/lib/model/time-range';
 import { meanOf } from '../series/cell-values';
-import { KINDS } from '../series/kinds';
+import { KINDS, LAG_PARTITIONS } from '../series/kinds';
 import { findKeys } from '../series/series-keys';
 import { summarize } from '../series/summarize';
 import { POLLS } from '../series/tiers';
@@ -24,30 +24,27 @@ export async function groupLag(
   );
   if (!last) return [];
   const { at } = last;
-  const only =
-    filter.topic === undefined
-      ? undefined
-      : await findKeys(sql, clusterId, 'partitionLag', { startingWith: [filter.topic] });
-  const totals = await summarize(sql, clusterId, 'partitionLag', { from: at, to: at }, only);
+  const lastRead = async <Name extends 'groupLag' | 'partitionLag'>(kind: Name) => {
+    const { topic } = filter;
+    const only =
+      topic === undefined
+        ? undefined
+        : await findKeys(sql, clusterId, kind, { startingWith: [topic] });
+    return summarize(sql, clusterId, kind, { from: at, to: at }, only);
+  };
 
   const lags = new Map<string, GroupLag & { at: number }>();
-  for (const { key, cell } of totals) {
+  for (const { key, cell } of await lastRead('groupLag')) {
+    if (key.length === 0 || (filter.groupId ?? key[1]) !== key[1]) continue;
+    const [topic, groupId] = key;
+    const unread = () => new Array<number | null>(cell(LAG_PARTITIONS).peak).fill(null);
+    const columns = { lagRecords: unread(), lagSeconds: unread(), consumedPerSec: unread() };
+    lags.set(JSON.stringify(key), { at, groupId, topic, ...columns });
+  }
+  for (const { key, cell } of await lastRead('partitionLag')) {
     const [topic, groupId, partition] = key;
-    if (filter.groupId !== undefined && filter.groupId !== groupId) continue;
-    const name = JSON.stringify([topic, groupId]);
-    const lag = lags.get(name) ?? {
-      at,
-      groupId,
-      topic,
-      lagRecords: [],
-      lagSeconds: [],
-      consumedPerSec: [],
-    };
-    lags.set(name, lag);
-    COLUMNS.forEach((column, field) => {
-      while (lag[column].length < partition) lag[column].push(null);
-      lag[column][partition] = meanOf(cell(field));
-    });
+    const lag = lags.get(JSON.stringify([topic, groupId]));
+    if (lag) COLUMNS.forEach((column, field) => (lag[column][partition] = meanOf(cell(field))));
   }
   return [...lags.values()];
 }

@@ -24,7 +24,7 @@ export const KINDS = {
   topic: { code: 3, fields: 4, polls: ROUNDED, rollups: MEAN_AND_PEAK },
   address: { code: 4, fields: 1, polls: EXACT, rollups: MEAN_AND_PEAK },
   partitionRate: { code: 5, fields: 1, polls: EXACT, rollups: MEAN_AND_PEAK },
-  /** Over a topic: records behind, seconds behind, records consumed a second, and 1 for present. */
+  /** Over a topic: records behind, seconds behind, records consumed a second, and partitions. */
   groupLag: { code: 6, fields: 4, polls: EXACT, rollups: MEAN_AND_PEAK },
   /** The first three for each partition. */
   partitionLag: { code: 7, fields: 3, polls: EXACT, rollups: null },
@@ -36,7 +36,8 @@ export type KindName = keyof typeof KINDS;
 export interface SeriesKeys {
   broker: [BrokerSignal];
   client: [clientId: string | null, user: string | null, QuotaType, grouped: boolean];
-  topic: [topic: string];
+  /** The empty key counts the seconds for which the broker's topics were measured. */
+  topic: [] | [topic: string];
   address: [ip: string];
   /**
    * A still topic stores nothing, so the empty key counts the seconds for which offsets were read,
@@ -50,6 +51,9 @@ export interface SeriesKeys {
 
 /** The source of series that come from the admin API and belong to no broker. */
 export const WHOLE_CLUSTER = 0;
+
+/** The field of `groupLag` that is set whenever the group was reported at all. */
+export const LAG_PARTITIONS = 3;
 
 export const formatOf = (kind: Kind, tier: Tier): FrameFormat =>
   tier === POLLS ? kind.polls : (kind.rollups ?? kind.polls);

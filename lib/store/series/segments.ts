@@ -34,6 +34,8 @@ export async function loadTierState(sql: Sql, clusterId: number): Promise<TierSt
  * the whole period.
  */
 export function planSegments(range: TimeRange, coarsest: Tier, state: TierState): Segment[] {
+  const first = Math.ceil(range.from);
+
   function cover(tier: Tier, from: number, before: number): Segment[] {
     if (from >= before) return [];
     if (tier === POLLS) return [{ tier, from, before }];
@@ -42,11 +44,9 @@ export function planSegments(range: TimeRange, coarsest: Tier, state: TierState)
     const horizon = Math.min(...state.horizons.slice(0, tier));
     const start = from < horizon ? floorTo(from, periodMs) : ceilTo(from, periodMs);
     // A range that ends on a period's first millisecond does not take in that whole period.
-    const end =
-      before <= horizon
-        ? Math.max(ceilTo(before - 1, periodMs), start + periodMs)
-        : floorTo(before, periodMs);
-    if (start >= end) return cover(below, from, before);
+    const grownEnd = ceilTo(from === first ? Math.max(before - 1, from + 1) : before - 1, periodMs);
+    const end = before <= horizon ? grownEnd : floorTo(before, periodMs);
+    if (start >= end) return before <= horizon ? [] : cover(below, from, before);
 
     const segments = cover(below, from, start);
     let next = start;
@@ -62,7 +62,7 @@ export function planSegments(range: TimeRange, coarsest: Tier, state: TierState)
     segments.push({ tier, from: next, before: end });
     return before <= horizon ? segments : [...segments, ...cover(below, end, before)];
   }
-  return joinNeighbours(cover(coarsest, Math.ceil(range.from), Math.floor(range.to) + 1));
+  return joinNeighbours(cover(coarsest, first, Math.floor(range.to) + 1));
 }
 
 function joinNeighbours(segments: Segment[]): Segment[] {

@@ -44,6 +44,9 @@ function* nodeSeries(node: NodeSample, seconds: number): Generator<Readings> {
     key: [t.topic],
     values: [t.bytesInPerSec, t.bytesOutPerSec, t.messagesInPerSec, t.batchesPerSec],
   }));
+  const hasRates = topics.some(({ values }) => values.some((value) => value !== null));
+  if (hasRates || (node.status === 'read' && topics.length === 0))
+    topics.push({ key: [], values: [1] });
   yield group('topic', node.nodeId, seconds, topics);
 
   const addresses = node.addresses.map(({ ip, connectionsPerSec }): Reading<'address'> => ({
@@ -72,7 +75,7 @@ function lagTotal(lag: GroupLag): Reading<'groupLag'> {
       over(lag.lagRecords, plus),
       over(lag.lagSeconds, Math.max),
       over(lag.consumedPerSec, plus),
-      1,
+      lag.lagRecords.length,
     ],
   };
 }

@@ -1,0 +1,157 @@
+import { expect, it } from 'vitest';
+import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
+import { batch, client, finding, incident, node, T0 } from '../testing/batches';
+import { describeOnBothDatabases, newCluster } from '../testing/both-databases';
+
+const CHECKOUT = { clientId: 'checkout', user: null, quotaType: 'produce' };
+
+/** Ten minutes across midnight. Polls 28 to 30 are throttled, and `brief` lives for one. */
+function history(start) {
+  return Array.from({ length: 60 }, (_, poll) => {
+    const isThrottled = poll >= 28 && poll <= 30;
+    const clients = [client('checkout', isThrottled ? 2000 : 1000, isThrottled ? 250 : 0)];
+    const lag = {
+      groupId: 'g',
+      topic: 't',
+      lagRecords: [poll],
+      lagSeconds: [1],
+      consumedPerSec: [4],
+    };
+    return batch(start - 5 * MINUTE_MS + poll * 10_000, {
+      nodes: [
+        node(1, {
+          signals: { handlerIdle: isThrottled ? 0.1 : 0.9, isrShrinks: isThrottled ? 1 : 0 },
+          clients: poll === 7 ? [client('brief', 8, null), ...clients] : clients,
+          topics: [
+            {
+              topic: 't',
+              bytesInPerSec: poll,
+              bytesOutPerSec: null,
+              messagesInPerSec: 1,
+              batchesPerSec: 1,
+            },
+          ],
+        }),
+      ],
+      offsets: {
+        seconds: 10,
+        groupLag: [lag],
+        partitionRates: isThrottled ? [{ topic: 't', seconds: 10, recordsPerSec: [20] }] : [],
+      },
+    });
+  });
+}
+
+describeOnBothDatabases('maintenance', (database) => {
+  // Tests share the tables, so each has years of its own.
+  let start = T0;
+  async function stored(batches = history) {
+    start += 1000 * DAY_MS;
+    const id = await newCluster(database());
+    for (const each of batches(start)) await database().writer.writePoll(id, each);
+    const maintainAfter = (ms) => database().writer.maintain(DEFAULT_RETENTION, start + ms);
+    return {
+      id,
+      maintainAfter,
+      range: { from: start - DAY_MS, to: start + DAY_MS },
+      ...database(),
+    };
+  }
+  const rows = (text, ...values) => database().connection.writes.rows(text, values);
+  const tiersOf = async (id) =>
+    (await rows('SELECT DISTINCT tier FROM frames WHERE cluster_id = $1 ORDER BY 1', id)).map(
+      ({ tier }) => tier,
+    );
+
+  it('gives the same totals and peaks at every age, then gives the space back', async () => {
+    const { id, store, range, maintainAfter } = await stored();
+    for (const [ageMs, tiers] of [
+      [MINUTE_MS, [0, 1, 2, 3]],
+      [10 * MINUTE_MS, [0, 1, 2, 3]],
+      [30 * DAY_MS, [1, 2, 3]],
+      [300 * DAY_MS, [2, 3]],
+    ]) {
+      await maintainAfter(ageMs);
+      expect(await tiersOf(id)).toEqual(tiers);
+      for (const asked of [range, { from: start - 301_234, to: start + 301_234 }]) {
+        const clients = await store.clientSummaries(id, asked);
+        expect(
+          Object.fromEntries(clients.map(({ clientId, brokers }) => [clientId, brokers[0]])),
+        ).toEqual({
+          checkout: {
+            brokerId: 1,
+            meanUsage: expect.closeTo(1050, 0),
+            peakUsage: 2000,
+            peakThrottleMs: 250,
+            throttledSeconds: 30,
+            measuredSeconds: 600,
+          },
+          brief: {
+            brokerId: 1,
+            meanUsage: 8,
+            peakUsage: 8,
+            peakThrottleMs: null,
+            throttledSeconds: 0,
+            measuredSeconds: 10,
+          },
+        });
+        const [line] = (await store.clientSeries(id, asked, { series: [CHECKOUT] })).lines;
+        expect(line.throttledSeconds.reduce((sum, seconds) => sum + seconds)).toBe(30);
+      }
+      expect(await store.brokerSummaries(id, range)).toMatchObject([
+        {
+          signals: { handlerIdle: expect.closeTo(0.86), isrShrinks: 3, networkIdle: null },
+          lowest: { handlerIdle: 0.1 },
+        },
+      ]);
+      expect(await store.topicSummaries(id, range)).toMatchObject([
+        { bytesInPerSec: 29.5, peakBytesInPerSec: 59, bytesOutPerSec: null },
+      ]);
+      expect(await store.partitionRates(id, range, 't')).toMatchObject([{ recordsPerSec: [1] }]);
+      const [lag] = (await store.groupLagSeries(id, range, { groupId: 'g', topic: 't' })).lines;
+      expect(Math.max(...lag.lagRecords)).toBe(59);
+    }
+
+    await maintainAfter(460 * DAY_MS);
+    expect(await rows(`SELECT inhrelid FROM pg_inherits`)).toEqual([]);
+    for (const table of ['series', 'series_lists', 'polls', 'coverage']) {
+      expect(await rows(`SELECT 1 FROM ${table}`), table).toEqual([]);
+    }
+  });
+
+  it('takes in a late poll, even once the polls around it have expired', async () => {
+    const { id, store, writer, range, maintainAfter } = await stored();
+    let expected = 30;
+    for (const ageMs of [DAY_MS + HOUR_MS, 30 * DAY_MS, 300 * DAY_MS]) {
+      await maintainAfter(ageMs);
+      await writer.writePoll(
+        id,
+        batch(start + expected, { nodes: [node(1, { clients: [client('checkout', 1, 9)] })] }),
+      );
+      expected += 10;
+      const throttledSeconds = async () =>
+        (await store.clientSummaries(id, range, CHECKOUT))[0].brokers[0].throttledSeconds;
+      if (ageMs < 2 * DAY_MS) expect(await throttledSeconds()).toBe(expected);
+      await maintainAfter(ageMs);
+      await maintainAfter(ageMs);
+      expect(await throttledSeconds()).toBe(expected);
+    }
+  });
+
+  it("keeps an incident's evidence and charts after every sample has gone", async () => {
+    const { id, store, maintainAfter } = await stored((midnight) => {
+      const [since, until] = [midnight - 20_000, midnight];
+      const closing = batch(midnight + HOUR_MS, {
+        findings: [finding({ since, until })],
+        incidents: [incident({ openedAt: since, closedAt: until })],
+      });
+      return [...history(midnight), closing];
+    });
+    const fresh = await store.incident(id, 'i1');
+    expect(fresh.charts.clients.lines[0].peakThrottleMs.filter(Boolean)).toEqual([250, 250, 250]);
+    await maintainAfter(460 * DAY_MS);
+    expect(await tiersOf(id)).toEqual([]);
+    expect(await store.incident(id, 'i1')).toEqual(fresh);
+  });
+});
