@@ -1,0 +1,121 @@
+import type { BlindSpot, CheckMade, Coverage } from '@/lib/model/finding';
+import type { TimeRange } from '@/lib/model/time-range';
+import { formatDuration } from '@/lib/model/units';
+import { freshForMs } from '../diagnosis/coverage';
+import { groupBy } from '../group-by';
+import { touches } from './scope';
+
+/** Of the range, for a verdict of `healthy`; more is asked of one whose end was not seen. */
+const ENOUGH = { withEnd: 0.5, withoutEnd: 0.9 };
+/** The first rates take two polls, which is not worth a mention once it has passed. */
+const BRIEF_POLLS = 2;
+
+/** How well a range was seen. */
+export interface Sight {
+  /** The range ends about now. */
+  live: boolean;
+  /** The essential checks were made at its end. */
+  seesEnd: boolean;
+  /** Why the verdict cannot be `healthy`; null if it can. */
+  shortfall: string | null;
+  /** Set where a fair part of the range was not seen. */
+  seenMs: number | null;
+  made: CheckMade[];
+  blindSpots: BlindSpot[];
+}
+
+interface Span {
+  run: Coverage;
+  ms: number;
+  holdsEnd: boolean;
+}
+
+/** A poll speaks for the interval before it, and the latest one also for a little while after. */
+export function spansOf(coverage: Coverage[], { from, to }: TimeRange, now: number): Span[] {
+  return coverage.flatMap((run, index) => {
+    const next = coverage[index + 1];
+    const start = Math.max(run.since - run.intervalMs, coverage[index - 1]?.until ?? -Infinity);
+    const fresh = run.until + freshForMs(run.intervalMs);
+    const joined = next && next.since <= fresh ? next.since - next.intervalMs : null;
+    const end = Math.max(
+      run.until,
+      joined ?? (!next && now <= fresh ? now : run.until + run.intervalMs),
+    );
+    if (start > to || end < from || (next && end === from && from < to)) return [];
+    return { run, ms: Math.min(end, to) - Math.max(start, from), holdsEnd: end >= to };
+  });
+}
+
+const totalMs = (spans: Span[]) => spans.reduce((sum, { ms }) => sum + ms, 0);
+const identity = ({ kind, brokers }: BlindSpot) => `${kind} ${brokers.join()}`;
+const missing = (summary: string, essential: boolean): BlindSpot => ({
+  kind: 'coverage',
+  summary,
+  brokers: [],
+  essential,
+});
+
+function earlierBlindSpots(
+  spans: Span[],
+  spotsOf: (span: Span) => BlindSpot[],
+  listed: BlindSpot[],
+) {
+  const pairs = spans.flatMap((span) => spotsOf(span).map((spot) => ({ span, spot })));
+  return [...groupBy(pairs, ({ spot }) => identity(spot))].flatMap(([key, group]) => {
+    const [{ span, spot }] = group;
+    const ms = totalMs(group.map((pair) => pair.span));
+    const brief = ms <= BRIEF_POLLS * span.run.intervalMs && ms < totalMs(spans) / 2;
+    if (brief || listed.some((other) => identity(other) === key)) return [];
+    const summary = `For ${formatDuration(ms)} of this range: ${spot.summary}`;
+    return { ...spot, summary, essential: false };
+  });
+}
+
+export function sightOf(
+  coverage: Coverage[],
+  { range, now, brokers }: { range: TimeRange; now: number; brokers: number[] | null },
+): Sight {
+  const spans = spansOf(coverage, range, now);
+  const last = spans.at(-1);
+  if (!last) {
+    const shortfall = 'Nothing was collected in this range.';
+    const advice = 'Check that the collector is running, or pick another range.';
+    const blindSpots = [missing(`${shortfall} ${advice}`, true)];
+    return { live: false, seesEnd: false, shortfall, seenMs: 0, made: [], blindSpots };
+  }
+
+  const spotsOf = ({ run }: Span) =>
+    run.blindSpots.filter((spot) => touches(brokers, spot.brokers));
+  const essentialOf = (span: Span) => spotsOf(span).filter(({ essential }) => essential);
+  const rangeMs = range.to - range.from;
+  const polledMs = totalMs(spans);
+  const seenMs = totalMs(spans.filter((span) => essentialOf(span).length === 0));
+  const live = now - range.to <= freshForMs(last.run.intervalMs);
+  const seesEnd = last.holdsEnd && essentialOf(last).length === 0;
+  // On a live view, time before the collector started only qualifies the answer.
+  const enough = seesEnd
+    ? seenMs >= ENOUGH.withEnd * (live ? polledMs : rangeMs)
+    : !live && seenMs > ENOUGH.withoutEnd * rangeMs;
+
+  const blindSpots = spotsOf(last).toSorted((a, b) => Number(b.essential) - Number(a.essential));
+  blindSpots.push(...earlierBlindSpots(spans, essentialOf, blindSpots));
+  const unpolled = rangeMs - polledMs > BRIEF_POLLS * last.run.intervalMs;
+  if (!last.holdsEnd) {
+    const silence = formatDuration(range.to - last.run.until);
+    const summary = `Nothing was collected in the last ${silence} of this range. Check that the collector is running.`;
+    blindSpots.unshift(missing(summary, !enough));
+  } else if (unpolled) {
+    const summary = `Nothing was collected for ${formatDuration(rangeMs - polledMs)} of this range.`;
+    blindSpots.push(missing(summary, false));
+  }
+  const tooLittle = `Only ${formatDuration(seenMs)} of this range was measured, though nothing was wrong in that time.`;
+  return {
+    live,
+    seesEnd,
+    shortfall: enough ? null : seesEnd ? tooLittle : (blindSpots[0]?.summary ?? tooLittle),
+    seenMs:
+      rangeMs - seenMs > Math.max(rangeMs / 10, BRIEF_POLLS * last.run.intervalMs) ? seenMs : null,
+    made: last.run.made,
+    blindSpots,
+  };
+}

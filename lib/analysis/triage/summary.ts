@@ -1,0 +1,95 @@
+import type { TimeRange } from '@/lib/model/time-range';
+import type { Verdict } from '@/lib/model/triage';
+import { formatCount, formatDuration } from '@/lib/model/units';
+import { byUrgency, inItsTense, type InRange } from './reported-findings';
+import type { Sight } from './sight';
+
+export interface Answer {
+  verdict: Verdict;
+  /** Of the client, user or topic that was asked about. */
+  name: string | null;
+  range: TimeRange;
+  sight: Sight;
+  /** Why the verdict cannot be `healthy`; null if it can. */
+  doubt: string | null;
+  /** What makes the verdict, by root cause. */
+  slow: InRange[];
+  throttled: InRange[];
+  /** What holds beside the verdict, such as a risk to durability. */
+  warnings: InRange[];
+}
+
+const clause = (sentence: string) =>
+  (/^[A-Z]{2}/.test(sentence)
+    ? sentence
+    : sentence.charAt(0).toLowerCase() + sentence.slice(1)
+  ).replace(/\.$/, '');
+
+/** The most urgent one, and how many others there are. */
+function lead(findings: InRange[], noun: string): string | null {
+  const [first] = findings.toSorted(byUrgency);
+  if (!first) return null;
+  const others = new Set(findings.map(({ key }) => key)).size - 1;
+  return (
+    clause(inItsTense(first)) + (others > 0 ? ` (and ${formatCount(others, `other ${noun}`)})` : '')
+  );
+}
+
+function present(answer: Answer): string {
+  const { name, sight, doubt } = answer;
+  const slow = lead(
+    answer.slow.filter(({ ongoing }) => ongoing),
+    'cause',
+  );
+  const throttled = lead(
+    answer.throttled.filter(({ ongoing }) => ongoing),
+    'client',
+  );
+  const forWhom = name ? ` for ${name}` : '';
+  if (slow && throttled) return `Kafka is both slow and throttling: ${slow}, and ${throttled}.`;
+  if (slow) return `Kafka is slow${forWhom}: ${slow}.`;
+  if (throttled) {
+    return sight.seesEnd
+      ? `Kafka is throttling, not slow: ${throttled}.`
+      : `Kafka is throttling: ${throttled}. Whether the brokers are fine too cannot be told.`;
+  }
+  if (answer.verdict === 'healthy') {
+    const seen =
+      sight.seenMs === null
+        ? ''
+        : `, going by the ${formatDuration(sight.seenMs)} that could be measured`;
+    return `Kafka is neither slow nor throttling${name ? ` ${name}` : ''}${seen}.`.replace(
+      'throttling topic',
+      'throttling for topic',
+    );
+  }
+  if (answer.verdict === 'unknown') {
+    return `Cannot tell whether Kafka is slow or throttling${forWhom}. ${doubt}`;
+  }
+  const when = sight.live ? 'now' : 'at the end of this range';
+  return sight.seesEnd ? `Kafka is fine${forWhom} ${when}.` : `Cannot tell how Kafka is ${when}.`;
+}
+
+function past({ range, sight, ...answer }: Answer): string[] {
+  const groups = [
+    [answer.slow, 'cause'],
+    [answer.throttled, 'client'],
+  ] as const;
+  const ended = groups.flatMap(([findings, noun]) => {
+    const holding = new Set(findings.filter(({ ongoing }) => ongoing).map(({ key }) => key));
+    const over = findings.filter(({ key }) => !holding.has(key));
+    const [first] = over.toSorted(byUrgency);
+    if (!first) return [];
+    const ago = formatDuration(range.to - first.lastHeldAt);
+    const when = `${first.until === null ? 'When last seen,' : 'Until'} ${ago} ${sight.live ? 'ago' : 'before its end'}`;
+    return `${when}, ${lead(over, noun)}.`;
+  });
+  return ended;
+}
+
+/** Leads with what holds at the end of the range; what has ended follows in the past tense. */
+export function summarise(answer: Answer): string {
+  const holding = [...answer.slow, ...answer.throttled].some(({ ongoing }) => ongoing);
+  const warning = holding ? null : lead(answer.warnings, 'warning');
+  return [present(answer), ...(warning ? [`However, ${warning}.`] : []), ...past(answer)].join(' ');
+}
