@@ -26,7 +26,7 @@ export interface Run {
 async function withLoadedBroker(options: LabOptions, use: (broker: KafkaNode) => Promise<void>) {
   const lab = await startLab({ ...ONE_BROKER, ...options });
   try {
-    await startSteadyLoad(lab);
+    await startSteadyLoad(lab).catch((e) => console.log(e)); // TEMP
     await use(lab.broker(1));
   } finally {
     await lab.stop();

@@ -79,12 +79,12 @@ export async function startSteadyLoad(lab: Lab): Promise<void> {
   await waitFor(
     'every producer, and throttling',
     async () => {
-      const beans = Object.values(await broker.jolokia.matching('kafka.server:type=Produce,*'));
-      return (
-        beans.filter((bean) => 'byte-rate' in bean).length >= PRODUCERS.length &&
-        beans.some((bean) => typeof bean['throttle-time'] === 'number')
-      );
+      const found = await broker.jolokia.matching('kafka.server:type=Produce,*');
+      const sensors = Object.values(found).filter((bean) => 'byte-rate' in bean);
+      const isThrottling = sensors.some((bean) => typeof bean['throttle-time'] === 'number');
+      if (sensors.length >= PRODUCERS.length && isThrottling) return true;
+      throw new Error(`The broker has ${JSON.stringify(found)}.`);
     },
-    { timeoutMs: 60_000 },
+    { timeoutMs: 20_000 },
   );
 }

@@ -1,0 +1,85 @@
+import { readdirSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { fixture, without } from './testing/fixtures';
+import { readerOf, scrapeOf, valueOf } from './testing/reading';
+import { fakeExporter, serve } from './testing/servers';
+
+function open(url) {
+  const reader = readerOf(url);
+  onTestFinished(() => reader.close());
+  return () => scrapeOf(reader);
+}
+
+const PAGES = readdirSync(new URL('fixtures', import.meta.url))
+  .filter((file) => file.endsWith('.txt.gz'))
+  .map((file) => file.replace(/\.gz$/, ''));
+
+test.each(PAGES)('%s reads the same through name[]', async (name) => {
+  const exporter = await fakeExporter(fixture(name));
+  const read = open(exporter.url);
+  const whole = await read();
+  expect({ ...(await read()), bytes: 0 }).toEqual({ ...whole, bytes: 0 });
+  const isFiltered = !name.startsWith('example-kraft.extended');
+  expect(exporter.asked.map((names) => names.length > 0)).toEqual([false, isFiltered]);
+  // Proxies commonly refuse a request line of over 8 KiB.
+  expect(exporter.asked[1].join('&name%5B%5D=').length).toBeLessThan(8000);
+});
+
+test('the first client of a quota type is seen at once', async () => {
+  const page = fixture('confluent.1.0.1.txt');
+  const exporter = await fakeExporter(without(page, /^kafka_server_fetch_/));
+  const read = open(exporter.url);
+  await read();
+  exporter.page = page;
+  expect(valueOf(await read(), 'fetchByteRate', { clientId: 'reader, the' })).toBeGreaterThan(0);
+});
+
+test('every change of dialect is noticed within the same read', async () => {
+  const dialects = [
+    'confluent',
+    'example-2_0_0',
+    'example-kraft',
+    'strimzi',
+    'bitnami',
+    'no-rules',
+    'brakelight',
+  ];
+  // Exporter 1.x counts a reload only on the scrape after it.
+  const pageOf = (dialect) => without(fixture(`${dialect}.1.0.1.txt`), /^jmx_config_reload/);
+  const exporter = await fakeExporter('');
+  const read = open(exporter.url);
+  for (const from of dialects) {
+    for (const to of dialects) {
+      exporter.page = pageOf(from);
+      await read();
+      exporter.page = pageOf(to);
+      expect((await read()).dialect, `from ${from}`).toBe(to);
+    }
+  }
+});
+
+test('added rules are noticed by the reload counter, or else within 61 reads', async () => {
+  for (const [reads, hidden] of [
+    [1, /^$/],
+    [61, /^jmx_config_reload/],
+  ]) {
+    const pageOf = (name) => without(fixture(`${name}.0.20.0.txt`), hidden);
+    const exporter = await fakeExporter(pageOf('confluent'));
+    const read = open(exporter.url);
+    let scrape = await read();
+    exporter.page = without(pageOf('confluent.extended'), /exempt/);
+    for (let count = 0; count < reads; count++) scrape = await read();
+    expect(scrape.dropped).toEqual([]);
+  }
+});
+
+test('a proxy that refuses the filter is asked without it', async () => {
+  const statuses = [];
+  const url = await serve((request, response) => {
+    statuses.push(request.url.includes('?') ? 414 : 200);
+    response.writeHead(statuses.at(-1)).end(fixture('confluent.1.0.1.txt'));
+  });
+  const read = open(url);
+  for (let count = 0; count < 3; count++) expect((await read()).dialect).toBe('confluent');
+  expect(statuses).toEqual([200, 414, 200, 200]);
+});

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { CLIENT_METRICS } from '../metrics';
+import { fixture, parsePage, without } from '../testing/fixtures';
+import { valueOf } from '../testing/reading';
+
+const CLIENT_SERIES =
+  /^\w+(?<!exempt)_(byte_rate|request_time|mutation_rate|(?<!accept_)throttle_time)\b/;
+const withoutClients = (name) => without(fixture(`${name}.1.0.1.txt`), CLIENT_SERIES);
+const calm = (page) => page.replace(/^(\w+throttletimems\{.*\}) .*/gm, '$1 0.0');
+const confluent = () => fixture('confluent.1.0.1.txt');
+const IDLE = 'kafka_server_kafkarequesthandlerpool_requesthandleravgidlepercent';
+
+test.each([
+  'brakelight',
+  'no-rules',
+  'confluent.extended',
+  'strimzi.extended',
+  'bitnami.extended',
+  'example-kraft.extended',
+])('%s proves its quota rule while no client has a sensor', (name) => {
+  expect(parsePage(withoutClients(name))).toMatchObject({ dropped: [], unproven: [] });
+});
+
+test.each(['confluent', 'example-2_0_0'])('%s without client series is unproven', (name) => {
+  const { dropped, unproven } = parsePage(calm(withoutClients(name)));
+  expect(unproven).toContain('produceThrottleTime');
+  expect(dropped).not.toContain('produceThrottleTime');
+});
+
+test('delayed requests with no client series show that the quota rules were cut', () => {
+  const page = calm(withoutClients('confluent')).replace(
+    /(throttletimems\{quantile="0.99",request="Produce"\}) .*/,
+    '$1 80.0',
+  );
+  expect(parsePage(page).dropped).toContain('produceThrottleTime');
+});
+
+test('a file that lost a bean every broker has is not trusted about absent ones', () => {
+  const page = without(calm(withoutClients('confluent')), /isrshrinks|errorspersec/);
+  expect(parsePage(page).dropped).toEqual(
+    expect.arrayContaining(['isrShrinks', 'requestErrors', ...CLIENT_METRICS]),
+  );
+});
+
+test("active clients without throttle times are dropped; an idle one's sensor may have expired", () => {
+  const page = without(confluent(), /^kafka_server_produce_throttle_time/);
+  expect(parsePage(page).dropped).toContain('produceThrottleTime');
+  const idle = calm(page).replace(/^(kafka_server_produce_byte_rate.*) \S+$/gm, '$1 0.0');
+  expect(parsePage(idle).dropped).not.toContain('produceThrottleTime');
+});
+
+test('a quota type left out of the bean list is dropped', () => {
+  const { dropped } = parsePage(without(fixture('no-rules.1.0.1.txt'), /^kafka_server_Fetch_/));
+  expect(dropped).toEqual(['fetchByteRate', 'fetchThrottleTime', 'fetchMuted']);
+});
+
+test("the Strimzi operator's allow list drops every client", () => {
+  const page = without(
+    fixture('strimzi-reporter.txt'),
+    /^kafka_server_(produce|fetch|controllermutation|request(?!_queue))_/,
+  );
+  expect(parsePage(page).dropped).toEqual(expect.arrayContaining(CLIENT_METRICS));
+});
+
+test('beans that older brokers lack are not dropped', () => {
+  const newer = /(broker|controller)requesthandler|produceridcount|io_wait|kafkacontroller/;
+  expect(parsePage(without(fixture('brakelight.1.0.1.txt'), newer)).dropped).toEqual([]);
+});
+
+test("a controller is not faulted for lacking a broker's beans", () => {
+  const brokers = /brokertopic|replica|purgatory|logflush/;
+  expect(parsePage(without(withoutClients('brakelight'), brokers)).dropped).toEqual([]);
+});
+
+test('a stock name on another attribute is dropped, not read', () => {
+  const rate = confluent().replace(/(# HELP \w+_bytesinpersec .*)=Count/, '$1=OneMinuteRate');
+  expect(parsePage(rate).dropped).toContain('bytesIn');
+  expect(valueOf(parsePage(rate), 'bytesIn')).toBeUndefined();
+  expect(parsePage(`${IDLE} 0.93`).dropped).toContain('handlerIdleNanos');
+});
+
+test('series that lost the label that tells them apart are dropped, not summed', () => {
+  const page = confluent().replace(/^(\w+_bytesinpersec)\{topic=/gm, '$1{subject=');
+  expect(parsePage(page).dropped).toContain('bytesIn');
+});

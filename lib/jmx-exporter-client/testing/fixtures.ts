@@ -1,0 +1,24 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { DEFAULT_LIMITS } from '@/lib/model/cluster-settings';
+import { type Findings, interpretPage } from '../page/interpret-page';
+import { PageScanner } from '../page/page-scanner';
+
+/** What a lab broker printed. `npm run lab:dialects -- --save-fixtures` captures them again. */
+export const fixture = (name: string): string =>
+  gunzipSync(readFileSync(new URL(`../fixtures/${name}.gz`, import.meta.url))).toString();
+
+export const without = (page: string, unwanted: RegExp): string =>
+  page
+    .split('\n')
+    .filter((line) => !unwanted.test(line))
+    .join('\n');
+
+export function parsePage(page: string | Buffer, pieceBytes = Infinity): Findings {
+  const bytes = Buffer.from(page);
+  const scanner = new PageScanner(DEFAULT_LIMITS);
+  for (let at = 0; at < bytes.length; at += pieceBytes) {
+    scanner.write(bytes.subarray(at, at + pieceBytes));
+  }
+  return interpretPage(scanner.end());
+}
