@@ -1,0 +1,214 @@
+import { beforeAll, expect, test, vi } from 'vitest';
+import { shareWithWeb } from '@/lib/store/shared-database';
+import { batch, client, finding, node, T0 } from '@/lib/store/testing/batches';
+import { describeOnBothDatabases, DIAGNOSIS } from '@/lib/store/testing/both-databases';
+import { GET as unknownRoute } from '../[[...unknown]]/route';
+import { GET as brokers } from './clusters/[name]/brokers/route';
+import { GET as clients } from './clusters/[name]/clients/route';
+import { GET as isrEvents } from './clusters/[name]/isr-events/route';
+import { GET as names } from './clusters/[name]/names/route';
+import { GET as partitions } from './clusters/[name]/partitions/route';
+import { GET as triage } from './clusters/[name]/triage/route';
+import { GET as clusters } from './clusters/route';
+import { GET as openApi } from './openapi.json/route';
+
+const STEP = 10_000;
+const iso = (at) => new Date(at).toISOString();
+
+function call(route, query = {}, name = 'prod') {
+  const search = new URLSearchParams({ from: T0, to: T0 + 3 * STEP, ...query });
+  return route(new Request(`http://localhost/api/nowhere?${search}`), {
+    params: Promise.resolve({ name }),
+  });
+}
+const get = async (...request) => (await call(...request)).json();
+
+async function pages(route, key, query) {
+  const { [key]: items, nextCursor } = await get(route, query);
+  // A later page keeps the first one's range, whatever it is asked for.
+  return nextCursor
+    ? [
+        items,
+        ...(await pages(route, key, { ...query, from: 'now-1m', to: 'now', cursor: nextCursor })),
+      ]
+    : [items];
+}
+
+function poll(index) {
+  const at = T0 + index * STEP;
+  const state = {
+    topic: 'orders',
+    partition: 0,
+    leader: 1,
+    leaderEpoch: 0,
+    replicas: [1, 2],
+    isr: index % 2 ? [1] : [1, 2],
+  };
+  const limit = {
+    at,
+    entity: { clientId: 'checkout' },
+    key: 'producer_byte_rate',
+    before: null,
+    after: 100,
+    initial: true,
+  };
+  return batch(at, {
+    admin: { failure: null, quotasRead: true },
+    nodes: [
+      node(1, {
+        signals: { handlerIdle: 0.5, isrShrinks: index % 2 },
+        clients: [client('=cmd', 900), client('checkout', 100, 40), client('..', 1)],
+      }),
+      node(2, { status: 'failed', failure: { code: 'refused', message: 'Refused.' } }),
+    ],
+    quotaChanges: index === 0 ? [limit] : [],
+    changedPartitions: index === 0 ? [{ ...state, topic: 'audit' }, state] : [state],
+    isrEvents:
+      index === 0
+        ? []
+        : [{ ...state, at, kind: index % 2 ? 'shrink' : 'expand', brokers: [2], reason: null }],
+    findings: [finding({ lastHeldAt: at })],
+  });
+}
+
+describeOnBothDatabases('the API', (database) => {
+  beforeAll(async () => {
+    const { writer } = database();
+    const id = await writer.registerCluster({
+      name: 'prod',
+      demo: false,
+      bootstrap: ['kafka:9092'],
+      diagnosis: DIAGNOSIS,
+    });
+    for (const index of [0, 1, 2, 3]) await writer.writePoll(id, poll(index));
+    shareWithWeb(database());
+  });
+
+  test('lists clusters without their settings', async () => {
+    const [cluster] = (await get(clusters)).clusters;
+    expect(cluster).toMatchObject({ name: 'prod', lastPollAt: iso(T0 + 3 * STEP) });
+    expect(cluster).not.toHaveProperty('bootstrap');
+  });
+
+  test('gives the verdict with its findings', async () => {
+    expect(await get(triage, { client: 'checkout', user: '' })).toMatchObject({
+      verdict: 'throttled',
+      findings: [
+        {
+          kind: 'client-throttled',
+          subject: { clientId: 'checkout' },
+          since: iso(T0),
+          until: null,
+        },
+      ],
+      messageForTeam: expect.stringContaining('checkout'),
+    });
+  });
+
+  test('an unread broker has nulls, not zeros', async () => {
+    expect((await get(brokers)).brokers).toMatchObject([
+      { id: 1, up: true, handlerIdle: 0.5, isrShrinks: 2 },
+      { id: 2, handlerIdle: null, isrShrinks: null, failure: 'Refused.' },
+    ]);
+  });
+
+  test('ranks the throttled client above a busier one, across pages', async () => {
+    expect(await pages(clients, 'clients', { limit: 2 })).toMatchObject([
+      [
+        { clientId: 'checkout', throttled: true, peakThrottleMs: 40, bytesPerSec: 100, quota: 100 },
+        { clientId: '=cmd', throttled: false, throttledSeconds: 0, quota: null },
+      ],
+      [{ clientId: '..' }],
+    ]);
+  });
+
+  test('a CSV has the whole searched and sorted list, and no formula', async () => {
+    const csv = await (
+      await call(clients, { format: 'csv', q: 'c produce', sort: 'bytesPerSec', limit: 1 })
+    ).text();
+    expect(csv.split('\r\n').map((row) => row.split(',')[0])).toEqual([
+      'clientId',
+      '..',
+      'checkout',
+      "'=cmd",
+      '',
+    ]);
+  });
+
+  test('pages through ISR events, oldest first', async () => {
+    const found = await pages(isrEvents, 'events', { limit: 2, topic: 'orders', partition: 0 });
+    expect(found.map((page) => page.map(({ kind }) => kind))).toEqual([
+      ['shrink', 'expand'],
+      ['shrink'],
+    ]);
+    expect(found[0][0]).toMatchObject({ at: iso(T0 + STEP), brokers: [2], isr: [1], leader: 1 });
+  });
+
+  test('partitions are as they were at the end of the range', async () => {
+    const worst = async (to) => (await get(partitions, { to })).partitions[0];
+    expect(await worst(T0 + 3 * STEP)).toMatchObject({
+      name: 'orders-0',
+      condition: 'under-replicated',
+      shrinks: 2,
+    });
+    expect(await worst(T0 + 2 * STEP)).toMatchObject({
+      name: 'orders-0',
+      condition: 'in-sync',
+      shrinks: 1,
+    });
+  });
+
+  test('finds names of every kind, those that start with the text first', async () => {
+    expect((await get(names, { q: 'O' })).names.map(({ name }) => name)).toEqual([
+      'orders',
+      'checkout',
+    ]);
+  });
+
+  test.each([
+    [{ from: 'lunch' }, 'invalid-time', 'lunch'],
+    [{ from: T0 + 9 * STEP }, 'invalid-range', 'is after'],
+    [{ limit: 0 }, 'invalid-parameter', 'limit'],
+    [{ sort: 'colour' }, 'invalid-parameter', 'sort'],
+    [{ client: 'a\0b' }, 'invalid-parameter', 'NUL'],
+    [{ cursor: 'made-up' }, 'invalid-cursor', 'nextCursor'],
+  ])('refuses %j, naming the cause', async (query, code, cause) => {
+    const reply = await call(clients, query);
+    expect(reply.status).toBe(400);
+    expect(await reply.json()).toEqual({
+      error: { code, message: expect.stringContaining(cause) },
+    });
+  });
+
+  test('an unknown cluster or route is a 404 that says what there is', async () => {
+    const replies = [await call(brokers, {}, 'prd'), await call(unknownRoute)];
+    expect(replies.map(({ status }) => status)).toEqual([404, 404]);
+    expect((await replies[0].json()).error.message).toContain('“prod”');
+    expect((await replies[1].json()).error.message).toContain('openapi.json');
+  });
+
+  test('a database that is down is a 503', async ({ onTestFinished }) => {
+    const { reads } = database().connection;
+    const refuse = () => Promise.reject(new Error('down'));
+    onTestFinished(() => vi.restoreAllMocks());
+    vi.spyOn(reads, 'inTurn').mockImplementation(refuse);
+    vi.spyOn(reads.sql, 'run').mockImplementation(refuse);
+    expect((await call(brokers)).status).toBe(503);
+  });
+
+  test('OpenAPI describes the routes from their schemas, and the manual lists each', async () => {
+    const { paths } = await get(openApi);
+    const { parameters, responses } = paths['/api/v1/clusters/{name}/isr-events'].get;
+    expect(parameters.map(({ name }) => name)).toEqual(
+      expect.arrayContaining(['name', 'from', 'topic', 'cursor']),
+    );
+    expect(
+      responses[200].content['application/json'].schema.properties.events.items.properties.at,
+    ).toEqual({ type: 'string', format: 'date-time' });
+    const { default: manual } = await import('@/docs/api.md?raw');
+    const unlisted = Object.keys(paths).filter(
+      (path) => !manual.includes(`\`${path.replace('/api/v1/clusters/{name}', '')}\``),
+    );
+    expect(unlisted).toEqual([]);
+  });
+});

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { rankPartitions } from './ranking';
+
+const state = (topic, isr, leader = 1) => ({
+  topic,
+  partition: 0,
+  isr,
+  leader,
+  replicas: [1, 2, 3],
+  leaderEpoch: 0,
+});
+
+test('what is short of replicas comes first, worst first, and then what flapped', () => {
+  const ranked = rankPartitions({
+    states: [
+      state('calm', [1, 2, 3]),
+      state('gone', [1]),
+      state('flapped', [1, 2, 3]),
+      state('short', [1, 2]),
+      state('last', [1]),
+      state('dark', [1], null),
+    ],
+    counts: [{ topic: 'flapped', partition: 0, shrinks: 4, expands: 4, leaderChanges: 0 }],
+    minIsrOf: () => 2,
+    isDeleted: ({ topic }) => topic === 'gone',
+  });
+  expect(ranked.map(({ topic, condition }) => `${topic} ${condition}`)).toEqual([
+    'dark offline',
+    'last under-min-isr',
+    'short under-replicated',
+    'flapped in-sync',
+    'calm in-sync',
+    'gone deleted',
+  ]);
+});
