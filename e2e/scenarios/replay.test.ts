@@ -1,0 +1,25 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { loadRecording } from '@/lib/collector/recording';
+import { SCENARIOS } from './rounds';
+import { recordingPath, RECORDINGS_DIR, type ScenarioTruth } from './scenario';
+import { scoreRecording } from './score';
+
+describe('recorded on real brokers', () => {
+  it.each(SCENARIOS)('$name reads $expected.verdict', async ({ name, dialect, expected }) => {
+    const recording = await loadRecording<ScenarioTruth>(recordingPath(name));
+    const dialects = recording.polls.flatMap(({ scrapes }) =>
+      scrapes.flatMap(({ outcome }) => (outcome.ok ? [outcome.value.dialect] : [])),
+    );
+    expect([...new Set(dialects)]).toEqual([dialect]);
+    expect(recording.meta.expected).toEqual(expected);
+    expect(scoreRecording(recording).misses).toEqual([]);
+  });
+
+  it('keeps all recordings together under 10 MB', async () => {
+    const files = await readdir(RECORDINGS_DIR);
+    const stats = await Promise.all(files.map((file) => stat(join(RECORDINGS_DIR, file))));
+    expect(stats.reduce((sum, { size }) => sum + size, 0)).toBeLessThan(10e6);
+  });
+});
