@@ -3,7 +3,15 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 const INPUTS = [
-  ...['app', 'lib', 'prisma', 'public', 'scripts/build', 'docker/jmx-exporter.yml'],
+  ...[
+    'app',
+    'lib',
+    'prisma',
+    'public',
+    'scripts/build',
+    'docker/jmx-exporter.yml',
+    'docs/findings.md',
+  ],
   ...['next.config.js', 'postcss.config.mjs', 'prisma.config.ts', 'tsconfig.json'],
   ...['package.json', 'package-lock.json'],
 ];

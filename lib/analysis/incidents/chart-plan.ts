@@ -36,12 +36,33 @@ const SIGNALS: Partial<Record<FindingKind, BrokerSignal[]>> = {
 /** What clients felt, and how busy the brokers were: worth seeing beside any cause. */
 const ALWAYS: BrokerSignal[] = ['produceTotalP99Ms', 'handlerIdle', 'bytesInPerSec'];
 
-export interface ChartPlan {
-  range: TimeRange;
+export interface ChartSubjects {
   /** The cause's own come first. */
   signals: BrokerSignal[];
   clients: ClientSeries[];
   concernsReplicas: boolean;
+}
+
+export interface ChartPlan extends ChartSubjects {
+  range: TimeRange;
+}
+
+/** The series that show these findings, of which the first matters most. */
+export function chartSubjects(
+  findings: readonly Pick<Finding, 'kind' | 'subject' | 'quotaType'>[],
+): ChartSubjects {
+  const particular = [...new Set(findings.flatMap(({ kind }) => SIGNALS[kind] ?? []))];
+  const clients = findings.flatMap(({ quotaType, subject: { clientId = null, user = null } }) =>
+    quotaType ? [{ quotaType, clientId, user }] : [],
+  );
+  return {
+    signals: [...new Set([...particular.slice(0, MOST_SIGNALS - ALWAYS.length), ...ALWAYS])],
+    clients: [...new Map(clients.map((each) => [clientSeriesKey(each), each])).values()].slice(
+      0,
+      MOST_CLIENTS,
+    ),
+    concernsReplicas: findings.some(({ kind }) => kind in REPLICA_SIGNALS),
+  };
 }
 
 /** What an incident's page charts, and so what is kept of the samples. */
@@ -51,21 +72,11 @@ export function chartPlan(incident: Incident, findings: readonly Finding[]): Cha
     Math.max(end - incident.openedAt, SHORTEST_MARGIN_MS),
     LONGEST_MARGIN_MS,
   );
-  const kinds = [incident.kind, ...findings.map(({ kind }) => kind)];
-  const particular = [...new Set(kinds.flatMap((kind) => SIGNALS[kind] ?? []))];
-  const clients = findings.flatMap(({ quotaType, subject: { clientId = null, user = null } }) =>
-    quotaType ? [{ quotaType, clientId, user }] : [],
-  );
   return {
+    ...chartSubjects([incident, ...findings]),
     range: {
       from: incident.openedAt - marginMs,
       to: incident.closedAt === null ? end : end + marginMs,
     },
-    signals: [...new Set([...particular.slice(0, MOST_SIGNALS - ALWAYS.length), ...ALWAYS])],
-    clients: [...new Map(clients.map((each) => [clientSeriesKey(each), each])).values()].slice(
-      0,
-      MOST_CLIENTS,
-    ),
-    concernsReplicas: kinds.some((kind) => kind in REPLICA_SIGNALS),
   };
 }
