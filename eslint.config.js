@@ -16,8 +16,21 @@ const MAY_IMPORT = {
   'lib/doctor': ['analysis', 'collector', 'jmx-exporter-client', 'kafka'],
   'lib/collector': ['analysis', 'doctor', 'jmx-exporter-client', 'kafka', 'store'],
   'lib/demo': ['analysis', 'collector', 'store'],
-  'lib/cli': ['analysis', 'collector', 'config', 'demo', 'doctor', 'store'],
-  app: ['analysis', 'store'],
+  'lib/review': ['analysis', 'store'],
+  'lib/auth': ['store'],
+  'lib/alerts': ['analysis', 'review', 'store'],
+  'lib/cli': [
+    'alerts',
+    'analysis',
+    'auth',
+    'collector',
+    'config',
+    'demo',
+    'doctor',
+    'review',
+    'store',
+  ],
+  app: ['analysis', 'auth', 'review', 'store'],
 };
 const PURE = ['lib/model', 'lib/analysis'];
 
@@ -121,8 +134,6 @@ export default defineConfig(
   Object.keys(MAY_IMPORT).map((part) => ({ ...sourceOf(part), rules: importRules(part) })),
   { ...sourceOf('lib/config'), rules: restrict(NO_SQL) },
   { ...sourceOf('lib/store'), rules: restrict(NO_ENVIRONMENT) },
-  // Under `next dev` no command runs, so the accessor reads DATABASE_URL itself.
-  { files: ['lib/store/access.ts'], rules: { 'no-restricted-syntax': 'off' } },
   {
     ...sourceOf(...PURE),
     rules: {

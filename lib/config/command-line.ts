@@ -12,15 +12,15 @@ const CLUSTER_FLAGS: FlagKey[] = ['bootstrap', 'metrics', 'name', 'interval'];
 export const COMMANDS = {
   serve: {
     help: 'Run the web server and the collector. With no cluster, show the recorded demo',
-    flags: [...CLUSTER_FLAGS, 'config', 'host', 'port', 'dataDir', 'logFormat'],
+    flags: [...CLUSTER_FLAGS, 'config', 'host', 'port', 'publicUrl', 'dataDir', 'logFormat'],
   },
   web: {
     help: 'Run only the web server, on DATABASE_URL',
-    flags: ['config', 'host', 'port', 'logFormat'],
+    flags: ['config', 'host', 'port', 'publicUrl', 'logFormat'],
   },
   collect: {
     help: 'Run only the collector, on DATABASE_URL',
-    flags: [...CLUSTER_FLAGS, 'config', 'logFormat'],
+    flags: [...CLUSTER_FLAGS, 'config', 'publicUrl', 'logFormat'],
   },
   doctor: {
     help: 'Check each source once, and say what is missing and how to add it',

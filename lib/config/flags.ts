@@ -27,6 +27,11 @@ export const FLAGS = {
   config: { flag: '--config <file>', env: 'BRAKELIGHT_CONFIG', help: 'The YAML config file' },
   host: { flag: '--host <address>', env: 'BRAKELIGHT_HOST', help: 'Where the web server listens' },
   port: { flag: '--port <port>', env: 'PORT', help: "The web server's port" },
+  publicUrl: {
+    flag: '--public-url <url>',
+    env: 'BRAKELIGHT_PUBLIC_URL',
+    help: 'The address at which people reach Brakelight',
+  },
   dataDir: {
     flag: '--data-dir <dir>',
     env: 'BRAKELIGHT_DATA_DIR',

@@ -52,7 +52,7 @@ export function applyOverrides(data: Section, lookup: Lookup): Map<string, strin
     origins.set(formatPath([...path, key]), origin);
   };
 
-  for (const key of ['host', 'port', 'dataDir', 'databaseUrl', 'logFormat'] as const) {
+  for (const key of ['host', 'port', 'publicUrl', 'dataDir', 'databaseUrl', 'logFormat'] as const) {
     override(data, [], key);
   }
   if (lookup('databaseUrl')) delete data.databaseUrlFile;

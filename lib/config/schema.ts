@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
+import { parseWebAddress } from './forms/addresses';
 import { choiceForm } from './forms/choice';
 import { createFileForms, type FileForms, secretOf } from './forms/file-forms';
 import { checked, quoted, Refusal, textForm } from './forms/form';
@@ -12,6 +13,15 @@ function parseHost(value: string): string {
   const host = value.replace(/^\[(.*)\]$/, '$1');
   if (isIP(host) || /^[\w.-]+$/.test(host)) return host;
   throw new Refusal(`${quoted(value)} is not an address or host name. Give the port by itself.`);
+}
+
+/** Gives the origin, such as `https://brakelight.example.com`. */
+function parsePublicUrl(value: string): string {
+  const url = parseWebAddress(value);
+  if (url.href === `${url.origin}/`) return url.origin;
+  throw new Refusal(
+    `${quoted(value)} has more than a scheme, host and port. Brakelight is served from the root of its own host name.`,
+  );
 }
 
 function checkDatabaseUrl(url: string, forms: FileForms): string {
@@ -30,6 +40,9 @@ export function configSchema(forms: FileForms) {
     .strictObject({
       host: textForm(parseHost).prefault('127.0.0.1').describe('Where the web server listens.'),
       port: countForm(0, 65_535).prefault(3000).describe('Its port. 0 takes any free one.'),
+      publicUrl: textForm(parsePublicUrl)
+        .optional()
+        .describe('The address at which people reach Brakelight, for sign-in and links in alerts.'),
       dataDir: forms.path
         .optional()
         .describe("The embedded database's folder. If not set, the user's data folder."),
