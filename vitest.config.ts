@@ -10,7 +10,7 @@ export default defineConfig({
   test: {
     projects: [
       project('unit', ['{app,lib,e2e,scripts}/**/*.test.{ts,tsx}'], {
-        exclude: ['**/*.db.test.ts', '**/*.lab.test.ts', '**/*.process.test.ts'],
+        exclude: ['**/*.{db,process,lab,slow}.test.ts'],
         testTimeout: 30_000,
       }),
       project('db', ['{app,lib,e2e}/**/*.db.test.ts'], {
@@ -26,6 +26,12 @@ export default defineConfig({
         fileParallelism: false,
         testTimeout: 240_000,
         hookTimeout: 240_000,
+      }),
+      // Too long for `npm test`: see `npm run test:slow`.
+      project('slow', ['{app,lib,e2e}/**/*.slow.test.ts'], {
+        fileParallelism: false,
+        testTimeout: 900_000,
+        hookTimeout: 900_000,
       }),
     ],
   },

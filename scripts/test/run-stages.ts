@@ -1,16 +1,23 @@
 import { formatDuration } from '@/lib/model/units';
 import { ensureBuilt, generateDatabaseClient } from '../build/ensure-built.js';
 import { installLine, provide } from './prerequisites';
-import { STAGES } from './stages';
+import { SLOW_STAGES, STAGES } from './stages';
 import { formatTally, NOTHING, type Tally, total } from './tally';
 
-const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !Object.hasOwn(STAGES, name));
+const KNOWN = { ...STAGES, ...SLOW_STAGES };
+
+const words = process.argv.slice(2);
+const [asked, runnerArgs] = words.includes('--')
+  ? [words.slice(0, words.indexOf('--')), words.slice(words.indexOf('--') + 1)]
+  : [words, []];
+const unknown = asked.find((name) => !Object.hasOwn(KNOWN, name));
 if (unknown) {
-  console.error(`There is no stage ${unknown}. The stages: ${Object.keys(STAGES).join(', ')}.`);
+  console.error(`There is no stage ${unknown}. The stages: ${Object.keys(KNOWN).join(', ')}.`);
   process.exit(2);
 }
-const stages = Object.entries(STAGES).filter(([name]) => !asked.length || asked.includes(name));
+const stages = asked.length
+  ? Object.entries(KNOWN).filter(([name]) => asked.includes(name))
+  : Object.entries(STAGES);
 
 const rows: string[] = [];
 const tallies: Tally[] = [];
@@ -28,7 +35,7 @@ for (const [name, stage] of stages) {
   const startedAt = performance.now();
   const lacking = stage.needs.filter((need) => missing.includes(need));
   console.log(`\n== ${name}`);
-  const tally = lacking.length ? { ...NOTHING, skipped: 1 } : await stage.run();
+  const tally = lacking.length ? { ...NOTHING, skipped: 1 } : await stage.run(runnerArgs);
   tallies.push(tally);
   row(
     name,

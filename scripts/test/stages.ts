@@ -10,7 +10,8 @@ export interface Stage {
   needs: Prerequisite[];
   /** It runs the product from dist/. */
   built?: true;
-  run(): Promise<Tally>;
+  /** `args` go to the test runner: a filter on file names, or its flags. */
+  run(args: string[]): Promise<Tally>;
 }
 
 const REPORT = join(ROOT, 'test-results', 'stage.json');
@@ -31,26 +32,30 @@ async function reported<Report>(command: string[], count: (report: Report) => Ta
   return reconcile(counted, ok);
 }
 
-const vitest = (project: string) => () =>
-  reported<JsonTestResults>(
-    [
-      tool('vitest'),
-      'run',
-      `--project=${project}`,
-      '--reporter=default',
-      '--reporter=json',
-      `--outputFile=${REPORT}`,
-    ],
-    (report) => ({
-      passed: report.numPassedTests,
-      failed: report.numFailedTests,
-      skipped: report.numPendingTests + report.numTodoTests,
-    }),
-  );
+const vitest =
+  (project: string, ...folders: string[]) =>
+  (args: string[]) =>
+    reported<JsonTestResults>(
+      [
+        tool('vitest'),
+        'run',
+        `--project=${project}`,
+        '--reporter=default',
+        '--reporter=json',
+        `--outputFile=${REPORT}`,
+        ...folders,
+        ...args,
+      ],
+      (report) => ({
+        passed: report.numPassedTests,
+        failed: report.numFailedTests,
+        skipped: report.numPendingTests + report.numTodoTests,
+      }),
+    );
 
-const playwright = (project: string) => () =>
+const playwright = (project: string) => (args: string[]) =>
   reported<JSONReport>(
-    [tool('playwright'), 'test', `--project=${project}`, '--reporter=list,json'],
+    [tool('playwright'), 'test', `--project=${project}`, '--reporter=list,json', ...args],
     ({ stats }) => ({
       passed: stats.expected,
       failed: stats.unexpected + stats.flaky,
@@ -73,4 +78,19 @@ export const STAGES: Record<string, Stage> = {
   browser: { needs: ['Chromium'], built: true, run: playwright('demo') },
   lab: { needs: ['Java', 'Maven'], built: true, run: vitest('lab') },
   'browser-lab': { needs: ['Chromium', 'Java', 'Maven'], built: true, run: playwright('lab') },
+};
+
+const slow = (needs: Prerequisite[], ...folders: string[]): Stage => ({
+  needs,
+  built: true,
+  run: vitest('slow', ...folders),
+});
+
+/** These run only when named. */
+export const SLOW_STAGES: Record<string, Stage> = {
+  slow: slow(['PostgreSQL', 'Chromium', 'Java', 'Maven']),
+  faults: slow(['PostgreSQL'], 'e2e/faults/'),
+  packages: slow(['PostgreSQL', 'Java', 'Maven'], 'e2e/packages/'),
+  quotas: slow(['Java', 'Maven'], 'e2e/quotas/', 'e2e/topics/'),
+  capacity: slow(['Java', 'Maven'], 'e2e/capacity/'),
 };
