@@ -1,0 +1,121 @@
+import { hash } from 'node:crypto';
+import { Cron } from 'croner';
+import { IANAZone } from 'luxon';
+import { z } from 'zod';
+import { ALERT_KINDS, type AlertRoute, type Destination } from '@/lib/model/alert-route';
+import { ADVISORY_KINDS, SEVERITIES } from '@/lib/model/finding';
+import { choiceForm } from '../forms/choice';
+import type { FileForms } from '../forms/file-forms';
+import { checked, commaList, quoted, Refusal, switchForm, textForm } from '../forms/form';
+import { durationForm } from '../forms/quantities';
+import { destinationKeys, destinationOf } from './alert-destination';
+
+function parseName(name: string): string {
+  if (/^[\p{L}\p{N}#][\p{L}\p{N} ._-]{0,62}$/u.test(name)) return name;
+  throw new Refusal('Use up to 63 letters, digits, spaces, dots, dashes and underscores.');
+}
+
+function parseCron(cron: string): string {
+  const refusal = (why: string) =>
+    new Refusal(`${quoted(cron)} ${why}. Mondays at 09:00 is "0 9 * * mon".`);
+  let next: Date | null;
+  try {
+    next = new Cron(cron, { mode: '5-part' }).nextRun();
+  } catch {
+    throw refusal('is not a cron line of minute, hour, day, month and weekday');
+  }
+  if (!next) throw refusal('never comes');
+  return cron;
+}
+
+function parseTimeZone(zone: string): string {
+  if (IANAZone.isValidZone(zone)) return zone;
+  throw new Refusal(`${quoted(zone)} is not a time zone, such as UTC or Europe/Berlin.`);
+}
+
+const reviewSection = z
+  .strictObject({
+    schedule: textForm(parseCron).describe('A cron line, such as `0 9 * * mon`.'),
+    timeZone: textForm(parseTimeZone).prefault('UTC').describe("The schedule's time zone."),
+    only: switchForm.prefault(false).describe('`true` sends this route no alerts.'),
+  })
+  .transform(({ schedule, ...rest }) => ({ cron: schedule, ...rest }));
+
+/** An empty list would quietly match nothing. */
+const filterForm = commaList.transform(
+  checked((items) => {
+    if (items.length === 0) throw new Refusal('This is empty. Leave it out to match everything.');
+    return items;
+  }),
+);
+
+function refuseAdvisories(kinds: string[]): string[] {
+  const advisory = ADVISORY_KINDS.find((kind) => kinds.includes(kind));
+  if (!advisory) return kinds;
+  throw new Refusal(`${advisory} is an advisory, which opens no incident and makes no alert.`);
+}
+
+const routeKeys = (forms: FileForms) =>
+  z.strictObject({
+    ...destinationKeys(forms),
+    name: textForm(parseName)
+      .optional()
+      .describe('For logs and pages. If not set, the type and a digest of the destination.'),
+    clusters: filterForm.optional().describe('Only these clusters. `*` matches any text.'),
+    kinds: filterForm
+      .transform(checked(refuseAdvisories))
+      .pipe(z.array(choiceForm(ALERT_KINDS)))
+      .optional()
+      .describe('Only these kinds of finding, and `sight-lost`.'),
+    severity: choiceForm(SEVERITIES)
+      .prefault('warning')
+      .describe('The least severity: `warning` or `critical`.'),
+    clients: filterForm
+      .optional()
+      .describe('Only findings about these client ids or users. `*` matches any text.'),
+    after: z
+      .preprocess((value) => (value === '0' ? '0s' : value), durationForm('0s', '7d'))
+      .prefault('2m')
+      .describe('How long the trouble must have lasted.'),
+    review: reviewSection.optional().describe('Also sends the weekly capacity review.'),
+  });
+
+/** Who hears it. A new password or mail server leaves this the same. */
+function audienceOf(destination: Destination): string {
+  if (destination.type === 'email') return destination.to.toSorted().join();
+  if (destination.type === 'pagerduty') return destination.url + destination.routingKey;
+  return destination.url;
+}
+
+function toRoute(keys: z.output<ReturnType<typeof routeKeys>>, forms: FileForms): AlertRoute {
+  const destination = destinationOf(keys, forms);
+  if (keys.review && destination.type === 'pagerduty') {
+    throw new Refusal('A review would page someone. Use email, slack or webhook.', ['review']);
+  }
+  return {
+    // Not its place in the list, or adding a route would send another's resolutions to it.
+    name: keys.name ?? `${keys.type}-${hash('sha256', audienceOf(destination)).slice(0, 6)}`,
+    destination,
+    clusters: keys.clusters ?? null,
+    kinds: keys.kinds ?? null,
+    clients: keys.clients ?? null,
+    leastSeverity: keys.severity,
+    afterMs: keys.after,
+    review: keys.review ?? null,
+  };
+}
+
+function distinctNames(routes: AlertRoute[]): AlertRoute[] {
+  routes.forEach(({ name, destination }, index) => {
+    const first = routes.find((other) => other.name === name);
+    if (JSON.stringify(first?.destination) === JSON.stringify(destination)) return;
+    const problem = `Two routes that differ in where or how they send are named ${quoted(name)}. Give each its own name.`;
+    throw new Refusal(problem, [index, 'name']);
+  });
+  return routes;
+}
+
+export const alertsSection = (forms: FileForms) =>
+  z
+    .array(routeKeys(forms).transform(checked((keys) => toRoute(keys, forms))))
+    .transform(checked(distinctNames));
