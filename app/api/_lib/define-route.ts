@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { findCluster, type ClusterScope } from '@/app/_data/cluster-view';
 import { getStore } from '@/app/_data/store';
-import { InputError } from '@/lib/model/input-error';
 import { parseTimeRange } from '@/lib/model/time-range';
 import type { Store } from '@/lib/store/store';
 import { replyToFailure } from './errors';
+import { parseInput } from './parse-input';
 import { rangeQuery } from './schemas';
 
 type PathParams = Record<string, string>;
@@ -41,10 +41,7 @@ function parseQuery<Shape extends z.ZodRawShape>(
   url: string,
 ): QueryOf<Shape> {
   const given = Object.fromEntries([...new URL(url).searchParams].reverse());
-  const parsed = z.object(shape).safeParse(given);
-  if (parsed.success) return parsed.data as QueryOf<Shape>;
-  const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`);
-  throw new InputError('invalid-parameter', problems.join(' '));
+  return parseInput(z.object(shape), given) as QueryOf<Shape>;
 }
 
 /** A GET handler. Its reply passes through the schema, which drops every field that it does not name. */

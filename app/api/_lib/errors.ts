@@ -1,4 +1,5 @@
 import { unstable_rethrow } from 'next/navigation';
+import { statusOf } from '@/app/_data/page-status';
 import { isDatabaseDown } from '@/app/_data/store';
 import { InputError } from '@/lib/model/input-error';
 
@@ -7,9 +8,7 @@ export const errorReply = (status: number, code: string, message: string): Respo
 
 export async function replyToFailure(error: unknown): Promise<Response> {
   unstable_rethrow(error);
-  if (error instanceof InputError) {
-    return errorReply(error.code.startsWith('unknown-') ? 404 : 400, error.code, error.message);
-  }
+  if (error instanceof InputError) return errorReply(statusOf(error), error.code, error.message);
   if (await isDatabaseDown()) {
     return errorReply(
       503,

@@ -1,0 +1,16 @@
+import type { z } from 'zod';
+import { InputError } from '@/lib/model/input-error';
+import { readBody } from '@/lib/model/request-body';
+import { parseInput } from './parse-input';
+
+/** A request's JSON, of a limited size. What it throws is for `replyToFailure`. */
+export async function readJsonBody<T>(request: Request, schema: z.ZodType<T>): Promise<T> {
+  const text = await readBody((request.body ?? []) as AsyncIterable<Uint8Array>);
+  let body: unknown;
+  try {
+    body = JSON.parse(text);
+  } catch {
+    throw new InputError('invalid-body', 'The body is not JSON.');
+  }
+  return parseInput(schema, body);
+}

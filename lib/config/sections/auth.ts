@@ -1,0 +1,93 @@
+import { isIP } from 'node:net';
+import { z } from 'zod';
+import type { AuthSettings } from '@/lib/model/auth-settings';
+import { type FileForms, secretOf } from '../forms/file-forms';
+import { checked, listForm, quoted, Refusal, textForm } from '../forms/form';
+import { durationForm } from '../forms/quantities';
+import { oidcSection, wordsForm } from './oidc';
+
+const PASSWORD_LENGTH = { least: 8, most: 1024 };
+const WAYS = 'Give password, oidc or tokens; or write `auth: none` to let everyone in.';
+
+function parseToken(line: string): string {
+  const token = line.trim().replace(/^Bearer +/i, '');
+  if (/^[!-~]+$/.test(token) && !token.includes(',')) return token;
+  throw new Refusal('A token is ASCII, without spaces or commas. Give several as a list.');
+}
+
+function checkPassword(written: string): string {
+  const password = written.trim();
+  const { least, most } = PASSWORD_LENGTH;
+  if (password.length >= least && password.length <= most && !/[\r\n]/.test(password)) {
+    return password;
+  }
+  throw new Refusal(`A password is one line of ${least} to ${most} characters.`);
+}
+
+function parseSubnet(word: string) {
+  const [, address = '', bits] = /^([^/%]+)(?:\/(\d+))?$/.exec(word) ?? [];
+  const allBits = isIP(address) === 6 ? 128 : 32;
+  const prefixBits = Number(bits ?? allBits);
+  if (isIP(address) && prefixBits <= allBits) return { address, prefixBits };
+  throw new Refusal(`${quoted(word)} is not an IP address or a range, such as 10.0.0.0/8.`);
+}
+
+function signInKeys(forms: FileForms) {
+  const password = checked((written: string) => forms.keep(checkPassword(written)));
+  const tokensIn = (lines: string) =>
+    lines
+      .split('\n')
+      .filter((line) => !/^\s*(#|$)/.test(line))
+      .map((line) => forms.keep(parseToken(line)));
+  return z.strictObject({
+    password: forms.secret
+      .transform(password)
+      .optional()
+      .describe('One password for the whole team, of 8 characters or more.'),
+    passwordFile: forms.secretFile
+      .transform(password)
+      .optional()
+      .describe('The same, read from a file.'),
+    tokens: listForm(textForm((token) => [forms.keep(parseToken(token))]))
+      .optional()
+      .describe('For scripts, which send one as `Authorization: Bearer …`.'),
+    tokensFile: forms.secretFile
+      .transform(checked(tokensIn))
+      .optional()
+      .describe('More tokens, one on each line of a file.'),
+    oidc: oidcSection(forms).optional().describe('Sign-in through an OpenID Connect provider.'),
+    sessionLength: durationForm('1m', '90d')
+      .prefault('7d')
+      .describe('How long a browser stays signed in.'),
+    trustedProxies: wordsForm(parseSubnet)
+      .optional()
+      .describe('Addresses or ranges of the proxies whose `X-Forwarded-For` is believed.'),
+  });
+}
+
+/** The word `none`, or a section with at least one way to sign in. */
+export function authSection(forms: FileForms) {
+  // Kept apart from the section, so that no mistake inside one can come to mean `none`.
+  let saysNone = false;
+  function readWord(value: unknown): unknown {
+    saysNone = typeof value === 'string' && value.trim().toLowerCase() === 'none';
+    if (saysNone) return {};
+    if (typeof value === 'string') throw new Refusal(`This must be a section. ${WAYS}`);
+    return value;
+  }
+  return z
+    .preprocess(checked(readWord), signInKeys(forms))
+    .transform(
+      checked((auth): AuthSettings => {
+        if (saysNone) return 'none';
+        const { oidc = null, sessionLength, trustedProxies = [] } = auth;
+        const password = secretOf(auth, 'password') ?? null;
+        const tokens = [...(auth.tokens ?? []), ...(auth.tokensFile ?? [])];
+        if (!password && !oidc && tokens.length === 0) {
+          throw new Refusal(`This has no way to sign in. ${WAYS}`);
+        }
+        return { password, tokens, oidc, sessionMs: sessionLength, trustedProxies };
+      }),
+    )
+    .meta({ type: ['object', 'string'] });
+}

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { isLoopbackName, type OidcSettings } from '@/lib/model/auth-settings';
+import { parseWebAddress } from '../forms/addresses';
+import { choiceForm } from '../forms/choice';
+import { type FileForms, secretOf } from '../forms/file-forms';
+import { checked, listForm, quoted, Refusal, switchForm, text, textForm } from '../forms/form';
+
+const DOMAIN = /^[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u;
+
+function parseIssuer(value: string): string {
+  const url = parseWebAddress(value.includes('://') ? value : `https://${value}`);
+  if (url.username || url.password || url.search) {
+    throw new Refusal('An issuer has no credentials and no query.');
+  }
+  if (url.protocol === 'http:' && !isLoopbackName(url.hostname)) {
+    throw new Refusal(`${quoted(value)} must use https://, as it is not on this machine.`);
+  }
+  return url.href.replace(/\/\.well-known\/openid-configuration\/?$/, '');
+}
+
+function parseEmail(word: string): string {
+  if (/^[^@*<>]+@[^@*<>]+$/.test(word)) return word.toLowerCase();
+  throw new Refusal(
+    `${JSON.stringify(word)} is not one email address. A whole domain goes under domains.`,
+  );
+}
+
+function parseDomain(word: string): string {
+  const domain = word.replace(/^\*?@/, '').toLowerCase();
+  if (DOMAIN.test(domain)) return domain;
+  throw new Refusal(
+    `${JSON.stringify(word)} is not a domain, such as example.com. List each subdomain by itself.`,
+  );
+}
+
+/** A list, or one line of words with commas or spaces between them. */
+export const wordsForm = <T>(parse: (word: string) => T) =>
+  listForm(textForm((value) => (value.match(/[^\s,;]+/g) ?? []).map(parse)));
+
+const allowSection = z
+  .strictObject({
+    emails: wordsForm(parseEmail).optional().describe('These addresses.'),
+    domains: wordsForm(parseDomain)
+      .optional()
+      .describe('Every address at these domains, but not at their subdomains.'),
+    // Not split at commas: an LDAP group's name holds them.
+    groups: listForm(textForm((group) => [group]))
+      .optional()
+      .describe('Members of these groups, spelt as the provider sends them.'),
+  })
+  .transform(
+    checked(({ emails = [], domains = [], groups = [] }) => {
+      if (emails.length + domains.length + groups.length > 0) return { emails, domains, groups };
+      throw new Refusal('Say who may sign in: give allow with emails, domains or groups.');
+    }),
+  );
+
+export const oidcSection = (forms: FileForms) =>
+  z
+    .strictObject({
+      issuer: textForm(parseIssuer).describe("The provider's issuer URL."),
+      clientId: text.describe('As registered with the provider.'),
+      clientSecret: forms.secret.optional().describe('Leave it out for a public client.'),
+      clientSecretFile: forms.secretFile.optional(),
+      clientAuth: choiceForm(['post', 'basic'])
+        .prefault('post')
+        .describe('How the secret is sent: `post` or `basic`.'),
+      allow: allowSection.prefault({}).describe('Who may sign in. One match is enough.'),
+      groupsClaim: text
+        .prefault('groups')
+        .describe('The claim that lists groups. Dots lead into a nested one.'),
+      scopes: wordsForm(String)
+        .optional()
+        .describe('If not set, `openid email profile`, and `groups` where needed and offered.'),
+      requireVerifiedEmail: switchForm
+        .prefault(true)
+        .describe('`false` accepts an address that the provider does not mark as verified.'),
+      label: text.prefault('single sign-on').describe('The button reads "Sign in with" and this.'),
+    })
+    .transform(
+      checked(({ clientSecret, clientSecretFile, scopes, ...rest }): OidcSettings => ({
+        ...rest,
+        clientSecret: secretOf({ clientSecret, clientSecretFile }, 'clientSecret') ?? null,
+        scopes: scopes ? [...new Set(['openid', ...scopes])] : null,
+      })),
+    );

@@ -1,0 +1,31 @@
+export interface OidcSettings {
+  issuer: string;
+  clientId: string;
+  /** Null for a public client, which relies on PKCE alone. */
+  clientSecret: string | null;
+  clientAuth: 'post' | 'basic';
+  /** What the button calls the provider. */
+  label: string;
+  /** Null leaves the choice to Brakelight. */
+  scopes: string[] | null;
+  groupsClaim: string;
+  requireVerifiedEmail: boolean;
+  /** Emails and domains are in lower case. */
+  allow: { emails: string[]; domains: string[]; groups: string[] };
+}
+
+/** At least one of the password, the tokens and the provider is set. */
+export interface SignInSettings {
+  password: string | null;
+  tokens: string[];
+  oidc: OidcSettings | null;
+  sessionMs: number;
+  trustedProxies: { address: string; prefixBits: number }[];
+}
+
+/** `none` is a choice that was written down; a config without `auth` has undefined. */
+export type AuthSettings = SignInSettings | 'none';
+
+/** For a `URL`'s `hostname`, which is already in its one canonical spelling. */
+export const isLoopbackName = (hostname: string): boolean =>
+  /^((.+\.)?localhost\.?|127(\.\d+){3}|\[::1\]|\[::ffff:7f\w\w:\w+\])$/.test(hostname);

@@ -1,0 +1,49 @@
+export interface Viewer {
+  /** An email address or user name; "shared password"; or "token" and its place in the config. */
+  name: string;
+  method: 'oidc' | 'password' | 'token';
+}
+
+export interface RequestHeaders {
+  get(name: string): string | null;
+}
+
+export interface SignInChoices {
+  /** What the form asks for, if there is one. */
+  secret: 'password' | 'token' | null;
+  provider: { label: string; startUrl: string } | null;
+}
+
+/** What the web server lends the pages, which are bundled apart from it and never see the config. */
+export interface WebAccess {
+  /** Null where no sign-in is needed. */
+  signIn: {
+    choices: SignInChoices;
+    identify(headers: RequestHeaders): Promise<Viewer | null>;
+    /** Why a sign-in failed. It travels sealed, so that a link cannot put words on the page. */
+    readProblem(sealed: string): Promise<string | null>;
+  } | null;
+  /** Sets the status of the page being rendered, for which Next has no call of its own. */
+  setPageStatus(status: number): void;
+}
+
+export const SIGN_IN_PATHS = {
+  page: '/sign-in',
+  form: '/sign-in/password',
+  oidc: '/sign-in/oidc',
+  callback: '/sign-in/callback',
+  signOut: '/sign-out',
+} as const;
+
+/** It must fit in a cookie while the browser is at the provider. */
+const MAX_RETURN_PATH = 2_000;
+
+/** Where to go after signing in: a path of this site, whatever was asked for. */
+export function returnPath(wanted: string | null | undefined): string {
+  const site = 'http://brakelight.invalid';
+  if (!wanted?.startsWith('/') || !URL.canParse(wanted, site)) return '/';
+  const { origin, pathname, search } = new URL(wanted, site);
+  if (origin !== site || /^\/(\/|sign-(in|out))/.test(pathname)) return '/';
+  const path = pathname + search.replaceAll('\\', '%5C');
+  return path.length > MAX_RETURN_PATH ? '/' : path;
+}
