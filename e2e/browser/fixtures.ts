@@ -15,7 +15,14 @@ export const watchedTest = base.extend<object, { bed: TestBed }>({
   page: async ({ page }, use) => {
     const problems: string[] = [];
     page.on('pageerror', (error) => problems.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+    const documents = new Set<string>();
+    page.on('request', (request) => request.isNavigationRequest() && documents.add(request.url()));
+    page.on('console', (message) => {
+      // Chromium logs a page that answers 4xx, which is how a bad address is meant to be answered.
+      const isRefusedPage =
+        /status of 4\d\d/.test(message.text()) && documents.has(message.location().url);
+      if (message.type() === 'error' && !isRefusedPage) problems.push(message.text());
+    });
     await page.route(
       ({ hostname }) => hostname !== '127.0.0.1',
       (route) => (problems.push(`Asked for ${route.request().url()}`), route.abort()),
