@@ -5,21 +5,28 @@ import { oneLine } from './terminal';
 
 const TIMEOUT_MS = 30_000;
 const errorReply = z.object({ error: z.object({ message: z.string() }) });
+const clustersReply = z.object({ clusters: z.array(z.object({ name: z.string() })) });
 
 interface Api {
   server: URL;
   token: string | undefined;
 }
 
-async function request({ server, token }: Api, path: string) {
+interface Reply {
+  status: number;
+  mediaType: string;
+  text: string;
+}
+
+async function request({ server, token }: Api, path: string): Promise<Reply> {
   try {
     const response = await fetch(new URL(`/api/v1/${path}`, server), {
       headers: token ? { authorization: `Bearer ${token}` } : {},
       redirect: 'manual',
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    const body: unknown = await response.json().catch(() => undefined);
-    return { status: response.status, body };
+    const mediaType = response.headers.get('content-type') ?? '';
+    return { status: response.status, mediaType, text: await response.text() };
   } catch (error) {
     const cause = error instanceof Error ? (error.cause ?? error) : error;
     throw new Error(
@@ -29,17 +36,42 @@ async function request({ server, token }: Api, path: string) {
   }
 }
 
-/** Reads one route of a running server. */
-export async function askServer<T>(api: Api, path: string, reply: z.ZodType<T>): Promise<T> {
-  const { status, body } = await request(api, path);
-  const { origin } = api.server;
-  const answer = reply.safeParse(body);
-  if (status === 200 && answer.success) return answer.data;
-  if (status === 401 || status === 403) {
-    const advice = api.token ? 'Check BRAKELIGHT_TOKEN' : 'Set BRAKELIGHT_TOKEN';
-    throw new Error(`${origin} refused access (HTTP ${status}). ${advice}.`);
+function parsed<T>(text: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
   }
-  const refusal = errorReply.safeParse(body).data?.error.message;
-  if (!refusal) throw new Error(`${origin} did not answer as Brakelight does (HTTP ${status}).`);
-  throw status < 500 ? new InputError('usage', oneLine(refusal)) : new Error(oneLine(refusal));
+}
+
+function failure({ server: { origin }, token }: Api, { status, text }: Reply): Error {
+  if (status === 401 || status === 403) {
+    const advice = token ? 'Check BRAKELIGHT_TOKEN' : 'Set BRAKELIGHT_TOKEN';
+    return new Error(`${origin} refused access (HTTP ${status}). ${advice}.`);
+  }
+  const refusal = parsed(text, errorReply)?.error.message;
+  if (!refusal) return new Error(`${origin} did not answer as Brakelight does (HTTP ${status}).`);
+  return status < 500 ? new InputError('usage', oneLine(refusal)) : new Error(oneLine(refusal));
+}
+
+/** Reads one route of a running server. */
+export async function askServer<T>(api: Api, path: string, schema: z.ZodType<T>): Promise<T> {
+  const reply = await request(api, path);
+  const answer = reply.status === 200 ? parsed(reply.text, schema) : undefined;
+  if (answer === undefined) throw failure(api, reply);
+  return answer;
+}
+
+export async function askServerForFile(api: Api, path: string, mediaType: string): Promise<string> {
+  const reply = await request(api, path);
+  if (reply.status !== 200 || !reply.mediaType.startsWith(mediaType)) throw failure(api, reply);
+  return reply.text;
+}
+
+/** The cluster that was named, or else all of the server's. */
+export async function clusterNames(api: Api & { name: string | undefined }): Promise<string[]> {
+  if (api.name) return [api.name];
+  const { clusters } = await askServer(api, 'clusters', clustersReply);
+  if (clusters.length === 0) throw new Error(`${api.server.origin} has no cluster yet.`);
+  return clusters.map(({ name }) => name);
 }

@@ -1,17 +1,7 @@
-import { z } from 'zod';
 import type { TriageRequest } from '@/lib/config/triage-request';
-import { askServer } from '../api-client';
+import { askServer, clusterNames } from '../api-client';
 import { print } from '../terminal';
 import { formatTriage, triageReply } from '../triage-text';
-
-const clustersReply = z.object({ clusters: z.array(z.object({ name: z.string() })) });
-
-async function clusterNames(request: TriageRequest): Promise<string[]> {
-  if (request.name) return [request.name];
-  const { clusters } = await askServer(request, 'clusters', clustersReply);
-  if (clusters.length === 0) throw new Error(`${request.server.origin} has no cluster yet.`);
-  return clusters.map(({ name }) => name);
-}
 
 export async function triage(request: TriageRequest): Promise<number> {
   const texts = [];
