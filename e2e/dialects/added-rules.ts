@@ -24,7 +24,7 @@ export async function proveAddedRules(
   reader: MetricsReader,
   yaml: string,
   { dialect, dropped }: Scrape,
-): Promise<{ before: string; after: string }> {
+): Promise<void> {
   const before = await pageOf(broker.metricsUrl);
   await broker.setRules(pasteFixes(yaml, rulesToAdd(dialect, dropped)));
   const after = await pageOf(broker.metricsUrl);
@@ -36,5 +36,4 @@ export async function proveAddedRules(
   assert.deepEqual(lost, []);
   const { scrape } = await readWitnessed(reader, broker.jolokia, { countersOnly: true });
   assert.deepEqual([scrape.dialect, scrape.dropped, scrape.unproven], [dialect, [], []]);
-  return { before, after };
 }

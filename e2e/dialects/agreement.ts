@@ -4,7 +4,7 @@ import { tagsText, valueOf } from '@/lib/jmx-exporter-client/testing/reading';
 import type { Metric } from '@/lib/model/mbeans';
 import type { Scrape } from '@/lib/model/scrape';
 import type { Jolokia } from '../lab/jolokia';
-import { PRODUCERS, THROTTLED_CLIENT } from './steady-load';
+import { type Identities, producersWith, THROTTLED_CLIENT } from './steady-load';
 import { askWitness, type Testimony, WITNESSED, type Witnessed } from './witness';
 
 const ROUNDING = 1e-12;
@@ -21,12 +21,12 @@ function readingOf(scrape: Scrape, { metric, tags }: Witnessed): number | null |
   return valueOf(scrape, metric, isDotless ? { topic: tags.topic?.replaceAll('.', '_') } : tags);
 }
 
-function assertClientNames({ readings, dropped }: Scrape): void {
+function assertClientNames({ readings, dropped }: Scrape, identities?: Identities): void {
   const of = (metric: Metric) => readings.filter((reading) => reading.metric === metric);
   if (dropped.includes('produceThrottleTime'))
     return assert.deepEqual(of('produceThrottleTime'), []);
   const names = of('produceByteRate').map(({ tags }) => tagsText(tags));
-  assert.deepEqual(names.sort(), PRODUCERS.map(tagsText).sort());
+  assert.deepEqual(names.sort(), producersWith(identities).map(tagsText).sort());
   const throttled = of('produceThrottleTime').filter(({ value }) => value !== null);
   assert.deepEqual(
     throttled.map(({ tags }) => tags.clientId),
@@ -38,7 +38,7 @@ function assertClientNames({ readings, dropped }: Scrape): void {
 export async function readWitnessed(
   reader: MetricsReader,
   jolokia: Jolokia,
-  { countersOnly = false } = {},
+  { countersOnly, identities }: { countersOnly?: boolean; identities?: Identities } = {},
 ): Promise<WitnessedRead> {
   const before = await askWitness(jolokia);
   const { outcome, monotonicMs } = await reader.read();
@@ -57,7 +57,7 @@ export async function readWitnessed(
       `${scrape.dialect} gave ${witnessed.metric} as ${value}, the witness ${seen.join(' to ')}.`,
     );
   });
-  assertClientNames(scrape);
+  assertClientNames(scrape, identities);
   return { scrape, monotonicMs, before };
 }
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MetricsReader } from '@/lib/jmx-exporter-client/metrics-reader';
 import { readerOf, scrapeOf } from '@/lib/jmx-exporter-client/testing/reading';
-import type { Dialect, Scrape } from '@/lib/model/scrape';
+import type { Dialect } from '@/lib/model/scrape';
 import { type ExporterVersion, fetchWithDependencies } from '../lab/artifacts';
 import type { KafkaNode } from '../lab/kafka-node';
 import { startLab } from '../lab/lab';
@@ -10,9 +10,11 @@ import type { LabOptions } from '../lab/options';
 import { pageOf, proveAddedRules } from './added-rules';
 import { rateErrors, readWitnessed } from './agreement';
 import { saveJolokiaReply, savePage } from './fixtures';
-import { ONE_BROKER, startSteadyLoad } from './steady-load';
+import { type Identities, IDENTITIES_FOR_3_9, ONE_BROKER, startSteadyLoad } from './steady-load';
 
-const WINDOW_MS = 8000;
+const SHORTEST_WINDOW_MS = 8000;
+/** The collector stretches its interval in the same way. */
+const SCRAPES_PER_WINDOW = 10;
 const MOST_IDLE_ERROR = 0.05;
 const MOST_RATE_ERROR = 0.05;
 
@@ -23,58 +25,62 @@ export interface Run {
   check(name: string, prove: () => Promise<string>): Promise<void>;
 }
 
-async function withLoadedBroker(options: LabOptions, use: (broker: KafkaNode) => Promise<void>) {
+async function withLoadedBroker(
+  { identities, ...options }: LabOptions & { identities?: Identities },
+  use: (broker: KafkaNode) => Promise<void>,
+) {
   const lab = await startLab({ ...ONE_BROKER, ...options });
   try {
-    await startSteadyLoad(lab).catch((e) => console.log(e)); // TEMP
+    await startSteadyLoad(lab, identities);
     await use(lab.broker(1));
   } finally {
     await lab.stop();
   }
 }
 
-async function agree(broker: KafkaNode, reader: MetricsReader, dialect: Dialect) {
+async function agree(
+  broker: KafkaNode,
+  reader: MetricsReader,
+  dialect: Dialect,
+  identities?: Identities,
+): Promise<string> {
   // The first scrape under new rules fills the exporter's caches, and is slower than any other.
-  await scrapeOf(reader);
-  const first = await readWitnessed(reader, broker.jolokia);
-  await sleep(Math.max(0, first.before.atMs + WINDOW_MS - performance.now()));
-  const second = await readWitnessed(reader, broker.jolokia);
+  assert.equal((await scrapeOf(reader)).dialect, dialect);
+  const first = await readWitnessed(reader, broker.jolokia, { identities });
+  const scrapeMs = performance.now() - first.before.atMs;
+  const windowMs = Math.max(SHORTEST_WINDOW_MS, SCRAPES_PER_WINDOW * scrapeMs);
+  await sleep(windowMs - scrapeMs);
+  const second = await readWitnessed(reader, broker.jolokia, { identities });
   const { idle, rate } = rateErrors(first, second);
-  const { scrape } = second;
-  const line = `idle off by ${idle.toFixed(3)}, rates by ${(rate * 100).toFixed(1)} %, ${scrape.dropped.length} metrics dropped`;
-  assert.equal(scrape.dialect, dialect);
+  const line = `over ${Math.round(windowMs / 1000)} s idle off by ${idle.toFixed(3)}, rates by ${(rate * 100).toFixed(1)} %, ${second.scrape.dropped.length} metrics dropped`;
   assert.ok(idle <= MOST_IDLE_ERROR && rate <= MOST_RATE_ERROR, line);
-  return { line, scrape };
+  return line;
 }
 
-async function agreeOnce(broker: KafkaNode, url: string, dialect: Dialect): Promise<string> {
+function agreeOnce(broker: KafkaNode, url: string, dialect: Dialect, identities?: Identities) {
   const reader = readerOf(url);
-  return (await agree(broker, reader, dialect).finally(() => reader.close())).line;
+  return agree(broker, reader, dialect, identities).finally(() => reader.close());
 }
 
 /** One reader serves all rule files, so it must also notice each change from behind its filter. */
 export const compareExporter = (run: Run, exporterVersion: ExporterVersion) =>
   withLoadedBroker({ exporterVersion }, async (broker) => {
     const reader = readerOf(broker.metricsUrl);
-    const save = (name: string, page: string) =>
-      run.savesFixtures && savePage(`${name}.${exporterVersion}`, page);
+    const save = async (name: string) =>
+      run.savesFixtures && savePage(`${name}.${exporterVersion}`, await pageOf(broker.metricsUrl));
     for (const [dialect, yaml] of run.files) {
-      let stock = null as Scrape | null;
       await broker.setRules(yaml);
-      await run.check(`${dialect}, exporter ${exporterVersion}`, async () => {
-        const { line, scrape } = await agree(broker, reader, dialect);
-        stock = scrape;
-        if (scrape.dropped.length === 0) save(dialect, await pageOf(broker.metricsUrl));
-        return line;
-      });
-      const lacking = stock;
-      if (!lacking?.dropped.length) continue;
+      await run.check(`${dialect}, exporter ${exporterVersion}`, () =>
+        agree(broker, reader, dialect),
+      );
+      await save(dialect);
+      const { outcome } = await reader.read();
+      if (!outcome.ok || outcome.value.dropped.length === 0) continue;
       await run.check('  with the printed rules', async () => {
-        const { before, after } = await proveAddedRules(broker, reader, yaml, lacking);
-        save(dialect, before);
-        save(`${dialect}.extended`, after);
+        await proveAddedRules(broker, reader, yaml, outcome.value);
         return 'nothing dropped, every series kept';
       });
+      await save(`${dialect}.extended`);
     }
     await reader.close();
     if (exporterVersion === '0.20.0') return;
@@ -86,6 +92,8 @@ export const compareExporter = (run: Run, exporterVersion: ExporterVersion) =>
 export async function compareReporter(run: Run): Promise<void> {
   const options: LabOptions = {
     kafkaVersion: '3.9.1',
+    // Exporter 1.x would share the reporter's registry, and so show on its page.
+    exporterVersion: '0.20.0',
     classpath: await fetchWithDependencies(['io.strimzi:metrics-reporter:0.2.0']),
     properties: (node) => ({
       ...ONE_BROKER.properties,
@@ -94,13 +102,14 @@ export async function compareReporter(run: Run): Promise<void> {
       'prometheus.metrics.reporter.listener': `http://127.0.0.1:${node.port('reporter')}`,
     }),
   };
-  await withLoadedBroker(options, async (broker) => {
+  const identities = IDENTITIES_FOR_3_9;
+  await withLoadedBroker({ ...options, identities }, async (broker) => {
     const url = `http://127.0.0.1:${broker.port('reporter')}/metrics`;
     await run.check('brakelight, Kafka 3.9', () =>
-      agreeOnce(broker, broker.metricsUrl, 'brakelight'),
+      agreeOnce(broker, broker.metricsUrl, 'brakelight', identities),
     );
     await run.check('strimzi-reporter, Kafka 3.9', () =>
-      agreeOnce(broker, url, 'strimzi-reporter'),
+      agreeOnce(broker, url, 'strimzi-reporter', identities),
     );
     if (run.savesFixtures) savePage('strimzi-reporter', await pageOf(url));
   });

@@ -8,16 +8,18 @@ const PUBLISHED: Dialect[] = ['confluent', 'example-2_0_0', 'example-kraft', 'st
 
 export const ourRules = (): string => readFileSync(OUR_RULES, 'utf8');
 
-/** Ours, none, and those of the published files that lie in `dir` as `<dialect>.yml`. */
-export function ruleFiles(dir: string): Map<Dialect, string> {
+/** Ours, none, and the published files that lie in `$EXPORTER_RULES_DIR` as `<dialect>.yml`. */
+export function ruleFiles(): Map<Dialect, string> {
+  const dir = process.env.EXPORTER_RULES_DIR;
   const files = new Map<Dialect, string>([
     ['brakelight', ourRules()],
     ['no-rules', '{}'],
   ]);
   for (const dialect of PUBLISHED) {
-    const file = join(dir, `${dialect}.yml`);
-    if (existsSync(file)) files.set(dialect, readFileSync(file, 'utf8'));
-    else console.log(`Left out ${dialect}: there is no ${file}.`);
+    const file = dir && join(dir, `${dialect}.yml`);
+    if (file && existsSync(file)) files.set(dialect, readFileSync(file, 'utf8'));
+    else
+      console.log(`Left out ${dialect}: EXPORTER_RULES_DIR names no folder with ${dialect}.yml.`);
   }
   return files;
 }

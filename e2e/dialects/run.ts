@@ -13,13 +13,12 @@ const PARTS: Record<string, (run: Run) => Promise<void>> = {
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    rules: { type: 'string', default: '../shared/exporter-rules' },
     'save-fixtures': { type: 'boolean', default: false },
   },
 });
 
 const run: Run = {
-  files: ruleFiles(values.rules),
+  files: ruleFiles(),
   savesFixtures: values['save-fixtures'],
   async check(name, prove) {
     const result = await prove().catch((error: Error) => {

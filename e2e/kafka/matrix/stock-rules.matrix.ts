@@ -27,7 +27,7 @@ async function doctorOn(rules: string) {
   return runDoctor(settingsFor(lab));
 }
 
-test.each([...ruleFiles('../shared/exporter-rules')])(
+test.each([...ruleFiles()])(
   'the doctor passes the %s rules, as they are or with what it prints',
   async (dialect, rules) => {
     const report = await doctorOn(rules);
