@@ -1,0 +1,86 @@
+import { SIGHT_LOST, type AlertKind } from './alert-route';
+import type { Advice, Evidence, FindingKind, Severity, Subject } from './finding';
+import { FINDING_TITLES } from './finding-titles';
+import { DAY_MS } from './time-range';
+import type { Verdict } from './triage';
+
+export interface AlertFinding {
+  kind: AlertKind | 'trial';
+  severity: Severity;
+  subject: Subject;
+  since: number;
+  until: number | null;
+  summary: string;
+  evidence: Evidence[];
+  advice: Advice[];
+}
+
+interface Addressed {
+  cluster: string;
+  /** With the cluster, the same for an alert and its resolution and for no other message. */
+  key: string;
+  /** The page to link to, below the public URL. */
+  path: string;
+}
+
+export interface AlertMessage extends Addressed {
+  step: 'firing' | 'resolved';
+  /** The poll that it speaks of. */
+  at: number;
+  verdict: Verdict;
+  verdictSummary: string;
+  finding: AlertFinding;
+  /** What else belongs to the incident, a sentence each. */
+  effects: string[];
+}
+
+export interface ReviewMessage extends Addressed {
+  step: 'review';
+  summary: string;
+  actions: string[];
+  markdown: string;
+}
+
+/** What waits in the database. Each service's own form is made from it when it is sent. */
+export type Message = AlertMessage | ReviewMessage;
+
+const TITLES: Record<FindingKind | AlertFinding['kind'], string> = {
+  ...FINDING_TITLES,
+  [SIGHT_LOST]: 'Sight lost',
+  trial: 'Trial alert',
+};
+
+export const titleOf = (message: Message): string =>
+  message.step === 'review' ? 'Weekly capacity review' : TITLES[message.finding.kind];
+
+export interface DeliveryRecord {
+  route: string;
+  message: Message;
+  state: 'waiting' | 'sent' | 'failed';
+  queuedAt: number;
+  /** While it waits, the next try; afterwards, when it was sent or given up. */
+  dueAt: number;
+  attempts: number;
+  /** What went wrong at the last try. */
+  problem: string | null;
+}
+
+export const LONGEST_SILENCE_MS = 30 * DAY_MS;
+
+/** Holds back new alerts. The resolution of one that was already made is still sent. */
+export interface Silence {
+  id: string;
+  /** An incident, and later ones with one of its findings as their cause. Null for the whole cluster. */
+  incident: { id: string; keys: string[]; summary: string } | null;
+  since: number;
+  until: number;
+  by: string | null;
+  reason: string;
+}
+
+export const silenceCovers = (
+  { incident }: Silence,
+  trouble: { id: string; key: string } | null,
+): boolean =>
+  !incident ||
+  (trouble !== null && (incident.id === trouble.id || incident.keys.includes(trouble.key)));

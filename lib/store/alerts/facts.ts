@@ -1,0 +1,91 @@
+import type { AlertMessage, Silence } from '@/lib/model/alert';
+import type { Coverage, Finding, Incident } from '@/lib/model/finding';
+import type { ClusterRecord } from '@/lib/model/history';
+import type { Sql } from '../sql';
+import { documentsOf, fromStoredText, fromStoredTextOrNull, hashId } from '../stored-forms';
+import type { DocumentRow } from '../stored-forms';
+import { silences } from './silences';
+
+export type WatchedCluster = Pick<
+  ClusterRecord,
+  'id' | 'name' | 'lastPollAt' | 'intervalMs' | 'halted'
+>;
+
+export interface MadeAlert {
+  route: string;
+  open: boolean;
+  message: AlertMessage;
+}
+
+export interface AlertFacts {
+  /** The open ones, and all of those about `incidents`. */
+  alerts: MadeAlert[];
+  /** Those that are open, that ended lately, or whose alert is still open. */
+  incidents: Incident[];
+  findings: Finding[];
+  silences: Silence[];
+}
+
+/** Never the demo, which must alert nobody. */
+export async function realClusters(sql: Sql): Promise<WatchedCluster[]> {
+  const rows = await sql.rows<WatchedCluster>(
+    `SELECT id, name, last_poll_at AS "lastPollAt", interval_ms AS "intervalMs", halted
+     FROM clusters WHERE NOT demo ORDER BY id`,
+  );
+  return rows.map((row) => ({
+    ...row,
+    name: fromStoredText(row.name),
+    halted: fromStoredTextOrNull(row.halted),
+  }));
+}
+
+/** Newest first. */
+export async function latestCoverage(
+  sql: Sql,
+  clusterId: number,
+  runs: number,
+): Promise<Coverage[]> {
+  return documentsOf(
+    await sql.rows<DocumentRow>(
+      'SELECT document FROM coverage WHERE cluster_id = $1 ORDER BY since DESC LIMIT $2',
+      [clusterId, runs],
+    ),
+  );
+}
+
+export async function alertFacts(sql: Sql, clusterId: number, since: number): Promise<AlertFacts> {
+  const alertsWhere = async (condition: string, ...values: unknown[]) => {
+    const rows = await sql.rows<DocumentRow & Omit<MadeAlert, 'message'>>(
+      `SELECT route, resolved_at IS NULL AS open, document FROM alerts
+       WHERE cluster_id = $1 AND ${condition}`,
+      [clusterId, ...values],
+    );
+    return rows.map(({ document, ...row }) => ({
+      ...row,
+      message: JSON.parse(document) as AlertMessage,
+    }));
+  };
+  const open = await alertsWhere('resolved_at IS NULL');
+  const incidents = documentsOf<Incident>(
+    await sql.rows<DocumentRow>(
+      `SELECT document FROM incidents
+       WHERE cluster_id = $1 AND (closed_at IS NULL OR closed_at >= $2 OR id = ANY($3))
+       ORDER BY opened_at, id`,
+      [clusterId, Math.floor(since), open.map(({ message }) => hashId(message.key))],
+    ),
+  );
+  const facts = {
+    alerts: open,
+    incidents,
+    findings: [],
+    silences: await silences(sql, clusterId, since),
+  };
+  if (incidents.length === 0) return facts;
+  const ids = incidents.map(({ id }) => id);
+  const findings = await sql.rows<DocumentRow>(
+    'SELECT document FROM findings WHERE cluster_id = $1 AND incident_id = ANY($2) ORDER BY since, id',
+    [clusterId, ids.map(hashId)],
+  );
+  const resolved = await alertsWhere('resolved_at IS NOT NULL AND key = ANY($2)', ids);
+  return { ...facts, alerts: [...open, ...resolved], findings: documentsOf(findings) };
+}

@@ -1,0 +1,20 @@
+import type { Sql } from '../sql';
+import { claim, readyRoutes, settle } from './claims';
+import { alertFacts, latestCoverage, realClusters } from './facts';
+import { queue, wasQueued } from './queue';
+import { tidy } from './tidy';
+
+/** What the alert loop reads and writes. */
+export type Outbox = ReturnType<typeof createOutbox>;
+
+export const createOutbox = (sql: Sql) => ({
+  realClusters: realClusters.bind(null, sql),
+  latestCoverage: latestCoverage.bind(null, sql),
+  facts: alertFacts.bind(null, sql),
+  queue: queue.bind(null, sql),
+  wasQueued: wasQueued.bind(null, sql),
+  readyRoutes: readyRoutes.bind(null, sql),
+  claim: claim.bind(null, sql),
+  settle: settle.bind(null, sql),
+  tidy: tidy.bind(null, sql),
+});
