@@ -3,7 +3,7 @@ import { InputError } from '@/lib/model/input-error';
 import packageJson from '@/package.json';
 import type { Environment } from './file/interpolate';
 import { type FlagKey, FLAGS, type FlagValues } from './flags';
-import { type Config, loadConfig } from './load-config';
+import { type Config, loadConfig, type SecretSection } from './load-config';
 import { type TriageFlags, type TriageRequest, triageRequest } from './triage-request';
 
 const CLUSTER_FLAGS: FlagKey[] = ['bootstrap', 'metrics', 'name', 'interval'];
@@ -13,20 +13,24 @@ export const COMMANDS = {
   serve: {
     help: 'Run the web server and the collector. With no cluster, show the recorded demo',
     flags: [...CLUSTER_FLAGS, 'config', 'host', 'port', 'publicUrl', 'dataDir', 'logFormat'],
+    unread: [],
   },
   web: {
     help: 'Run only the web server, on DATABASE_URL',
     flags: ['config', 'host', 'port', 'publicUrl', 'logFormat'],
+    unread: ['clusters', 'alerts'],
   },
   collect: {
     help: 'Run only the collector, on DATABASE_URL',
     flags: [...CLUSTER_FLAGS, 'config', 'publicUrl', 'logFormat'],
+    unread: ['auth'],
   },
   doctor: {
     help: 'Check each source once, and say what is missing and how to add it',
     flags: [...CLUSTER_FLAGS, 'config'],
+    unread: ['auth', 'alerts'],
   },
-} satisfies Record<string, { help: string; flags: FlagKey[] }>;
+} satisfies Record<string, { help: string; flags: FlagKey[]; unread: SecretSection[] }>;
 
 export type Invocation =
   | { command: keyof typeof COMMANDS; config: Config }
@@ -47,11 +51,11 @@ export function defineProgram(env: Environment, invoke: (invocation: Invocation)
     .description(packageJson.description)
     .version(packageJson.version);
   for (const command of Object.keys(COMMANDS) as (keyof typeof COMMANDS)[]) {
-    const { help, flags } = COMMANDS[command];
+    const { help, flags, unread } = COMMANDS[command];
     const subcommand = program.command(command).description(help);
     for (const option of optionsOf(flags)) subcommand.addOption(option);
     subcommand.action((values: FlagValues) =>
-      invoke({ command, config: loadConfig(values, env, { clusters: command !== 'web' }) }),
+      invoke({ command, config: loadConfig(values, env, unread) }),
     );
   }
   program

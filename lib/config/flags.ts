@@ -37,8 +37,9 @@ export const FLAGS = {
     env: 'BRAKELIGHT_DATA_DIR',
     help: "The embedded database's folder",
   },
-  // No flag: other users of the machine can read a process's flags.
+  // These two have no flag: other users of the machine can read a process's flags.
   databaseUrl: { flag: null, env: 'DATABASE_URL', help: 'A PostgreSQL server to use instead' },
+  password: { flag: null, env: 'BRAKELIGHT_PASSWORD', help: 'A password for signing in' },
   logFormat: { flag: '--log-format <format>', env: 'BRAKELIGHT_LOG_FORMAT', help: 'text or json' },
 } satisfies Record<string, Flag>;
 

@@ -155,6 +155,6 @@ describe('flags and variables', () => {
 
   test("the web half needs none of Kafka's secrets", () => {
     const flags = { bootstrap: 'SASL_SSL://kafka:9093' };
-    expect(loadConfig(flags, {}, { clusters: false }).clusters).toEqual([]);
+    expect(loadConfig(flags, {}, ['clusters']).clusters).toEqual([]);
   });
 });

@@ -20,20 +20,26 @@ export type Config = z.output<ReturnType<typeof configSchema>> & {
   secrets: string[];
 };
 
+export type SecretSection = 'clusters' | 'auth' | 'alerts';
+
 const readConfigFile = (path: Given): ConfigFile =>
   parseConfigFile(path.value, parseGiven(textForm(readText), path));
 
 /**
- * Flags beat the environment, which beats the file. With `clusters: false` that section is left
- * unread, so that a process that only serves pages needs none of Kafka's secrets.
+ * Flags beat the environment, which beats the file. The `unread` sections are left out, so that
+ * a process needs only the secrets that it uses.
  */
-export function loadConfig(flags: FlagValues, env: Environment, { clusters = true } = {}): Config {
+export function loadConfig(
+  flags: FlagValues,
+  env: Environment,
+  unread: readonly SecretSection[] = [],
+): Config {
   const lookup = (key: FlagKey) => given(key, flags, env);
   const path = lookup('config');
   const file = path && readConfigFile(path);
   const data = file?.data ?? {};
   const origins = isSection(data) ? applyOverrides(data, lookup) : new Map<string, string>();
-  if (isSection(data) && !clusters) delete data.clusters;
+  if (isSection(data)) for (const section of unread) data[section] = undefined;
 
   const originOf = (at: KeyPath) => origins.get(formatPath(at).replace(/\[\d+\]$/, ''));
   function refuse(at: KeyPath, key: string, problem: string): InputError {

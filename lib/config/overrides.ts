@@ -56,6 +56,11 @@ export function applyOverrides(data: Section, lookup: Lookup): Map<string, strin
     override(data, [], key);
   }
   if (lookup('databaseUrl')) delete data.databaseUrlFile;
+  if (lookup('password')) {
+    const auth = (data.auth = isSection(data.auth) ? data.auth : {});
+    delete auth.passwordFile;
+    override(auth, ['auth'], 'password');
+  }
 
   const clusters = (data.clusters ??= []);
   if (!Array.isArray(clusters) || !clusters.every(isSection)) return origins;

@@ -6,6 +6,8 @@ import { choiceForm } from './forms/choice';
 import { createFileForms, type FileForms, secretOf } from './forms/file-forms';
 import { checked, quoted, Refusal, textForm } from './forms/form';
 import { countForm } from './forms/quantities';
+import { alertsSection } from './sections/alerts';
+import { authSection } from './sections/auth';
 import { clustersSection } from './sections/cluster';
 import { retentionSection } from './sections/retention';
 
@@ -60,6 +62,12 @@ export function configSchema(forms: FileForms) {
       clusters: clustersSection(forms)
         .prefault([])
         .describe('The clusters to watch. With none, `serve` shows the demo.'),
+      auth: authSection(forms)
+        .optional()
+        .describe(
+          'Who may look: these keys, or `none` for everyone. Needed on any address but loopback.',
+        ),
+      alerts: alertsSection(forms).prefault([]).describe('Where alerts go.'),
       retention: retentionSection.prefault({}).describe('How long history is kept.'),
     })
     .transform(

@@ -87,6 +87,13 @@ export const THRESHOLDS = {
     'share',
     'Small batches are reported when they cost a broker this share of its handler time.',
   ),
+  capacityCpuShare: threshold(
+    0.6,
+    'share',
+    'The capacity review plans to keep CPU under this share.',
+  ),
+  capacityDiskShare: threshold(0.85, 'share', 'The same for each broker’s disk.'),
+  capacityReplicas: threshold(4000, 'count', 'The same for the replicas on one broker.'),
 } as const;
 
 export type Thresholds = Record<keyof typeof THRESHOLDS, number>;
