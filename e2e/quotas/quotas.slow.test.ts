@@ -7,6 +7,7 @@ import { createLimitLookup, rankOf, resolveQuota } from '@/lib/analysis/quotas/p
 import { planQuotaEdit } from '@/lib/analysis/quotas/quota-edit';
 import { quotaWindow } from '@/lib/analysis/quotas/quota-settings';
 import { argumentsThroughShell } from '@/lib/analysis/quotas/testing/shell-words';
+import { triageOfBatches } from '@/lib/analysis/triage/from-batches';
 import type { Quota, QuotaEntity } from '@/lib/model/quota';
 import { enforcedRate, LAB_WITH_USERS, TOPIC, type RealClient } from './greedy-client';
 import { storeHistory } from './stored-history';
@@ -166,6 +167,12 @@ describe('bursts and what-if', () => {
     expect(findingsOf('burst-47')).toEqual([]);
     expect(findingsOf('burst-95')).not.toEqual([]);
     expect(findingsOf('burst-143')).not.toEqual([]);
+    const triageOf = (clientId: string) =>
+      triageOfBatches(watch.batches, { range, question: { client: clientId } });
+    expect(['throttled', 'both']).not.toContain(triageOf('burst-47').verdict);
+    expect(['throttled', 'both']).toContain(triageOf('burst-95').verdict);
+    for (const { verdict, summary } of ['burst-47', 'burst-95', 'burst-143'].map(triageOf))
+      console.info(`${verdict}: ${summary}`);
     expect([middle.errors, large.errors]).toEqual([{}, {}]);
 
     const window = quotaWindow(watch.brokerConfigs, PRODUCE);
@@ -190,6 +197,7 @@ describe('bursts and what-if', () => {
         estimate: burstSeconds(result.bytes, LIMIT, window),
         meanLatencyMs: result.meanLatencyMs,
         maxLatencyMs: result.maxLatencyMs,
+        throttleMs: result.metrics['produce-throttle-time-avg'],
       })),
     );
   });

@@ -8,7 +8,7 @@ import { startCollector } from '@/lib/collector/collector';
 import { clusterFromFlags } from '@/lib/config/cluster-from-flags';
 import { openAt } from '@/lib/store/testing/places';
 
-const KEYS = Array.from({ length: 20 }, (_, index) => `key-${index}`);
+const KEYS = Array.from({ length: 20 }, (_, index) => `user${index}`);
 const KEYED_PER_SEC = 400;
 const quiet = { info() {}, warn() {}, error: console.error };
 
@@ -116,9 +116,10 @@ describe('batching', () => {
     ['batched', false],
   ])("gives the Java client's own records per batch for %s", async (name, small) => {
     const { topic } = await loadTopic(await scopeSince(steadySince), name);
-    const { metrics } = await loads[name].progress();
+    const { metrics, meanLatencyMs } = await loads[name].progress();
     const theirs = metrics['records-per-request-avg'];
-    report(name, { ours: topic.recordsPerBatch, theirs, requestsPerSec: topic.requestsPerSec });
+    const { recordsPerBatch: ours, bytesPerBatch, requestsPerSec } = topic;
+    report(name, { ours, theirs, bytesPerBatch, requestsPerSec, meanLatencyMs });
     expect(error(topic.recordsPerBatch, theirs)).toBeLessThan(0.1);
     expect(topic.smallBatches).toBe(small);
   });

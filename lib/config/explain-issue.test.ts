@@ -49,6 +49,7 @@ test.each(
     ['retention: {polls: 60d}', 'retention: polls, fiveMinute and hourly must each be'],
     ['port: 1\n---\nport: 2', 'config.yml:2: A second YAML document'],
     [oneCluster('name:\u00a0a\ninterval: 1s'), 'config.yml:3: This has a no-break space'],
+    ['# A comment\rport: 1\r', 'config.yml:1: Lines must end in LF or CRLF'],
     ['just words', 'config.yml:1: This must be a section'],
     ['clusters: &a [*a]', 'An alias is circular'],
     [Buffer.from('\uFEFFport: 1', 'utf16le'), 'config.yml is not UTF-8 text.'],

@@ -33,7 +33,12 @@ interface LagContext {
   clients: ClientSummary[];
   /** Null unless the topic is skewed. */
   skew: Skew | null;
+  /** Its consumer is working off the backlog of another partition. */
+  isBusyElsewhere: boolean;
 }
+
+export const isWorkingOffBacklog = ({ lagSeconds, consumedPerSec }: Figures): boolean =>
+  Boolean(consumedPerSec) && (lagSeconds ?? 0) > KEEPING_UP_SECONDS;
 
 const isLimitedOn = (leader: number | null, { brokers }: ClientSummary) =>
   brokers.some(({ brokerId, throttledSeconds }) => brokerId === leader && throttledSeconds > 0);
@@ -41,8 +46,14 @@ const isLimitedOn = (leader: number | null, { brokers }: ClientSummary) =>
 const describeLimit = (client: ClientSummary, leader: number | null) =>
   `A ${client.quotaType} quota limits ${describeIdentity(client)} on broker ${leader}`;
 
-function paceCause(figures: Figures, skew: Skew | null): LagCause {
+function paceCause(figures: Figures, { skew, isBusyElsewhere }: LagContext): LagCause {
   const { partition, consumedPerSec: consumed, producedPerSec: produced } = figures;
+  if (consumed === 0 && isBusyElsewhere) {
+    return {
+      kind: 'too-slow',
+      summary: `Partition ${partition} waits while its consumer works off the backlog of another.`,
+    };
+  }
   if (consumed === 0) {
     return {
       kind: 'stalled',
@@ -65,7 +76,8 @@ function paceCause(figures: Figures, skew: Skew | null): LagCause {
   return { kind: 'too-slow', summary: `On partition ${partition}, ${pace}` };
 }
 
-export function lagCause(figures: Figures, { hasMembers, clients, skew }: LagContext): LagCause {
+export function lagCause(figures: Figures, context: LagContext): LagCause {
+  const { hasMembers, clients } = context;
   const { partition, leader, lagRecords, lagSeconds, consumedPerSec } = figures;
   if (lagRecords === null) {
     return leader === null
@@ -91,7 +103,7 @@ export function lagCause(figures: Figures, { hasMembers, clients, skew }: LagCon
   const own = limited.find(({ clientId }) => clientId === figures.consumer?.clientId);
   if (own) return { kind: 'quota', summary: `${describeLimit(own, leader)}.` };
 
-  const cause = paceCause(figures, skew);
+  const cause = paceCause(figures, context);
   // A user quota hides client ids, and a group does not name its users.
   const user = limited.find(
     ({ quotaType, clientId }) => quotaType === 'fetch' && clientId === null,

@@ -45,6 +45,7 @@ it.each([
   ['stopped', { group: empty, lag: { consumedPerSec: [0, 0], lagSeconds: [null, null] } }],
   ['too-slow', { group: empty }],
   ['stalled', { lag: { consumedPerSec: [100, 0] } }],
+  ['too-slow', { lag: { consumedPerSec: [100, 0], lagSeconds: [30, 60] } }],
   ['catching-up', { lag: { consumedPerSec: [100, 400] } }],
   ['keeping-up', { lag: { lagSeconds: [1, 6] } }],
   ['unknown', { lag: { consumedPerSec: [null, null] } }],

@@ -2,7 +2,7 @@ import type { ConsumerGroup, GroupMember } from '@/lib/model/admin-snapshot';
 import type { ClientSummary } from '@/lib/model/history';
 import type { GroupLag } from '@/lib/model/samples';
 import { measured, sum } from '@/lib/model/statistics';
-import { lagCause, type LagCause } from './lag-cause';
+import { isWorkingOffBacklog, lagCause, type LagCause } from './lag-cause';
 import type { TopicSummary } from './topic-summary';
 
 export interface PartitionLag {
@@ -55,29 +55,32 @@ export function byLag(a: Pick<PartitionLag, 'lagRecords' | 'lagSeconds'>, b: typ
 export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): GroupOnTopic {
   const consumers = new Map<number, PartitionLag['consumer']>();
   for (const { clientId, host, assignment } of group?.members ?? []) {
+    const consumer = { clientId, host };
     for (const each of assignment)
-      if (each.topic === lag.topic) consumers.set(each.partition, { clientId, host });
+      if (each.topic === lag.topic) consumers.set(each.partition, consumer);
   }
   const context = {
     hasMembers: Boolean(group?.members.length),
     clients,
     skew: topic?.skewed ? topic.skew : null,
   };
-  const partitions = Array.from(
+  const figures = Array.from(
     { length: Math.max(lag.lagRecords.length, leaders.length) },
-    (_, partition): PartitionLag => {
-      const figures = {
-        partition,
-        leader: leaders[partition] ?? null,
-        consumer: consumers.get(partition) ?? null,
-        lagRecords: lag.lagRecords[partition] ?? null,
-        lagSeconds: lag.lagSeconds[partition] ?? null,
-        consumedPerSec: lag.consumedPerSec[partition] ?? null,
-        producedPerSec: topic?.partitionRates?.[partition] ?? null,
-      };
-      return { ...figures, cause: lagCause(figures, context) };
-    },
+    (_, partition) => ({
+      partition,
+      leader: leaders[partition] ?? null,
+      consumer: consumers.get(partition) ?? null,
+      lagRecords: lag.lagRecords[partition] ?? null,
+      lagSeconds: lag.lagSeconds[partition] ?? null,
+      consumedPerSec: lag.consumedPerSec[partition] ?? null,
+      producedPerSec: topic?.partitionRates?.[partition] ?? null,
+    }),
   );
+  const busy = new Set(figures.filter(isWorkingOffBacklog).flatMap((each) => each.consumer ?? []));
+  const partitions = figures.map((each): PartitionLag => {
+    const isBusyElsewhere = each.consumer !== null && busy.has(each.consumer);
+    return { ...each, cause: lagCause(each, { ...context, isBusyElsewhere }) };
+  });
   const [worst] = partitions.toSorted(byLag);
   // A partition without a leader has no end offset, so the others cannot speak for the group.
   const offline = partitions.find(({ cause }) => cause.kind === 'offline');

@@ -35,7 +35,6 @@ const SYNTAX_PROBLEMS: Partial<Record<ErrorCode, string>> = {
 const PASTED: [RegExp, string][] = [
   [/(?<=^|[ :-])\u00a0/m, 'This has a no-break space where YAML needs a plain one.'],
   [/^```/m, 'Remove the Markdown fence.'],
-  [/\r(?!\n)/, 'Lines must end in LF or CRLF, not in CR alone.'],
 ];
 
 export function parseConfigFile(name: string, text: string): ConfigFile {
@@ -52,6 +51,9 @@ export function parseConfigFile(name: string, text: string): ConfigFile {
   const refuse = (where: string, problem: string) =>
     new InputError('invalid-config', `${where}: ${problem}`);
 
+  // Not always a syntax error: a comment on the first line would swallow the whole file.
+  const loneCr = text.search(/\r(?!\n|$)/);
+  if (loneCr >= 0) throw refuse(place(loneCr), 'Lines must end in LF or CRLF, not in CR alone.');
   const [problem] = [...document.errors, ...document.warnings];
   if (problem) {
     const pasted = PASTED.find(([pattern]) => pattern.test(text));
