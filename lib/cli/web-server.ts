@@ -1,21 +1,35 @@
+import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { openGate } from '@/lib/auth/gate';
+import { MAX_HEADER_BYTES, rejectUnreadable } from '@/lib/auth/malformed';
+import { isOnLoopback, refuseUnsafeStart, type Site } from '@/lib/auth/site';
 import type { Config } from '@/lib/config/load-config';
 import { InputError } from '@/lib/model/input-error';
 import type { Database } from '@/lib/store/database';
+import { sessionRecords } from '@/lib/store/session-records';
 import { shareWithWeb } from '@/lib/store/shared-database';
 import { loadNextApp, type RequestHandler } from './next-app';
+import { RUNS_FROM_SOURCE } from './package-paths';
 import type { Service } from './service';
 
 const DRAIN_MS = 3_000;
 /** Longer than the 60 s after which load balancers commonly drop an idle connection. */
 const KEEP_ALIVE_MS = 65_000;
 
-async function listen(server: Server, { host, port }: Config): Promise<number> {
+/** A name is resolved once, so that the address that is judged is the one listened on. */
+async function siteOf({ host, publicUrl, auth }: Config): Promise<Site> {
+  const { address } = await lookup(host).catch(() => {
+    throw new InputError('listen', `Cannot find the address of ${host}. Check --host.`);
+  });
+  return { host, address, publicUrl, auth };
+}
+
+async function listen(server: Server, { host, address }: Site, port: number): Promise<number> {
   try {
-    await once(server.listen(port, host), 'listening');
+    await once(server.listen(port, address), 'listening');
   } catch (error) {
     const problem = {
       EADDRINUSE: `Port ${port} on ${host} is in use. Stop what holds it, or give --port.`,
@@ -38,9 +52,15 @@ async function drain(server: Server): Promise<void> {
  */
 export async function reserveWebServer(config: Config, service: Service) {
   const { logger } = service;
+  const site = await siteOf(config);
+  refuseUnsafeStart(site);
+  if (site.auth === 'none' && !isOnLoopback(site)) {
+    logger.warn('Sign-in is off, so anyone who can reach this address sees everything');
+  }
   let release: (handler: RequestHandler) => void;
   const handler = new Promise<RequestHandler>((resolve) => (release = resolve));
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+  const options = { keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: MAX_HEADER_BYTES };
+  const server = createServer(options, (request, response) => {
     handler
       .then((handle) => handle(request, response))
       .catch((error: unknown) => {
@@ -49,12 +69,16 @@ export async function reserveWebServer(config: Config, service: Service) {
         response.end();
       });
   });
-  const port = await listen(server, config);
+  server.on('clientError', rejectUnreadable);
+  const port = await listen(server, site, config.port);
 
   return {
     async open(database: Database): Promise<void> {
-      shareWithWeb(database);
-      release(await loadNextApp({ hostname: config.host, port }, service));
+      const records = sessionRecords(database);
+      const gate = await openGate(site, { records, logger, development: RUNS_FROM_SOURCE });
+      service.onStop(gate.stop);
+      shareWithWeb(database, gate.access);
+      release(gate.guard(await loadNextApp({ hostname: config.host, port }, service)));
       service.onStop(() => drain(server));
       const host = isIPv6(config.host) ? `[${config.host}]` : config.host;
       logger.info('Brakelight is ready', { url: `http://${host}:${port}` });

@@ -23,6 +23,8 @@ export interface WebAccess {
     /** Why a sign-in failed. It travels sealed, so that a link cannot put words on the page. */
     readProblem(sealed: string): Promise<string | null>;
   } | null;
+  /** `publicUrl`, or else the scheme, host and port that this request was sent to. */
+  originOf(headers: RequestHeaders): string;
   /** Sets the status of the page being rendered, for which Next has no call of its own. */
   setPageStatus(status: number): void;
 }

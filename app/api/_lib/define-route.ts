@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { findCluster, type ClusterScope } from '@/app/_data/cluster-view';
+import { originOf } from '@/app/_data/origin';
 import { getStore } from '@/app/_data/store';
 import { parseTimeRange } from '@/lib/model/time-range';
 import type { Store } from '@/lib/store/store';
@@ -27,7 +28,7 @@ export interface RouteDefinition<
   query?: Shape;
   reply: Reply;
   load: (
-    context: Context & { query: QueryOf<Shape>; params: PathParams },
+    context: Context & { query: QueryOf<Shape>; params: PathParams; origin: string },
   ) => Promise<z.input<Reply> | Response>;
 }
 
@@ -52,7 +53,8 @@ export function defineRoute<Reply extends z.ZodType, Shape extends z.ZodRawShape
     try {
       const store = await getStore();
       const query = parseQuery(definition.query, request.url);
-      const result = await definition.load({ store, query, params: await context.params });
+      const [params, origin] = [await context.params, originOf(request)];
+      const result = await definition.load({ store, query, params, origin });
       if (result instanceof Response) return result;
       return Response.json(definition.reply.parse(result), {
         headers: { 'cache-control': 'no-store' },
@@ -71,10 +73,10 @@ export function defineClusterRoute<Reply extends z.ZodType, Shape extends z.ZodR
   return defineRoute({
     ...definition,
     query: { ...rangeQuery, ...definition.query },
-    load: async ({ store, params, query }) => {
-      const cluster = await findCluster(store, params.name ?? '');
+    load: async ({ query, ...context }) => {
+      const cluster = await findCluster(context.store, context.params.name ?? '');
       const range = parseTimeRange(query, Date.now());
-      return definition.load({ store, cluster, range, params, query: query as QueryOf<Shape> });
+      return definition.load({ ...context, cluster, range, query: query as QueryOf<Shape> });
     },
   });
 }

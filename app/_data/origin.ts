@@ -1,0 +1,5 @@
+import { accessForWeb } from '@/lib/store/shared-database';
+
+/** For links that leave the browser, as in an export. */
+export const originOf = ({ headers, url }: Request): string =>
+  accessForWeb()?.originOf(headers) ?? new URL(url).origin;

@@ -1,0 +1,33 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+
+/** A request that the server turns away before the pages see it. */
+export class Rejection extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+    readonly headers: Record<string, string> = {},
+  ) {
+    super(message);
+  }
+
+  get json(): string {
+    return JSON.stringify({ error: { code: this.code, message: this.message } });
+  }
+}
+
+export const isForScripts = (path: string): boolean => /^\/(api|metrics)([/?]|$)/.test(path);
+
+export const isFromPerson = ({ url = '', headers }: IncomingMessage): boolean =>
+  !isForScripts(url) && Boolean(headers.accept?.includes('text/html'));
+
+export function reject(request: IncomingMessage, response: ServerResponse, why: Rejection): void {
+  const [type, body] = isFromPerson(request)
+    ? ['text/plain; charset=utf-8', `${why.message}\n`]
+    : ['application/json', why.json];
+  response.writeHead(why.status, { ...why.headers, 'content-type': type }).end(body);
+}
+
+export function redirect(response: ServerResponse, location: string): void {
+  response.writeHead(303, { location }).end();
+}

@@ -1,0 +1,120 @@
+import { randomBytes } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { SignInSettings } from '@/lib/model/auth-settings';
+import type { Logger } from '@/lib/model/logger';
+import { MINUTE_MS } from '@/lib/model/time-range';
+import {
+  type RequestHeaders,
+  returnPath,
+  SIGN_IN_PATHS,
+  type WebAccess,
+} from '@/lib/model/web-access';
+import type { SessionRecords } from '@/lib/store/session-records';
+import { clientAddressReader } from './client-address';
+import { admitByPassword, formStep } from './form-step';
+import { oidcSteps } from './oidc-steps';
+import { isFromPerson, redirect, Rejection } from './replies';
+import { createSeal } from './seals';
+import { openSessions } from './sessions';
+import type { Step, Visit } from './sign-in-step';
+import { isOverTls, type Site } from './site';
+import { bearerIn, createTokens, wrongToken } from './tokens';
+
+const PROBLEM_MS = 5 * MINUTE_MS;
+
+const headersOf = ({ headers }: IncomingMessage): RequestHeaders => ({
+  get: (name) => headers[name]?.toString() ?? null,
+});
+
+export function signInPage(next: string, problem?: string): string {
+  const query = new URLSearchParams({ ...(next !== '/' && { next }), ...(problem && { problem }) });
+  return query.size > 0 ? `${SIGN_IN_PATHS.page}?${query.toString()}` : SIGN_IN_PATHS.page;
+}
+
+export type SignIn = Awaited<ReturnType<typeof openSignIn>>;
+
+export async function openSignIn(
+  settings: SignInSettings,
+  { site, records, logger }: { site: Site; records: SessionRecords; logger: Logger },
+) {
+  const { password, oidc } = settings;
+  const key = await records.agreeOnKey(randomBytes(32).toString('base64url'));
+  const sessions = await openSessions(settings, { key, records, logger });
+  const tokens = createTokens(settings.tokens, logger);
+  const problems = createSeal<string>(key, 'problem', PROBLEM_MS);
+  const addressOf = clientAddressReader(settings.trustedProxies);
+  // With nothing but tokens, a person may type one in; otherwise they are for scripts alone.
+  const secret = password ? 'password' : oidc ? null : 'token';
+
+  function admit(guess: string) {
+    const admission = password ? admitByPassword(password, guess) : tokens.find(guess);
+    if (!admission) throw wrongToken();
+    return admission;
+  }
+
+  const steps = new Map<string, Step>();
+  steps.set(`POST ${SIGN_IN_PATHS.signOut}`, async (visit) => {
+    await sessions.end(visit, visit.headers);
+    return `${SIGN_IN_PATHS.page}?signed-out`;
+  });
+  if (secret) steps.set(`POST ${SIGN_IN_PATHS.form}`, formStep(admit, { sessions, logger }));
+  if (oidc) {
+    const { start, finish } = oidcSteps(oidc, { key, sessions, logger, site });
+    steps.set(`GET ${SIGN_IN_PATHS.oidc}`, start).set(`GET ${SIGN_IN_PATHS.callback}`, finish);
+  }
+
+  async function explain(visit: Visit, error: unknown): Promise<string> {
+    if (!(error instanceof Rejection)) throw error;
+    if (error.status !== 429) {
+      logger.warn('A sign-in failed', { address: visit.address, cause: error.message });
+    }
+    if (!isFromPerson(visit.request)) throw error;
+    return signInPage(visit.next, await problems.seal(error.message));
+  }
+
+  const forPages: NonNullable<WebAccess['signIn']> = {
+    choices: {
+      secret,
+      // On the public host, or the cookie would not be there when the provider sends people back.
+      provider: oidc && {
+        label: oidc.label,
+        startUrl: (site.publicUrl ?? '') + SIGN_IN_PATHS.oidc,
+      },
+    },
+    identify: async (headers) =>
+      (await sessions.viewerOf(headers)) ?? tokens.find(bearerIn(headers) ?? '')?.viewer ?? null,
+    readProblem: (sealed) => problems.open(sealed),
+  };
+
+  return {
+    forPages,
+    stop: () => sessions.stop(),
+
+    /** False if the request is for no sign-in route. */
+    async answer(request: IncomingMessage, response: ServerResponse, url: URL): Promise<boolean> {
+      const step = steps.get(`${request.method} ${url.pathname}`);
+      if (!step) return false;
+      const visit: Visit = {
+        request,
+        response,
+        url,
+        headers: headersOf(request),
+        overTls: isOverTls(site, headersOf(request)),
+        address: addressOf(request),
+        next: returnPath(url.searchParams.get('next')),
+      };
+      redirect(response, await step(visit).catch((error: unknown) => explain(visit, error)));
+      return true;
+    },
+
+    /** False for a stranger. A wrong token is rejected, and counts as an attempt. */
+    async isSignedIn(request: IncomingMessage): Promise<boolean> {
+      const headers = headersOf(request);
+      if (await sessions.viewerOf(headers)) return true;
+      const token = bearerIn(headers);
+      if (token === undefined) return false;
+      await tokens.check(token, addressOf(request));
+      return true;
+    },
+  };
+}
