@@ -1,15 +1,17 @@
 import { limitOverTime } from '@/lib/analysis/quotas/limit-history';
+import type { ClientLine, TimeSeries } from '@/lib/model/history';
 import type { ClientSeries } from '@/lib/model/quota';
 import type { ClusterScope } from './cluster-view';
 
-/** For each identity, what `ClientCharts` draws. */
+/** For each identity, what `ClientCharts` draws. `known` spares reading the samples. */
 export async function loadClientHistories(
   { store, cluster, range }: ClusterScope,
   identities: ClientSeries[],
+  known?: TimeSeries<ClientLine>,
 ) {
   if (identities.length === 0) return [];
   const [series, atStart, changes] = await Promise.all([
-    store.clientSeries(cluster.id, range, { series: identities }),
+    known ?? store.clientSeries(cluster.id, range, { series: identities }),
     store.quotasAt(cluster.id, range.from),
     store.quotaChanges(cluster.id, range),
   ]);

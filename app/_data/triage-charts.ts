@@ -6,6 +6,7 @@ import { loadClients } from './clients';
 import type { ClusterScope } from './cluster-view';
 
 const MOST_CLIENTS = 2;
+const MOST_SIGNALS = 6;
 const LEADING_FINDINGS = 3;
 
 async function askedAbout(scope: ClusterScope, { client, user }: TriageQuestion) {
@@ -28,7 +29,10 @@ export async function loadTriageCharts(
   const subjects = chartSubjects(leading);
   const identities =
     subjects.clients.length > 0 ? subjects.clients : await askedAbout(scope, question);
-  const signals = [...new Set([...subjects.signals, 'networkIdle' as const])];
+  const signals = [...new Set([...subjects.signals, 'networkIdle' as const])].slice(
+    0,
+    MOST_SIGNALS,
+  );
   const [brokers, clients] = await Promise.all([
     store.brokerSeries(cluster.id, range, {
       signals,

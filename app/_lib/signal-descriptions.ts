@@ -118,3 +118,30 @@ export const SIGNAL_DESCRIPTIONS: Record<BrokerSignal, SignalDescription> = {
   diskTotalBytes: { title: 'Disk size', unit: 'bytes', source: 'DescribeLogDirs' },
   scrapeMs: { title: 'Scrape time', unit: 'ms', source: 'Timed by the collector' },
 };
+
+export const QUOTA_DESCRIPTIONS = {
+  produce: {
+    title: 'Produce rate',
+    unit: 'bytesPerSec',
+    usage: 'produceByteRate',
+    delay: 'produceThrottleTime',
+  },
+  fetch: {
+    title: 'Fetch rate',
+    unit: 'bytesPerSec',
+    usage: 'fetchByteRate',
+    delay: 'fetchThrottleTime',
+  },
+  request: {
+    title: 'Thread time',
+    unit: 'percent',
+    usage: 'requestThreadPercent',
+    delay: 'requestThrottleTime',
+  },
+  mutation: {
+    title: 'Mutation rate',
+    unit: 'perSec',
+    usage: 'mutationRate',
+    delay: 'mutationThrottleTime',
+  },
+} as const;

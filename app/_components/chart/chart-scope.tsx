@@ -7,6 +7,8 @@ import type { TimeRange } from '@/lib/model/time-range';
 export interface ChartScopeValue {
   range: TimeRange;
   marks: Mark[];
+  /** A stretch to stand out, such as an incident. */
+  shaded?: TimeRange;
 }
 
 const ScopeContext = createContext<ChartScopeValue>({ range: { from: 0, to: 0 }, marks: [] });

@@ -1,35 +1,8 @@
-import { sourceOf } from '@/app/_lib/signal-descriptions';
+import { QUOTA_DESCRIPTIONS, sourceOf } from '@/app/_lib/signal-descriptions';
 import type { ClientLine, TimeSeries, Values } from '@/lib/model/history';
 import { clientSeriesKey, QUOTA_KEYS, type ClientSeries } from '@/lib/model/quota';
 import type { ChartLine } from './chart-line';
 import { TimeChart } from './time-chart';
-
-export const QUOTA_DESCRIPTIONS = {
-  produce: {
-    title: 'Produce rate',
-    unit: 'bytesPerSec',
-    usage: 'produceByteRate',
-    delay: 'produceThrottleTime',
-  },
-  fetch: {
-    title: 'Fetch rate',
-    unit: 'bytesPerSec',
-    usage: 'fetchByteRate',
-    delay: 'fetchThrottleTime',
-  },
-  request: {
-    title: 'Thread time',
-    unit: 'percent',
-    usage: 'requestThreadPercent',
-    delay: 'requestThrottleTime',
-  },
-  mutation: {
-    title: 'Mutation rate',
-    unit: 'perSec',
-    usage: 'mutationRate',
-    delay: 'mutationThrottleTime',
-  },
-} as const;
 
 interface ClientChartsProps {
   identity: ClientSeries;

@@ -5,6 +5,7 @@ import { SourceNote } from '../source-note';
 import { bucketAt, peakOf, withColors, type ChartLine } from './chart-line';
 import { useChartScope } from './chart-scope';
 import { Legend, Swatch } from './legend';
+import { placeIn } from './place';
 import { Plot } from './plot';
 import { TimeAxis } from './time-axis';
 import { TimeOverlay } from './time-overlay';
@@ -39,7 +40,7 @@ export function TimeChart({
   source,
   empty,
 }: TimeChartProps) {
-  const { range } = useChartScope();
+  const { range, shaded } = useChartScope();
   const [chosen, setChosen] = useState<string[]>([]);
   const format = UNIT_FORMATS[unit];
   const level: ChartLine[] = threshold
@@ -101,6 +102,9 @@ export function TimeChart({
         <>
           <div className="mt-4 mr-5 mb-1 ml-[4.5rem]">
             <div className="relative h-36">
+              {shaded && (
+                <div className="bg-warn/10 absolute inset-y-0" style={placeIn(range, shaded)} />
+              )}
               {ticks.map((tick) => (
                 <div
                   key={tick}

@@ -34,7 +34,8 @@ export function ClusterNotices({
           <details>
             <summary className="list-none">
               <strong className="font-semibold">Demo.</strong> A recording of a real three-broker
-              cluster, with faults. <span className="link">Connect your own cluster</span>
+              cluster, with faults, after five weeks of simulated history.{' '}
+              <span className="link">Connect your own cluster</span>
             </summary>
             <div className="mt-2 mb-1 space-y-2">
               <p>

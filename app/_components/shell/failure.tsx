@@ -1,5 +1,6 @@
 import { unstable_rethrow } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { refusePage } from '@/app/_data/page-status';
 import { isDatabaseDown } from '@/app/_data/store';
 import { InputError } from '@/lib/model/input-error';
 import { EmptyState } from '../empty-state';
@@ -10,6 +11,7 @@ import { RetryWhenReady } from './retry-when-ready';
 export async function explainFailure(error: unknown): Promise<ReactNode> {
   unstable_rethrow(error);
   if (error instanceof InputError) {
+    refusePage(error);
     const missing = error.code.startsWith('unknown-');
     return (
       <EmptyState tone="warning" title={missing ? 'Not found' : 'This address cannot be shown'}>

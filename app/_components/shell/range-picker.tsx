@@ -28,7 +28,13 @@ function rangeOrNull(...input: Parameters<typeof parseTimeRange>): TimeRange | n
   }
 }
 
-export function RangePicker({ renderedAt }: { renderedAt: number }) {
+interface RangePickerProps {
+  renderedAt: number;
+  /** Names what a page shows in place of the default range. */
+  ownRange?: string;
+}
+
+export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
   const { query, change, progress } = useNavigation();
   const [preferences, zone] = [usePreferences(), useZone()];
   const [problem, setProblem] = useState('');
@@ -36,7 +42,7 @@ export function RangePicker({ renderedAt }: { renderedAt: number }) {
   const range = rangeOrNull(query, renderedAt);
   const to = query.to || 'now';
   const from = query.from || (to === 'now' ? 'now-15m' : '');
-  const preset = RANGE_PRESETS.find((option) => option.from === from && to === 'now');
+  const preset = RANGE_PRESETS.find((option) => !ownRange && option.from === from && to === 'now');
   const editable = (text: string, at?: number) =>
     isRelative(text) || at === undefined ? text : formatTimestamp(at, zone);
   const typed = { from: editable(from, range?.from), to: editable(to, range?.to) };
@@ -87,7 +93,7 @@ export function RangePicker({ renderedAt }: { renderedAt: number }) {
           <>
             <Clock aria-hidden className="text-muted size-3.5 shrink-0" />
             <span className="truncate tabular-nums">
-              {range ? (preset?.label ?? described) : 'Choose a range'}
+              {ownRange ?? (range ? (preset?.label ?? described) : 'Choose a range')}
             </span>
             {preferences.clock === 'utc' && <span className="text-muted">UTC</span>}
             <ChevronDown aria-hidden className="text-muted size-3.5 shrink-0" />
@@ -157,6 +163,7 @@ export function RangePicker({ renderedAt }: { renderedAt: number }) {
         title="Zoom out"
         aria-label="Zoom out"
         onClick={zoomOut}
+        hidden={Boolean(ownRange)}
         className="button w-8 px-0 max-sm:hidden"
       >
         <ZoomOut aria-hidden className="size-3.5" />

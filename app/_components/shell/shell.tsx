@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { OPENAPI_PATH, RUNBOOK_PATH } from '@/app/_lib/links';
+import { SignOut } from '@/app/sign-in/sign-out';
 import { Link } from '../link';
 import { ThemeSwitch } from './theme-switch';
 
@@ -50,6 +51,7 @@ export function Shell({ sidebar, toolbar, status, children }: ShellProps) {
             API
           </a>
         </p>
+        <SignOut />
         <ThemeSwitch />
       </footer>
     </div>

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
-import { LiveStatus } from '@/app/_components/shell/live-status';
 import { ClusterSwitcher, Navigation } from '@/app/_components/shell/navigation';
 import { QuickFind } from '@/app/_components/shell/quick-find';
-import { RangePicker } from '@/app/_components/shell/range-picker';
 import { Shell } from '@/app/_components/shell/shell';
+import { TimeControls } from '@/app/_components/shell/time-controls';
 import { Time } from '@/app/_components/time';
 import { loadFrame } from '@/app/_data/frame';
 import { formatDuration } from '@/lib/model/units';
@@ -29,8 +28,7 @@ export default async function ClusterLayout({
       toolbar={
         <>
           <QuickFind cluster={name} />
-          <RangePicker renderedAt={renderedAt} />
-          <LiveStatus intervalMs={intervalMs} renderedAt={renderedAt} />
+          <TimeControls intervalMs={intervalMs} renderedAt={renderedAt} />
         </>
       }
       status={

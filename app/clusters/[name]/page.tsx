@@ -1,15 +1,18 @@
+import { FindingCharts } from '@/app/_components/chart/finding-charts';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { CommandBlock } from '@/app/_components/command-block';
 import { FindingList } from '@/app/_components/finding-list';
+import { IncidentTable } from '@/app/_components/incident-table';
 import { Section } from '@/app/_components/section';
+import { loadEarlierIncidents } from '@/app/_data/earlier-incidents';
 import { loadTriage } from '@/app/_data/triage';
 import { loadTriageCharts } from '@/app/_data/triage-charts';
 import { questionOf } from '@/app/_lib/question';
 import { isAdvisory } from '@/lib/model/finding';
+import { DAY_MS } from '@/lib/model/time-range';
 import { BlindSpots, PassedChecks } from './_triage/checks';
 import { QuestionForm } from './_triage/question-form';
 import { VerdictBanner } from './_triage/verdict-banner';
-import { VerdictCharts } from './_triage/verdict-charts';
 
 export const metadata = { title: 'Triage' };
 
@@ -17,7 +20,10 @@ export default clusterPage(async (view) => {
   const { store, cluster, range, links } = view;
   const question = questionOf(view.query);
   const triage = await loadTriage(store, cluster, range, question);
-  const charts = await loadTriageCharts(view, triage, question);
+  const [charts, earlier] = await Promise.all([
+    loadTriageCharts(view, triage, question),
+    Object.keys(question).length === 0 ? loadEarlierIncidents(view, DAY_MS) : [],
+  ]);
 
   const advisories = triage.findings.filter(({ kind }) => isAdvisory(kind));
   const findings = triage.findings.filter(({ kind }) => !isAdvisory(kind));
@@ -47,7 +53,9 @@ export default clusterPage(async (view) => {
         unfolded={2}
       />
       {cannotTell && blindSpots}
-      <VerdictCharts
+      <FindingCharts
+        title="Behind the verdict"
+        hint="Drag across a chart to zoom in; the back button undoes it. ◆ marks a change to the cluster."
         charts={charts}
         thresholds={cluster.diagnosis.thresholds}
         clientsFirst={findings[0]?.kind === 'client-throttled' || findings.length === 0}
@@ -61,6 +69,11 @@ export default clusterPage(async (view) => {
         <PassedChecks passed={triage.passed} />
         {!cannotTell && blindSpots}
       </div>
+      {earlier.length > 0 && (
+        <Section title="In the day before this range">
+          <IncidentTable id="earlier" view={view} incidents={earlier} pageSize={5} />
+        </Section>
+      )}
       <FindingList
         view={view}
         title="Advisories"

@@ -5,6 +5,7 @@ import { MINUTE_MS, type TimeRange } from '@/lib/model/time-range';
 
 const SHORTEST_MARGIN_MS = 2 * MINUTE_MS;
 export const LONGEST_MARGIN_MS = 15 * MINUTE_MS;
+export const MOST_ISR_EVENTS = 200;
 const MOST_SIGNALS = 8;
 const MOST_CLIENTS = 4;
 

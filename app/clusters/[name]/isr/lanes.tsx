@@ -2,6 +2,7 @@
 
 import { useChartScope } from '@/app/_components/chart/chart-scope';
 import { brokerColor } from '@/app/_components/chart/colors';
+import { placeIn } from '@/app/_components/chart/place';
 import { TimeOverlay } from '@/app/_components/chart/time-overlay';
 import { Time } from '@/app/_components/time';
 import type { ReplicaLane, ReplicaRole } from '@/lib/analysis/isr/episodes';
@@ -39,11 +40,6 @@ export function Lanes({
   gaps: TimeRange[];
 }) {
   const { range } = useChartScope();
-  const percent = (ms: number) => `${((ms / (range.to - range.from || 1)) * 100).toFixed(2)}%`;
-  const place = ({ from, to }: TimeRange) => ({
-    left: percent(from - range.from),
-    width: percent(to - from),
-  });
 
   function describe(at: number) {
     const holds = ({ from, to }: TimeRange) => from <= at && at <= to;
@@ -84,7 +80,7 @@ export function Lanes({
                 data-broker={broker}
                 className={`absolute ${ROLE_STYLES[episode.role]}`}
                 style={{
-                  ...place(episode),
+                  ...placeIn(range, episode),
                   backgroundColor: episode.role === 'out' ? undefined : brokerColor(broker),
                 }}
               />
@@ -93,7 +89,7 @@ export function Lanes({
         ))}
       </div>
       {gaps.map((gap) => (
-        <span key={gap.from} className="bg-surface absolute inset-y-0" style={place(gap)} />
+        <span key={gap.from} className="bg-surface absolute inset-y-0" style={placeIn(range, gap)} />
       ))}
       <TimeOverlay label={`Replicas of ${name}`} describe={describe} quiet />
     </div>

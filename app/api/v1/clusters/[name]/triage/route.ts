@@ -2,41 +2,14 @@ import { z } from 'zod';
 import { loadTriage } from '@/app/_data/triage';
 import { questionOf } from '@/app/_lib/question';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
-import {
-  advice,
-  evidence,
-  findingKind,
-  isoTime,
-  nameParam,
-  severity,
-  subject,
-} from '@/app/api/_lib/schemas';
-import { QUOTA_TYPES } from '@/lib/model/quota';
+import { findingKind, isoTime, nameParam } from '@/app/api/_lib/schemas';
+import { finding } from './finding-schema';
 
 const question = {
   client: nameParam.optional(),
   user: nameParam.optional(),
   topic: nameParam.optional(),
 };
-
-const finding = z.object({
-  kind: findingKind,
-  severity,
-  subject,
-  quotaType: z.enum(QUOTA_TYPES).optional(),
-  since: isoTime,
-  until: isoTime.nullable().describe('Null while it lasts.'),
-  ongoing: z.boolean().describe('It holds at `to`.'),
-  expected: z.boolean(),
-  occurrences: z.int(),
-  incidentId: z.string().nullable(),
-  summary: z.string(),
-  evidence: z.array(evidence),
-  advice: z.array(advice),
-  effects: z.array(
-    z.object({ kind: findingKind, summary: z.string(), evidence: z.array(evidence) }),
-  ),
-});
 
 export const GET = defineClusterRoute({
   summary: 'The verdict on a range, for the cluster or for one client, user or topic',

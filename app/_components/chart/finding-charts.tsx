@@ -1,30 +1,30 @@
-import { BrokerChart, wasMeasured } from '@/app/_components/chart/broker-charts';
-import { ClientCharts } from '@/app/_components/chart/client-charts';
-import { Section } from '@/app/_components/section';
 import type { loadTriageCharts } from '@/app/_data/triage-charts';
 import { describeIdentity } from '@/lib/analysis/quotas/entity-text';
 import { clientSeriesKey } from '@/lib/model/quota';
 import type { Thresholds } from '@/lib/model/thresholds';
+import { Section } from '../section';
+import { BrokerChart, wasMeasured } from './broker-charts';
+import { ClientCharts } from './client-charts';
 
-const MOST_BROKER_CHARTS = 6;
-
-interface VerdictChartsProps {
+interface FindingChartsProps {
+  title: string;
+  hint: string;
   charts: Awaited<ReturnType<typeof loadTriageCharts>>;
   thresholds: Thresholds;
   clientsFirst: boolean;
 }
 
-export function VerdictCharts({
+/** The series that back a verdict or an incident. */
+export function FindingCharts({
+  title,
+  hint,
   charts: { signals, brokers, clients },
   thresholds,
   clientsFirst,
-}: VerdictChartsProps) {
+}: FindingChartsProps) {
   const measured = signals.filter((signal) => wasMeasured(brokers, signal));
   // An even number fills the grid; the last ones matter least.
-  const count = Math.min(
-    measured.length - (measured.length > 2 ? measured.length % 2 : 0),
-    MOST_BROKER_CHARTS,
-  );
+  const count = measured.length - (measured.length > 2 ? measured.length % 2 : 0);
   const ofBrokers = measured
     .slice(0, count)
     .map((signal) => (
@@ -39,10 +39,7 @@ export function VerdictCharts({
   ));
   if (ofBrokers.length + ofClients.length === 0) return null;
   return (
-    <Section
-      title="Behind the verdict"
-      hint="Drag across a chart to zoom in; the back button undoes it. ◆ marks a change to the cluster."
-    >
+    <Section title={title} hint={hint}>
       <div className="chart-grid">
         {clientsFirst ? [...ofClients, ...ofBrokers] : [...ofBrokers, ...ofClients]}
       </div>

@@ -1,0 +1,52 @@
+import type { ClusterView } from '@/app/_data/cluster-view';
+import { spanOf } from '@/lib/analysis/incidents/timeline';
+import { SEVERITIES, type Incident } from '@/lib/model/finding';
+import { FINDING_TITLES } from '@/lib/model/finding-titles';
+import { formatDuration } from '@/lib/model/units';
+import { Badge, SeverityBadge } from './badge';
+import { Link } from './link';
+import { DataTable, type Column } from './table/data-table';
+import { Time } from './time';
+
+const lastedMs = (incident: Incident) => spanOf(incident).to - incident.openedAt;
+
+interface IncidentTableProps {
+  view: ClusterView;
+  incidents: Incident[];
+  id?: string;
+  csv?: string;
+  pageSize?: number;
+}
+
+export function IncidentTable({ view: { links, query }, incidents, ...table }: IncidentTableProps) {
+  const columns: Column<Incident>[] = [
+    {
+      key: 'kind',
+      label: 'Incident',
+      value: ({ kind, summary }) => `${FINDING_TITLES[kind]} ${summary}`,
+      cell: ({ id, kind, summary, closedAt }) => (
+        <div className="min-w-56">
+          <Link href={links.incident(id)} className="link mr-2 font-medium">
+            {FINDING_TITLES[kind]}
+          </Link>
+          {closedAt === null && <Badge tone="info">Open</Badge>}
+          <p className="line-clamp-3 wrap-anywhere">{summary}</p>
+        </div>
+      ),
+    },
+    {
+      key: 'severity',
+      label: 'Severity',
+      value: ({ severity }) => -SEVERITIES.indexOf(severity),
+      cell: ({ severity }) => <SeverityBadge severity={severity} />,
+    },
+    {
+      key: 'openedAt',
+      label: 'Opened',
+      value: ({ openedAt }) => openedAt,
+      cell: ({ openedAt }) => <Time at={openedAt} />,
+    },
+    { key: 'lasted', label: 'Lasted', value: lastedMs, format: formatDuration },
+  ];
+  return <DataTable noun="incident" rows={incidents} columns={columns} query={query} {...table} />;
+}

@@ -1,0 +1,28 @@
+'use client';
+
+import { useSearchParams, useSelectedLayoutSegments } from 'next/navigation';
+import { LiveStatus } from './live-status';
+import { RangePicker } from './range-picker';
+
+export function TimeControls({
+  intervalMs,
+  renderedAt,
+}: {
+  intervalMs: number | null;
+  renderedAt: number;
+}) {
+  const [section, item] = useSelectedLayoutSegments();
+  const query = useSearchParams();
+  // The capacity review picks its own week, and must hold still while it is read aloud.
+  if (section === 'capacity') return null;
+  const aroundIncident = section === 'incidents' && item && !query.get('from') && !query.get('to');
+  return (
+    <>
+      <RangePicker
+        renderedAt={renderedAt}
+        ownRange={aroundIncident ? 'Around the incident' : undefined}
+      />
+      <LiveStatus intervalMs={intervalMs} renderedAt={renderedAt} />
+    </>
+  );
+}

@@ -1,0 +1,9 @@
+import { defineListRoute } from '@/app/api/_lib/define-list-route';
+import { incident } from './incident-schema';
+
+export const GET = defineListRoute({
+  summary: 'Incidents that overlap the range, newest first',
+  name: 'incidents',
+  item: incident,
+  load: ({ store, cluster, range }) => store.incidents(cluster.id, range),
+});

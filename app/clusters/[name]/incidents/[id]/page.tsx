@@ -1,0 +1,80 @@
+import { ChartScope } from '@/app/_components/chart/chart-scope';
+import { FindingCharts } from '@/app/_components/chart/finding-charts';
+import { clusterPage } from '@/app/_components/cluster-page';
+import { FindingList } from '@/app/_components/finding-list';
+import { SubjectLinks } from '@/app/_components/names';
+import { Section } from '@/app/_components/section';
+import { DataTable } from '@/app/_components/table/data-table';
+import { loadIncident, loadIncidentCharts } from '@/app/_data/incident';
+import { clusterLinks } from '@/app/_lib/links';
+import { absoluteParams } from '@/app/_lib/range-input';
+import { MOST_ISR_EVENTS } from '@/lib/analysis/incidents/chart-plan';
+import { spanOf, troubleLanes } from '@/lib/analysis/incidents/timeline';
+import { FINDING_TITLES } from '@/lib/model/finding-titles';
+import { eventColumns } from '../../isr/event-columns';
+import { TimelineTable } from '../timeline-table';
+import { TroubleLanes } from '../trouble-lanes';
+import { IncidentBanner } from './incident-banner';
+
+export const metadata = { title: 'Incident' };
+
+const MOST_LANES = 10;
+
+export default clusterPage<{ id: string }>(async (asked) => {
+  const { cluster, query, params } = asked;
+  const incident = await loadIncident(asked, params.id);
+  const zoomedTo = query.from || query.to ? asked.range : null;
+  const charts = await loadIncidentCharts(asked, incident, zoomedTo);
+  // Links from here show the time of the incident, not the last 15 minutes.
+  const view = { ...asked, links: clusterLinks(cluster.name, absoluteParams(charts.range)) };
+  const { isrEvents } = incident.charts;
+  const lanes = troubleLanes(incident, incident.findings)
+    .slice(0, MOST_LANES)
+    .map((lane) => ({
+      ...lane,
+      caption: (
+        <>
+          <span className="font-medium">{FINDING_TITLES[lane.kind]}</span>
+          <SubjectLinks links={view.links} subject={lane.subject} />
+        </>
+      ),
+    }));
+
+  return (
+    <ChartScope range={charts.range} marks={charts.marks} shaded={spanOf(incident)}>
+      <IncidentBanner view={view} incident={incident} />
+      <Section title="Timeline" hint="With ◆ quota edits, config changes, leader moves and restarts.">
+        <TroubleLanes lanes={lanes} />
+        <TimelineTable view={view} entries={incident.timeline} />
+      </Section>
+      <FindingCharts
+        title="Charts"
+        hint="The incident is shaded. These charts are kept after the samples expire."
+        charts={charts}
+        thresholds={cluster.diagnosis.thresholds}
+        clientsFirst={incident.kind === 'client-throttled'}
+      />
+      <FindingList
+        view={view}
+        title="Evidence and advice"
+        findings={incident.causes.map((cause) => ({ ...cause, incidentId: null }))}
+        unfolded={2}
+      />
+      {isrEvents.length > 0 && (
+        <Section
+          title="ISR changes"
+          hint={isrEvents.length >= MOST_ISR_EVENTS && `The first ${MOST_ISR_EVENTS}.`}
+        >
+          <DataTable
+            id="changes"
+            noun="change"
+            rows={isrEvents}
+            columns={eventColumns(view.links)}
+            query={query}
+            pageSize={10}
+          />
+        </Section>
+      )}
+    </ChartScope>
+  );
+});

@@ -1,0 +1,74 @@
+import { clusterPage } from '@/app/_components/cluster-page';
+import { EmptyState } from '@/app/_components/empty-state';
+import { IncidentTable } from '@/app/_components/incident-table';
+import { Link } from '@/app/_components/link';
+import { SubjectLinks } from '@/app/_components/names';
+import { PageHeader, Section } from '@/app/_components/section';
+import { loadEarlierIncidents } from '@/app/_data/earlier-incidents';
+import { markEntry, spanOf } from '@/lib/analysis/incidents/timeline';
+import { FINDING_TITLES } from '@/lib/model/finding-titles';
+import { DAY_MS } from '@/lib/model/time-range';
+import { formatCount, formatNumber } from '@/lib/model/units';
+import { TimelineTable } from './timeline-table';
+import { TroubleLanes } from './trouble-lanes';
+
+export const metadata = { title: 'Incidents' };
+
+const EARLIER_DAYS = 30;
+const MOST_LANES = 8;
+
+export default clusterPage(async (view) => {
+  const { store, cluster, range, links } = view;
+  const [incidents, earlier, marks] = await Promise.all([
+    store.incidents(cluster.id, range),
+    loadEarlierIncidents(view, EARLIER_DAYS * DAY_MS),
+    store.marks(cluster.id, range),
+  ]);
+  const open = incidents.filter(({ closedAt }) => closedAt === null).length;
+  const lanes = incidents.slice(0, MOST_LANES).map((incident) => ({
+    ...incident,
+    key: incident.id,
+    spans: [{ ...spanOf(incident), severity: incident.severity }],
+    caption: (
+      <>
+        <span className="font-medium">{FINDING_TITLES[incident.kind]}</span>
+        <SubjectLinks links={links} subject={incident.subject} />
+      </>
+    ),
+  }));
+
+  return (
+    <>
+      <PageHeader
+        title="Incidents"
+        hint={
+          incidents.length > 0 &&
+          `${formatCount(incidents.length, 'incident')} in this range, ${open ? formatNumber(open) : 'none'} still open. One for each root cause, kept for good.`
+        }
+      />
+      {incidents.length === 0 ? (
+        <EmptyState title="No incident was recorded in this range">
+          <p>
+            An incident opens when a finding becomes a warning. <Link href={links.triage()}>Triage</Link>{' '}
+            says whether there was enough data to find one.
+          </p>
+        </EmptyState>
+      ) : (
+        <div className="space-y-3">
+          {incidents.length > 1 && incidents.length <= MOST_LANES && <TroubleLanes lanes={lanes} />}
+          <IncidentTable view={view} incidents={incidents} csv={links.api('/incidents')} pageSize={25} />
+        </div>
+      )}
+      {marks.length > 0 && (
+        <Section title="Changes to the cluster" hint="Newest first. Each is a ◆ on every chart.">
+          <TimelineTable view={view} entries={marks.map(markEntry).reverse()} />
+        </Section>
+      )}
+      {earlier.length > 0 && (
+        <Section title={`In the ${EARLIER_DAYS} days before this range`}>
+          <IncidentTable id="earlier" view={view} incidents={earlier} pageSize={10} />
+        </Section>
+      )}
+    </>
+  );
+});

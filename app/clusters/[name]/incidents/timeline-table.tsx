@@ -1,0 +1,47 @@
+import { Badge } from '@/app/_components/badge';
+import { SubjectLinks } from '@/app/_components/names';
+import { DataTable, type Column } from '@/app/_components/table/data-table';
+import { Time } from '@/app/_components/time';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import type { TimelineEntry } from '@/lib/analysis/incidents/timeline';
+
+function EntryBadge({ entry: { kind, label, severity } }: { entry: TimelineEntry }) {
+  if (kind === 'finding-ended') return <Badge tone="good">{label}</Badge>;
+  return severity ? <Badge tone={severity}>{label}</Badge> : <Badge>◆ {label}</Badge>;
+}
+
+export function TimelineTable({
+  view: { links, query },
+  entries,
+}: {
+  view: ClusterView;
+  entries: TimelineEntry[];
+}) {
+  const columns: Column<TimelineEntry>[] = [
+    { key: 'at', label: 'When', value: ({ at }) => at, cell: ({ at }) => <Time at={at} /> },
+    {
+      key: 'label',
+      label: 'Event',
+      value: ({ label }) => label,
+      cell: (entry) => <EntryBadge entry={entry} />,
+    },
+    {
+      key: 'summary',
+      label: 'Detail',
+      value: ({ summary }) => summary,
+      cell: ({ summary }) => <p className="line-clamp-4 min-w-64 wrap-anywhere">{summary}</p>,
+    },
+    {
+      key: 'subject',
+      label: 'About',
+      cell: ({ subject }) => (
+        <span className="flex min-w-24 flex-wrap gap-x-2.5">
+          <SubjectLinks links={links} subject={subject} />
+        </span>
+      ),
+    },
+  ];
+  return (
+    <DataTable id="timeline" noun="event" rows={entries} columns={columns} query={query} pageSize={12} />
+  );
+}
