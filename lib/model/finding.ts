@@ -127,6 +127,8 @@ export interface BlindSpot {
   brokers: number[];
   /** While it lasts, the verdict cannot be `healthy`. */
   essential: boolean;
+  /** Set where a configured source gave nothing. */
+  silent?: 'exporter' | 'kafka';
 }
 
 export interface CheckMade {

@@ -18,11 +18,12 @@ function whyUnread({ status, failure }: NodeSample): string {
 }
 
 function unreadSources(context: RuleContext, overrunning: number[]): BlindSpot[] {
-  const spot = (summary: string, brokers: number[]): BlindSpot => ({
+  const spot = (summary: string, brokers: number[], silent?: BlindSpot['silent']): BlindSpot => ({
     kind: 'coverage',
     summary,
     brokers,
     essential: true,
+    ...(silent && { silent }),
   });
   const unread = context.brokers
     .filter(({ id, now }) => now.status !== 'read' && !overrunning.includes(id))
@@ -30,13 +31,18 @@ function unreadSources(context: RuleContext, overrunning: number[]): BlindSpot[]
   const spots = [...groupBy(unread, ({ status, failure }) => failure?.code ?? status).values()].map(
     (nodes) => {
       const ids = nodes.map(({ nodeId }) => nodeId);
-      return spot(`Cannot see the metrics of ${formatBrokers(ids)}: ${whyUnread(nodes[0])}`, ids);
+      const summary = `Cannot see the metrics of ${formatBrokers(ids)}: ${whyUnread(nodes[0])}`;
+      return spot(summary, ids, nodes[0].status === 'unconfigured' ? undefined : 'exporter');
     },
   );
   const { metadata } = context.gaps;
   if (metadata && metadata !== 'unconfigured') {
     spots.push(
-      spot(`Cannot see brokers or partitions: Kafka did not answer. ${metadata.message}`, []),
+      spot(
+        `Cannot see brokers or partitions: Kafka did not answer. ${metadata.message}`,
+        [],
+        'kafka',
+      ),
     );
   } else if (context.brokers.length === 0) spots.push(spot('No live broker is known yet.', []));
   return spots;
@@ -58,7 +64,7 @@ const signature = ({ intervalMs, made, blindSpots, throttlingRuledOut }: Coverag
     throttlingRuledOut,
     made.map(({ kind, brokers }) => `${kind} ${brokers.join()}`).sort(),
     blindSpots
-      .map(({ kind, brokers, essential }) => `${kind} ${brokers.join()} ${essential}`)
+      .map(({ kind, brokers, essential, silent }) => [kind, brokers, essential, silent].join(' '))
       .sort(),
   ]);
 

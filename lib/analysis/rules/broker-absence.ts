@@ -7,10 +7,16 @@ export const isAway = ({ cluster }: RuleContext, id: number): boolean =>
 
 /** Away, or catching up after its return, for no longer than a restart takes. */
 export function isBrieflyAbsent(context: RuleContext, id: number): boolean {
+  const briefMs = context.thresholds.brokerAwaySeconds * SECOND_MS;
   const awaySince = context.cluster.brokers.find((broker) => broker.id === id)?.awaySince ?? null;
-  const seconds =
-    awaySince === null
-      ? context.brokers.find((broker) => broker.id === id)?.secondsUp
-      : (context.at - awaySince) / SECOND_MS;
-  return (seconds ?? Infinity) < context.thresholds.brokerAwaySeconds;
+  if (awaySince !== null) return context.at - awaySince < briefMs;
+
+  const upMs =
+    (context.brokers.find((broker) => broker.id === id)?.secondsUp ?? Infinity) * SECOND_MS;
+  // A replica that has dropped out since the start is falling behind, not catching up.
+  const droppedOut = context.recentIsrEvents.some(
+    ({ at, kind, reason, brokers }) =>
+      kind === 'shrink' && reason === null && brokers.includes(id) && at > context.at - upMs,
+  );
+  return upMs < briefMs && !droppedOut;
 }

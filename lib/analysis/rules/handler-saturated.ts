@@ -17,7 +17,7 @@ const BECAUSE: Record<Load, string> = {
   'tiny-requests': 'by many small requests',
   'more-traffic': 'by more traffic',
   'costly-requests': 'by requests that cost much CPU',
-  blocked: 'with no more requests than before, so they wait on a lock or the disk',
+  blocked: 'with no more requests than before, which points at a lock or the disk',
   unclear: 'by too much work, or by waiting on a lock or the disk',
 };
 
@@ -104,7 +104,7 @@ export const handlerSaturated = brokerRule(
       intensity: Math.round((1 - idle) * 5),
       ...inBothTenses(
         (t) =>
-          `The request handlers of broker ${broker.id} ${t('are', 'were')} saturated ${BECAUSE[load].replace('they wait', t('they wait', 'they waited'))}${blameClause(users, t('stays', 'stayed'))}.`,
+          `The request handlers of broker ${broker.id} ${t('are', 'were')} saturated ${BECAUSE[load]}${blameClause(users, t('stays', 'stayed'))}.`,
       ),
       evidence: [
         ...measured('Handler idle', idle, formatShare, {

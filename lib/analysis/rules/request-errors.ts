@@ -1,7 +1,7 @@
 import type { RequestErrorRate } from '@/lib/model/samples';
 import { formatNumber, formatShare } from '@/lib/model/units';
 import { groupBy } from '../group-by';
-import { brokerRule, WARMING_UP, whyMissing } from './broker-rule';
+import { brokerRule, whyMissing } from './broker-rule';
 import { inBothTenses, sourceOf } from './wording';
 
 const CRITICAL_SHARE = 0.5;
@@ -27,10 +27,8 @@ export const requestErrors = brokerRule(
   {
     kind: 'request-errors',
     topic: 'request errors',
-    whyBlind(broker) {
-      if (broker.warmingUp) return WARMING_UP;
-      return broker.now.signals.errorsPerSec === null ? whyMissing(broker, 'error counts') : null;
-    },
+    whyBlind: (broker) =>
+      broker.now.signals.errorsPerSec === null ? whyMissing(broker, 'error counts') : null,
   },
   ({ id, now }, { thresholds }, is) => {
     const failing = [...groupBy(now.errors, ({ request }) => request)]

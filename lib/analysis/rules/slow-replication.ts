@@ -8,7 +8,7 @@ import { inBothTenses, measured, produceTimeSource, settingWithValue, sourceOf }
 
 /** One finding for the cluster: which follower is at fault may only come out after a few polls. */
 const KEY = 'slow-replication';
-/** A gauge catches a healthy request in flight now and then, so alone it must show a long wait. */
+/** Without the histograms to back it, the count of waiting requests must show this long a wait. */
 const STALL_MS = SECOND_MS;
 
 interface Wait {
@@ -24,11 +24,14 @@ function waitingRequests({ signals }: NodeSample, calm: NodeSample | null): numb
   return Math.max(0, signals.producePurgatorySize - before);
 }
 
-function waitOf(sample: NodeSample, { calm }: BrokerView): Wait | null {
+function waitOf(sample: NodeSample, { calm, recent }: BrokerView): Wait | null {
   const { produceRemoteMeanMs, produceRemoteP50Ms, produceRemoteP99Ms, produceRequestsPerSec } =
     sample.signals;
   if (produceRequestsPerSec === null) return null;
-  const waiting = waitingRequests(sample, calm);
+  const previous = recent[recent.indexOf(sample) - 1] ?? sample;
+  const waitingNow = waitingRequests(sample, calm);
+  // A gauge catches a healthy request in flight now and then, but seldom twice running.
+  const waiting = waitingNow && Math.min(waitingNow, waitingRequests(previous, calm) ?? waitingNow);
   // Little's law, which still gives a figure when no request completes and the histograms freeze.
   const impliedMs =
     waiting === null

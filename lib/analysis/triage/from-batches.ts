@@ -8,7 +8,7 @@ import { groupBy } from '../group-by';
 import { triage } from './triage';
 import { isNarrowed, type AudienceFacts } from './triage-facts';
 
-const latestOfEach = <T>(items: T[], keyOf: (item: T) => unknown): T[] => [
+export const latestOfEach = <T>(items: T[], keyOf: (item: T) => unknown): T[] => [
   ...new Map(items.map((item) => [keyOf(item), item])).values(),
 ];
 

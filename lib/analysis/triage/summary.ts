@@ -58,10 +58,7 @@ function present(answer: Answer): string {
       sight.seenMs === null
         ? ''
         : `, going by the ${formatDuration(sight.seenMs)} that could be measured`;
-    return `Kafka is neither slow nor throttling${name ? ` ${name}` : ''}${seen}.`.replace(
-      'throttling topic',
-      'throttling for topic',
-    );
+    return `Kafka is neither slow nor throttling${forWhom}${seen}.`;
   }
   if (answer.verdict === 'unknown') {
     return `Cannot tell whether Kafka is slow or throttling${forWhom}. ${doubt}`;
@@ -75,7 +72,7 @@ function past({ range, sight, ...answer }: Answer): string[] {
     [answer.slow, 'cause'],
     [answer.throttled, 'client'],
   ] as const;
-  const ended = groups.flatMap(([findings, noun]) => {
+  return groups.flatMap(([findings, noun]) => {
     const holding = new Set(findings.filter(({ ongoing }) => ongoing).map(({ key }) => key));
     const over = findings.filter(({ key }) => !holding.has(key));
     const [first] = over.toSorted(byUrgency);
@@ -84,7 +81,6 @@ function past({ range, sight, ...answer }: Answer): string[] {
     const when = `${first.until === null ? 'When last seen,' : 'Until'} ${ago} ${sight.live ? 'ago' : 'before its end'}`;
     return `${when}, ${lead(over, noun)}.`;
   });
-  return ended;
 }
 
 /** Leads with what holds at the end of the range; what has ended follows in the past tense. */
