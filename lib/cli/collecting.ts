@@ -1,16 +1,43 @@
 import { startCollector } from '@/lib/collector/collector';
+import { shareClusters, type Sharing } from '@/lib/collector/sharing/share-clusters';
 import type { Config } from '@/lib/config/load-config';
+import type { Logger } from '@/lib/model/logger';
 import type { Database } from '@/lib/store/database';
+import { watchForJumps } from './clock-guard';
 import { startMaintenance } from './maintenance';
 import type { Service } from './service';
 
+function startCollectors({ clusters }: Config, database: Database, logger: Logger): Sharing {
+  const { leases } = database;
+  if (leases)
+    return shareClusters({
+      leases,
+      clusters,
+      logger,
+      start: (settings, epoch) => startCollector({ database, settings, logger, epoch }),
+    });
+  const collectors = clusters.map((settings) => startCollector({ database, settings, logger }));
+  return {
+    isSenior: () => Promise.resolve(true),
+    stop: async () => void (await Promise.all(collectors.map((each) => each.stop()))),
+  };
+}
+
 export function startCollecting(config: Config, database: Database, service: Service): void {
   const { logger } = service;
-  const collectors = config.clusters.map((settings) =>
-    startCollector({ database, settings, logger }),
-  );
-  service.onStop(async () => void (await Promise.all(collectors.map((each) => each.stop()))));
-  service.onStop(
-    startMaintenance(() => database.writer.maintain(config.retention, Date.now()), logger),
-  );
+  const collectors = startCollectors(config, database, logger);
+  const jumpMs = watchForJumps();
+  const stopMaintenance = startMaintenance(async () => {
+    if (!(await collectors.isSenior())) return;
+    const { pollsMs, fiveMinuteMs, hourlyMs } = config.retention;
+    const longerMs = jumpMs();
+    const retention = {
+      pollsMs: pollsMs + longerMs,
+      fiveMinuteMs: fiveMinuteMs + longerMs,
+      hourlyMs: hourlyMs + longerMs,
+    };
+    await database.writer.maintain(retention, Date.now());
+  }, logger);
+  // Side by side, so that a long fold keeps no poll from being written and no lease from moving.
+  service.onStop(async () => void (await Promise.all([collectors.stop(), stopMaintenance()])));
 }

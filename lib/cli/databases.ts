@@ -2,13 +2,17 @@ import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Config } from '@/lib/config/load-config';
+import type { Location } from '@/lib/store/connect';
 import { type Database, openDatabase } from '@/lib/store/database';
 import { MIGRATIONS_DIR } from './package-paths';
 import type { Service } from './service';
 
 const DEMO_DIR = /^brakelight-demo-(\d+)-\w{6}$/;
 
-async function open(place: { url: string } | { dataDir: string }, service: Service) {
+export const locationOf = ({ databaseUrl, dataDir }: Config): Location =>
+  databaseUrl ? { url: databaseUrl } : { dataDir };
+
+async function open(place: Location, service: Service) {
   const { logger } = service;
   const database = await openDatabase({ ...place, logger, migrationsDir: MIGRATIONS_DIR });
   service.onStop(() => database.close());
@@ -19,7 +23,7 @@ export function openConfiguredDatabase(config: Config, service: Service): Promis
   const { databaseUrl, dataDir } = config;
   if (databaseUrl) service.logger.info('Opening and migrating PostgreSQL');
   else service.logger.info('Opening and migrating the embedded database', { dataDir });
-  return open(databaseUrl ? { url: databaseUrl } : { dataDir }, service);
+  return open(locationOf(config), service);
 }
 
 function hasEnded(pid: number): boolean {

@@ -5,7 +5,7 @@ import { createLogger } from './logger';
 
 /** Under the 30 s that Kubernetes and systemd allow. */
 const STOP_DEADLINE_MS = 20_000;
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 type Step = () => Promise<void>;
 

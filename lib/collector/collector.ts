@@ -1,9 +1,12 @@
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
+import { messageOf } from '@/lib/model/error-text';
+import { LeaseLostError } from '@/lib/model/lease';
 import type { Logger } from '@/lib/model/logger';
 import type { Database } from '@/lib/store/database';
 import { createIdentityGuard } from './cluster-identity';
 import { pause } from './pause';
 import { createPipeline } from './pipeline';
+import { createPollWrites, DISK_IS_FULL } from './poll-writes';
 import { createPoller } from './poller';
 import { scheduledPolls } from './schedule';
 import { createSetupWatch } from './setup-watch';
@@ -11,6 +14,9 @@ import { createStateLog, type StateLog } from './state-log';
 import { createWriteQueue, samplesIn } from './write-queue';
 
 const RESTART_MS = 3000;
+const CLOCK_SLACK_MS = 5000;
+const CLOCK_BEHIND =
+  'The clock lies behind the newest stored poll. Polls are dated after that one until it has caught up.';
 const QUEUE_FULL =
   'The buffer is full, so polls are left out until the database takes writes again.';
 
@@ -18,20 +24,21 @@ export interface CollectorOptions {
   database: Database;
   settings: ClusterSettings;
   logger: Logger;
+  /** That of the cluster's lease, where the database is shared. */
+  epoch?: number;
 }
-
-const messageOf = (error: unknown) =>
-  (error instanceof Error ? error.message : String(error)).trim();
 
 /** Goes on from what the database holds, until the signal aborts or a write is refused for good. */
 async function collect(options: CollectorOptions, log: StateLog, signal: AbortSignal) {
-  const { database, settings, logger } = options;
+  const { database, settings, logger, epoch = null } = options;
   const { store, writer } = database;
   const { name, diagnosis } = settings;
   const bootstrap = settings.kafka?.bootstrap ?? null;
   const id = await writer.registerCluster({ name, demo: false, bootstrap, diagnosis });
   const memory = await writer.loadMemory(id);
-  let halted = (await store.cluster(name))?.halted ?? null;
+  const storedHalt = (await store.cluster(name))?.halted ?? null;
+  const writes = createPollWrites(writer, { id, epoch, halted: storedHalt });
+  let halted = storedHalt === DISK_IS_FULL ? null : storedHalt;
 
   const whyHalt = createIdentityGuard(name, {
     kafkaClusterId: memory.cluster.kafkaClusterId,
@@ -53,9 +60,11 @@ async function collect(options: CollectorOptions, log: StateLog, signal: AbortSi
     for await (const poll of scheduledPolls(poller, settings, signal, memory.lastPollAt)) {
       const refusal = queue.refusal();
       if (refusal) throw refusal;
+      const isAhead = poll.scheduledAt > Date.now() + CLOCK_SLACK_MS;
+      log.trouble('clock', isAhead ? CLOCK_BEHIND : null, 'The clock has caught up.');
       const why = whyHalt(poll);
       log.trouble('identity', why, 'The name points at its own Kafka cluster again.');
-      if (why !== halted) queue.add(() => writer.setHalted(id, why));
+      if (why !== halted) queue.add(() => writes.setHalted(why));
       halted = why;
       // A batch holds changes, so none may be dropped: the pipeline is shown a gap instead.
       log.trouble('buffer', queue.isFull() ? QUEUE_FULL : null, 'Polls are stored again.');
@@ -63,16 +72,16 @@ async function collect(options: CollectorOptions, log: StateLog, signal: AbortSi
 
       const batch = { ...pipeline.process(poll), setup: watchSetup(poll) };
       log.poll(batch, poll.adminPending ?? false);
-      queue.add(() => writer.writePoll(id, batch), samplesIn(batch));
+      queue.add(() => writes.writePoll(batch), samplesIn(batch));
     }
   } finally {
     const lost = await queue.close();
-    if (lost > 0 && signal.aborted)
+    if (lost > 0 && signal.aborted && !(queue.refusal() instanceof LeaseLostError))
       logger.warn('Stopped with polls unwritten.', { cluster: name, lost });
   }
 }
 
-/** Collects one cluster until it is stopped. No failure of Kafka or of the database ends it. */
+/** Collects one cluster until it is stopped or its lease moves. No failure of Kafka or of the database ends it. */
 export function startCollector(options: CollectorOptions): { stop(): Promise<void> } {
   const stopping = new AbortController();
   const { signal } = stopping;
@@ -83,6 +92,7 @@ export function startCollector(options: CollectorOptions): { stop(): Promise<voi
       try {
         await collect(options, log, signal);
       } catch (error) {
+        if (error instanceof LeaseLostError) return;
         log.trouble('collector', `Collection failed, and is tried again: ${messageOf(error)}`, '');
         await pause(RESTART_MS, signal);
       }

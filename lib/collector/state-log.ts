@@ -2,6 +2,7 @@ import type { Logger } from '@/lib/model/logger';
 import type { Failure } from '@/lib/model/outcome';
 import type { PollBatch } from '@/lib/model/poll-batch';
 import { formatDuration } from '@/lib/model/units';
+import { createTroubleLog } from './trouble-log';
 
 export type StateLog = ReturnType<typeof createStateLog>;
 
@@ -33,12 +34,7 @@ export function createStateLog(logger: Logger, cluster: string) {
   }
 
   return {
-    /** Logs a trouble when it begins or changes, and `recovery` when it has ended. */
-    trouble(subject: string, message: string | null, recovery: string): void {
-      if (message !== null) {
-        if (changes(subject, message)) logger.error(message, { cluster });
-      } else if (states.delete(subject)) logger.info(recovery, { cluster });
-    },
+    trouble: createTroubleLog(logger, { cluster }),
 
     poll(batch: PollBatch, adminPending: boolean): void {
       const interval = formatDuration(batch.intervalMs);

@@ -1,5 +1,7 @@
+import { LeaseLostError } from '@/lib/model/lease';
 import type { PollBatch } from '@/lib/model/poll-batch';
 import { sum } from '@/lib/model/statistics';
+import { isPassing } from '@/lib/store/sql-state';
 import { pause } from './pause';
 
 /** About 60 MB: three minutes of a fleet with 18,000 client series, or hours of a small cluster. */
@@ -42,9 +44,14 @@ export function createWriteQueue(options: WriteQueueOptions) {
         onAttempt(null);
         return true;
       } catch (error) {
+        if (error instanceof LeaseLostError) {
+          refusal = error;
+          return false;
+        }
         onAttempt(error);
         if (isLastTry) return false;
-        refusals = (await isReachable().catch(() => false)) ? refusals + 1 : 0;
+        const isRefused = !isPassing(error) && (await isReachable().catch(() => false));
+        refusals = isRefused ? refusals + 1 : 0;
         if (refusals === MOST_REFUSALS) {
           refusal = error instanceof Error ? error : new Error(String(error));
           return false;

@@ -1,12 +1,14 @@
 import type { Logger } from '@/lib/model/logger';
-import type { Connection } from './connection';
-import { openEmbedded } from './embedded/embedded';
+import { formatDuration } from '@/lib/model/units';
+import { connect, type Location } from './connect';
+import type { Connection, ReadAccess } from './connection';
+import type { Leases } from './leases/leases';
 import { migrate } from './migrate';
-import { connectToPostgres } from './postgres';
+import { isCutOff, QUERY_CUT_OFF, sqlError } from './sql-state';
 import { createStore, type Store } from './store';
 import { createWriter, type Writer } from './writer';
 
-export type DatabaseOptions = ({ url: string } | { dataDir: string }) & {
+export type DatabaseOptions = Location & {
   logger: Logger;
   migrationsDir: string;
   /** A read that takes longer is cut off. */
@@ -17,18 +19,32 @@ export interface Database {
   kind: Connection['kind'];
   store: Store;
   writer: Writer;
+  /** Null for the embedded database, which only one process can open. */
+  leases: Leases | null;
   /** For lib/store's own use. */
   connection: Connection;
   close(): Promise<void>;
 }
 
+/** The same error from either database, through Prisma or not. */
+function explainingCutOffs(reads: ReadAccess, timeoutMs: number, logger: Logger): ReadAccess {
+  const message = `A query was cut off after ${formatDuration(timeoutMs)}. Ask for a shorter range, or try again later.`;
+  return {
+    ...reads,
+    inTurn: (read) =>
+      reads.inTurn(read).catch((error: unknown) => {
+        if (!isCutOff(error)) throw error;
+        logger.warn('A slow query was cut off', { timeoutMs });
+        throw sqlError(QUERY_CUT_OFF, message);
+      }),
+  };
+}
+
 /** Opens and migrates. */
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {
   const { logger, migrationsDir, queryTimeoutMs = 20_000 } = options;
-  const connection =
-    'url' in options
-      ? connectToPostgres(options.url, queryTimeoutMs)
-      : await openEmbedded(options.dataDir, queryTimeoutMs, logger);
+  const plain = await connect(options, queryTimeoutMs, logger);
+  const connection = { ...plain, reads: explainingCutOffs(plain.reads, queryTimeoutMs, logger) };
   try {
     const migrations = await migrate(connection.writes, migrationsDir);
     if (migrations.length > 0) logger.info('Migrated the database', { migrations });
@@ -41,6 +57,7 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     kind: connection.kind,
     store: createStore(connection.reads),
     writer: createWriter(connection, logger),
+    leases: connection.leases,
     connection,
     close: () => (closing ??= connection.close()),
   };

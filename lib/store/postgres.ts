@@ -1,34 +1,74 @@
+import { randomBytes } from 'node:crypto';
 import { PrismaPg } from '@prisma/adapter-pg';
+import type pg from 'pg';
+import { HEARTBEAT_MS, LEASE_MS } from '@/lib/model/lease';
 import type { Connection } from './connection';
-import { createPool, sqlPool } from './sql';
+import { createLeases } from './leases/leases';
+import { createPool, isMigrated, sqlPool } from './sql';
 
-const WRITE_TIMEOUT_MS = 60_000;
+const LEAST_WRITE_TIMEOUT_MS = 60_000;
+const PROBE_TIMEOUT_MS = 4_000;
+const PROBE_EVERY_MS = 2_000;
 
-/** Reads and writes have a pool each, so that no number of open dashboards can delay a poll. */
+/** A server that has gone silent closes no connection, so a slow read asks whether it is still there. */
+async function whileAnswering<T>(read: Promise<T>, ready: () => Promise<boolean>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const silence = new Promise<never>((_, reject) => {
+    const probe = async () => {
+      if (!(await ready())) reject(new Error('PostgreSQL is not answering.'));
+    };
+    timer = setInterval(() => void probe(), PROBE_EVERY_MS);
+  });
+  return Promise.race([read, silence]).finally(() => clearInterval(timer));
+}
+
+/** Each use has a pool of its own, so that no number of open dashboards can delay a poll or a lease. */
 export function connectToPostgres(url: string, readTimeoutMs: number): Connection {
-  const poolOf = (max: number, timeoutMs: number) =>
+  const writeTimeoutMs = Math.max(readTimeoutMs, LEAST_WRITE_TIMEOUT_MS);
+  const id = `brakelight-${randomBytes(6).toString('hex')}`;
+  const poolOf = (max: number, timeoutMs: number, more: pg.PoolConfig = {}) =>
     createPool({
       connectionString: url,
       application_name: 'brakelight',
       max,
       keepAlive: true,
       idleTimeoutMillis: 120_000,
-      connectionTimeoutMillis: 10_000,
+      connectionTimeoutMillis: timeoutMs,
       statement_timeout: timeoutMs,
       // For a server that has gone silent and so cannot time out by itself.
-      query_timeout: timeoutMs + 5_000,
-      // A frozen collector must not keep its locks from the one that takes over.
+      query_timeout: timeoutMs,
       idle_in_transaction_session_timeout: 10_000,
+      ...more,
     });
-  const [readPool, writePool] = [poolOf(6, readTimeoutMs), poolOf(4, WRITE_TIMEOUT_MS)];
+  const patient = (timeoutMs: number) => ({
+    connectionTimeoutMillis: 10_000,
+    query_timeout: timeoutMs + 5_000,
+  });
+  const pools = {
+    reads: poolOf(6, readTimeoutMs, {
+      ...patient(readTimeoutMs),
+      // Also the wait for a free connection, which slow reads may hold until they are cut off.
+      connectionTimeoutMillis: readTimeoutMs + 5_000,
+    }),
+    writes: poolOf(4, writeTimeoutMs, patient(writeTimeoutMs)),
+    leases: poolOf(1, LEASE_MS / 2, { lock_timeout: HEARTBEAT_MS }),
+    probes: poolOf(1, PROBE_TIMEOUT_MS),
+  };
+  const probes = sqlPool(pools.probes, { prepares: false });
+  let probing: Promise<boolean> | undefined;
+  const ready = () => (probing ??= isMigrated(probes).finally(() => (probing = undefined)));
+
   return {
     kind: 'postgres',
     reads: {
-      sql: sqlPool(readPool, { prepares: false }),
-      adapter: new PrismaPg(readPool),
-      inTurn: (read) => read(),
+      sql: sqlPool(pools.reads, { prepares: false }),
+      adapter: new PrismaPg(pools.reads),
+      inTurn: (read) => whileAnswering(read(), ready),
+      ready,
     },
-    writes: sqlPool(writePool, { prepares: true }),
-    close: async () => void (await Promise.all([readPool.end(), writePool.end()])),
+    writes: sqlPool(pools.writes, { prepares: true, signedAs: id }),
+    leases: createLeases(sqlPool(pools.leases, { prepares: false }), id),
+    requireSpace: () => Promise.resolve(),
+    close: async () => void (await Promise.all(Object.values(pools).map((pool) => pool.end()))),
   };
 }

@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { Prisma, PrismaClient } from './generated/client';
-import { CLUSTER_TABLES } from './tables';
+import { CLUSTER_TABLES, PROCESS_TABLES } from './tables';
 import { emptyPlace, openAt } from './testing/places';
 
 const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
@@ -14,7 +14,9 @@ it('has in its migrations exactly the tables and columns of schema.prisma', asyn
      FROM information_schema.columns
      WHERE table_schema = 'public' AND table_name <> '_prisma_migrations' GROUP BY 1`,
   );
-  expect(tables.map(({ name }) => name).sort()).toEqual(['clusters', ...CLUSTER_TABLES].sort());
+  expect(tables.map(({ name }) => name).sort()).toEqual(
+    ['clusters', ...CLUSTER_TABLES, ...PROCESS_TABLES].sort(),
+  );
 
   const prisma = new PrismaClient({ adapter: connection.reads.adapter });
   const modelColumns = [];

@@ -32,13 +32,26 @@ export function createPool(config: pg.PoolConfig): pg.Pool {
     .on('connect', (client) => client.on('error', ignore));
 }
 
-export function sqlPool(pool: pg.Pool, { prepares }: { prepares: boolean }): SqlPool {
+export const isMigrated = (sql: Sql): Promise<boolean> =>
+  sql.run('SELECT FROM clusters LIMIT 0').then(
+    () => true,
+    () => false,
+  );
+
+interface SqlPoolOptions {
+  prepares: boolean;
+  /** The name by which other processes can find this pool's open transactions. */
+  signedAs?: string;
+}
+
+export function sqlPool(pool: pg.Pool, { prepares, signedAs }: SqlPoolOptions): SqlPool {
+  const begin = signedAs ? `BEGIN; SET LOCAL application_name = '${signedAs}'` : 'BEGIN';
   return {
     ...sqlOn(pool, prepares),
     async transaction(work) {
       const client = await pool.connect();
       try {
-        await client.query('BEGIN');
+        await client.query(begin);
         const result = await work(sqlOn(client, prepares));
         await client.query('COMMIT');
         client.release();

@@ -1,4 +1,7 @@
-/** Every table but `clusters`. Each is keyed first by `cluster_id`. */
+/** What belongs to running processes and their sessions. It is no history, and is not backed up. */
+export const PROCESS_TABLES = ['collectors', 'leases', 'session_keys', 'ended_sessions'];
+
+/** Every other table but `clusters`. Each is keyed first by `cluster_id`. */
 export const CLUSTER_TABLES = [
   'cluster_documents',
   'polls',
@@ -19,5 +22,8 @@ export const CLUSTER_TABLES = [
   'coverage',
   'findings',
   'incidents',
+  'alerts',
+  'deliveries',
+  'silences',
 ] as const;
 export type ClusterTable = (typeof CLUSTER_TABLES)[number];

@@ -17,9 +17,12 @@ export interface Writer {
   /** Gives the cluster's id, which is the same each time. */
   registerCluster(cluster: ClusterRegistration): Promise<number>;
   loadMemory(clusterId: number): Promise<CollectorMemory>;
-  /** One transaction. A poll that is already stored, or whose cluster is deleted, changes nothing. */
-  writePoll(clusterId: number, batch: PollBatch): Promise<void>;
-  setHalted(clusterId: number, why: string | null): Promise<void>;
+  /**
+   * One transaction. A poll that is already stored, or whose cluster is deleted, changes nothing.
+   * Throws `LeaseLostError` if the cluster's lease has moved on from `epoch`.
+   */
+  writePoll(clusterId: number, batch: PollBatch, epoch?: number | null): Promise<void>;
+  setHalted(clusterId: number, why: string | null, epoch?: number | null): Promise<void>;
   deleteCluster(clusterId: number): Promise<void>;
   /** Folds, copies incident charts and expires. It may be killed at any point, and catches up. */
   maintain(retention: Retention, now: number): Promise<void>;
@@ -35,17 +38,18 @@ export function createWriter(connection: Connection, logger: Logger): Writer {
       caches.delete(clusterId);
       return collectorMemory(pool, clusterId);
     },
-    async writePoll(clusterId, batch) {
+    async writePoll(clusterId, batch, epoch = null) {
+      await connection.requireSpace();
       const cache = caches.get(clusterId) ?? null;
       caches.delete(clusterId);
-      const next = await writePoll(pool, clusterId, batch, cache).catch((error: unknown) => {
+      const next = await writePoll(pool, clusterId, batch, cache, epoch).catch((error: unknown) => {
         // An old poll's table partition may have expired since the previous write.
         if (sqlState(error) !== NO_SUCH_PARTITION) throw error;
-        return writePoll(pool, clusterId, batch, null);
+        return writePoll(pool, clusterId, batch, null, epoch);
       });
       caches.set(clusterId, next);
     },
-    setHalted: (clusterId, why) => setHalted(pool, clusterId, why),
+    setHalted: (clusterId, why, epoch = null) => setHalted(pool, clusterId, why, epoch),
     deleteCluster(clusterId) {
       caches.delete(clusterId);
       return deleteCluster(pool, clusterId);

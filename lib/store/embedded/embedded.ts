@@ -2,11 +2,14 @@ import { resolve } from 'node:path';
 import { PrismaPg } from '@prisma/adapter-pg';
 import type { Logger } from '@/lib/model/logger';
 import type { Connection } from '../connection';
-import { createPool, sqlPool } from '../sql';
+import { createPool, isMigrated, sqlPool } from '../sql';
+import { requireSpace } from './disk-space';
 import { createEngine } from './engine';
 import { EngineSocket } from './engine-socket';
 import { lockFolder } from './folder-lock';
 import { createQueue } from './queue';
+
+export const postgresDirOf = (dataDir: string): string => resolve(dataDir, 'postgres');
 
 export async function openEmbedded(
   dataDir: string,
@@ -14,7 +17,7 @@ export async function openEmbedded(
   logger: Logger,
 ): Promise<Connection> {
   const lock = await lockFolder(dataDir);
-  const engine = createEngine(resolve(dataDir, 'postgres'), deadlineMs, logger);
+  const engine = createEngine(postgresDirOf(dataDir), deadlineMs, logger);
   const pool = createPool({
     stream: () => new EngineSocket(engine),
     user: 'postgres',
@@ -28,8 +31,15 @@ export async function openEmbedded(
   return {
     kind: 'embedded',
     // Reads queue here and not in the pool, so a write never waits behind more than one of them.
-    reads: { sql, adapter: new PrismaPg(pool), inTurn: createQueue() },
+    reads: {
+      sql,
+      adapter: new PrismaPg(pool),
+      inTurn: createQueue(),
+      ready: () => isMigrated(sql),
+    },
     writes: sql,
+    leases: null,
+    requireSpace: () => requireSpace(dataDir),
     async close() {
       await pool.end();
       await engine.close().finally(() => lock.release());

@@ -2,15 +2,16 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Logger } from '@/lib/model/logger';
+import type { Location } from '../connect';
 import { openDatabase, type Database, type DatabaseOptions } from '../database';
 import { startPostgres } from './postgres-server';
 
 export const MIGRATIONS_DIR = join(import.meta.dirname, '../../../prisma/migrations');
 
 const ignore = () => undefined;
-const SILENT: Logger = { info: ignore, warn: ignore, error: ignore };
+export const SILENT: Logger = { info: ignore, warn: ignore, error: ignore };
 
-export type Location = { url: string } | { dataDir: string };
+export type { Location };
 
 export const openAt = (
   location: Location,

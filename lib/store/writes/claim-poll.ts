@@ -1,4 +1,5 @@
 import type { PollBatch } from '@/lib/model/poll-batch';
+import { holdsLease, requireLease } from '../leases/fence';
 import { FIVE_MINUTES, floorTo, TIERS } from '../series/tiers';
 import type { Sql } from '../sql';
 import { toStoredTextOrNull } from '../stored-forms';
@@ -12,15 +13,20 @@ function failuresOf({ admin, nodes }: PollBatch): string | null {
 }
 
 /**
- * The first statement of a poll's transaction; false if the poll is stored already.
- * It locks the cluster's row, so that writers of one
- * cluster take turns, and the period's pending fold, so that a fold cannot miss this poll.
+ * The first statement of a poll's transaction; false if the poll is stored already. It checks
+ * the lease and locks the cluster's row, so that writers of one cluster take turns, and the
+ * period's pending fold, so that a fold cannot miss this poll.
  */
-export async function claimPoll(sql: Sql, clusterId: number, batch: PollBatch): Promise<boolean> {
+export async function claimPoll(
+  sql: Sql,
+  clusterId: number,
+  batch: PollBatch,
+  epoch: number | null,
+): Promise<boolean> {
   const claimed = await sql.run(
     `WITH poll AS (
        INSERT INTO polls (cluster_id, at, failures)
-       SELECT id, $2, $3 FROM clusters WHERE id = $1 FOR UPDATE
+       SELECT id, $2, $3 FROM clusters WHERE id = $1 AND ${holdsLease('$9')} FOR UPDATE
        ON CONFLICT DO NOTHING RETURNING cluster_id
      ), fold AS (
        INSERT INTO pending_folds (cluster_id, tier, at) SELECT cluster_id, ${FIVE_MINUTES}, $4 FROM poll
@@ -43,8 +49,10 @@ export async function claimPoll(sql: Sql, clusterId: number, batch: PollBatch): 
       toStoredTextOrNull(batch.kafkaClusterId),
       toStoredTextOrNull(batch.kafkaVersion),
       batch.admin?.quotasRead ? batch.at : null,
+      epoch,
     ],
     'claim-poll',
   );
+  if (claimed === 0) await requireLease(sql, clusterId, epoch);
   return claimed > 0;
 }

@@ -1,5 +1,6 @@
 import type { ClusterRecord } from '@/lib/model/history';
 import { InputError } from '@/lib/model/input-error';
+import { holdsLease, requireLease } from '../leases/fence';
 import type { Sql, SqlPool } from '../sql';
 import { toStoredText, toStoredTextOrNull } from '../stored-forms';
 import { CLUSTER_TABLES } from '../tables';
@@ -39,9 +40,15 @@ export async function registerCluster(
   return registerCluster(pool, cluster);
 }
 
-export async function setHalted(sql: Sql, clusterId: number, why: string | null): Promise<void> {
-  await sql.run('UPDATE clusters SET halted = $2 WHERE id = $1', [
-    clusterId,
-    toStoredTextOrNull(why),
-  ]);
+export async function setHalted(
+  sql: Sql,
+  clusterId: number,
+  why: string | null,
+  epoch: number | null,
+): Promise<void> {
+  const changed = await sql.run(
+    `UPDATE clusters SET halted = $2 WHERE id = $1 AND ${holdsLease('$3')}`,
+    [clusterId, toStoredTextOrNull(why), epoch],
+  );
+  if (changed === 0) await requireLease(sql, clusterId, epoch);
 }

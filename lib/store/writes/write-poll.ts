@@ -35,6 +35,7 @@ export async function writePoll(
   clusterId: number,
   poll: PollBatch,
   previous: WriteCache | null,
+  epoch: number | null,
 ): Promise<WriteCache | null> {
   const batch = { ...poll, at: Math.round(poll.at) };
   const end = partitionEnd(POLLS, batch.at);
@@ -45,7 +46,7 @@ export async function writePoll(
   if (cache !== previous) await ensurePartition(pool, POLLS, batch.at);
 
   return pool.transaction(async (sql) => {
-    if (!(await claimPoll(sql, clusterId, batch))) return null;
+    if (!(await claimPoll(sql, clusterId, batch, epoch))) return null;
     await writeSamples(sql, clusterId, batch, cache.layouts);
     const document = JSON.stringify(nodeStatesOf(batch));
     if (document !== cache.nodeStates) {

@@ -1,0 +1,118 @@
+import { hostname } from 'node:os';
+import type { ClusterSettings } from '@/lib/model/cluster-settings';
+import { messageOf } from '@/lib/model/error-text';
+import { HEARTBEAT_MS, type Roster } from '@/lib/model/lease';
+import type { Logger } from '@/lib/model/logger';
+import type { Leases } from '@/lib/store/leases/leases';
+import { pause } from '../pause';
+import { createTroubleLog } from '../trouble-log';
+import { nextMoves, type Moves } from './next-moves';
+import { createShifts, type Stoppable } from './shifts';
+
+interface SharingOptions {
+  leases: Leases;
+  clusters: ClusterSettings[];
+  start: (cluster: ClusterSettings, epoch: number) => Stoppable;
+  logger: Logger;
+}
+
+export interface Sharing extends Stoppable {
+  /** True for one collector at a time, which does the work that belongs to no cluster. */
+  isSenior(): Promise<boolean>;
+}
+
+/**
+ * Collects those of the clusters whose leases this process holds. While the database is away it
+ * goes on: if a lease has moved meanwhile, the database refuses the writes.
+ */
+export function shareClusters({ leases, clusters, start, logger }: SharingOptions): Sharing {
+  const name = `${hostname()}:${process.pid}`;
+  const shifts = createShifts();
+  const trouble = createTroubleLog(logger);
+  const knownEpochs = new Map<string, number>();
+  const [stopping, leaving] = [new AbortController(), new AbortController()];
+  let handingOver: Promise<void> | null = null;
+  let isSenior = false;
+
+  async function rosterWithoutSilent(): Promise<Roster> {
+    const roster = await leases.roster();
+    // After an outage all look silent, so each waits until it has itself been back for a while.
+    const mayJudge = roster.collectors.some(({ id, steady }) => id === leases.id && steady);
+    if (!mayJudge || !roster.collectors.some(({ silent }) => silent)) return roster;
+    for (const collector of await leases.evictSilent()) {
+      logger.warn('A collector has fallen silent, so its leases are free.', { collector });
+    }
+    return leases.roster();
+  }
+
+  function follow(roster: Roster) {
+    for (const { cluster, holder, epoch } of roster.leases) {
+      const settings = clusters.find((each) => each.name === cluster);
+      if (!settings) continue;
+      const isNews = knownEpochs.get(cluster) !== epoch;
+      knownEpochs.set(cluster, epoch);
+      if (holder !== leases.id) {
+        void shifts.end(cluster);
+        const collector = roster.collectors.find(({ id }) => id === holder)?.name;
+        const fields = { cluster, collector, epoch };
+        if (isNews) logger.info('Standing by: another collector holds the lease.', fields);
+      } else {
+        if (isNews) logger.info('Holding the lease.', { cluster, collector: name, epoch });
+        if (isNews || !handingOver) shifts.keep(cluster, epoch, () => start(settings, epoch));
+      }
+    }
+  }
+
+  /** If this fails, the next round finds the lease still here and collects again. */
+  async function handOver({ lease: { cluster, epoch }, to }: NonNullable<Moves['give']>) {
+    await shifts.end(cluster);
+    await leases.assign(cluster, epoch, to).catch(() => undefined);
+  }
+
+  async function round() {
+    await leases.heartbeat(
+      name,
+      clusters.map((cluster) => cluster.name),
+    );
+    // The heartbeat alone goes on while the buffers are written.
+    if (stopping.signal.aborted) return;
+    const wasHandingOver = handingOver;
+    let roster = await rosterWithoutSilent();
+    const { take, give } = nextMoves(roster, leases.id);
+    for (const { cluster, epoch } of take) await leases.assign(cluster, epoch, leases.id);
+    if (take.length > 0) roster = await leases.roster();
+    isSenior = roster.collectors[0]?.id === leases.id;
+    // A roster that was read before a handover ended is out of date.
+    if (stopping.signal.aborted || wasHandingOver !== handingOver) return;
+    follow(roster);
+    if (give && take.length === 0) {
+      handingOver ??= handOver(give).finally(() => (handingOver = null));
+    }
+  }
+
+  const loggedRound = () =>
+    round().then(
+      () => trouble('leases', null, 'The leases are renewed again.'),
+      (error: unknown) => trouble('leases', `Cannot renew the leases: ${messageOf(error)}`, ''),
+    );
+  const firstRound = loggedRound();
+  const running = firstRound.then(async () => {
+    for (;;) {
+      await pause(HEARTBEAT_MS, leaving.signal);
+      if (leaving.signal.aborted) return;
+      await loggedRound();
+    }
+  });
+
+  return {
+    isSenior: () => firstRound.then(() => isSenior),
+    async stop() {
+      stopping.abort();
+      await Promise.all([shifts.endAll(), handingOver]);
+      leaving.abort();
+      await running;
+      // Without the database, the leases run out by themselves.
+      await leases.leave().catch(() => undefined);
+    },
+  };
+}
