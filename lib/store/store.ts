@@ -1,3 +1,4 @@
+import { alertReads } from './alerts/alert-reads';
 import { PrismaClient } from './generated/client';
 import type { ReadAccess } from './connection';
 import { addressSummaries } from './queries/address-summaries';
@@ -96,5 +97,7 @@ export function createStore(reads: ReadAccess) {
     groups: sql(async (db: Sql, id: number) => (await clusterDocument(db, id, 'groups')) ?? []),
     groupLag: sql(groupLag),
     groupLagSeries: sql(groupLagSeries),
+
+    ...alertReads(sql),
   };
 }

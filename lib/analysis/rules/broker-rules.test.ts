@@ -141,7 +141,8 @@ describe('slow storage', () => {
 
   it('is not found in a tail that the current mean shows to be over', () => {
     const stale = { produceLocalMeanMs: 1, produceLocalP50Ms: 1, produceLocalP99Ms: 800 };
-    expect(watch().poll(9, { 3: stale }).listed()).toEqual([]);
+    const quiet = { ...stale, produceLocalMeanMs: 9, produceRequestsPerSec: 2 };
+    expect(watch().poll(9, { 2: quiet, 3: stale }).listed()).toEqual([]);
   });
 });
 

@@ -5,9 +5,6 @@ import { busyHandlers, isMostlyWaiting } from './handler-time';
 import type { BrokerView, RuleContext } from './rule';
 import { inBothTenses, measured, produceTimeSource, sourceOf } from './wording';
 
-/** The slowest 1 % alone add a hundredth of the p99 to the mean; half of that allows for chance. */
-const TAIL_IN_MEAN = 0.005;
-
 /**
  * Percentiles lag by minutes in both directions. Without a true mean, the handlers' busy time per
  * request says how much of the p99 can still be current.
@@ -18,6 +15,17 @@ function localMeanMs(broker: BrokerView, context: RuleContext): number | null {
   const busy = busyHandlers(broker, context);
   if (busy === null || !produceRequestsPerSec) return broker.now.signals.produceLocalP50Ms;
   return Math.min(produceLocalP99Ms, (busy * SECOND_MS) / produceRequestsPerSec);
+}
+
+/**
+ * A p99 outlives its stalls by minutes. While they last, each poll's writes take longer than the
+ * median accounts for: by one p99 for every hundred writes, and at least by one. Half of that is
+ * asked for, to allow for chance.
+ */
+function isTailCurrent({ now: { signals, seconds } }: BrokerView, meanMs: number): boolean {
+  const writes = (signals.produceRequestsPerSec ?? 0) * seconds;
+  const excessMs = (meanMs - (signals.produceLocalP50Ms ?? 0)) * writes;
+  return excessMs >= ((signals.produceLocalP99Ms ?? 0) * Math.max(1, writes / 100)) / 2;
 }
 
 function patternOf(broker: BrokerView, context: RuleContext, is: Hysteresis) {
@@ -38,8 +46,7 @@ function patternOf(broker: BrokerView, context: RuleContext, is: Hysteresis) {
   if (saturated) return null;
 
   const { produceLocalP99Ms: tailMs, produceLocalP50Ms: medianMs } = signals;
-  const badTail =
-    is.above(tailMs, thresholds.storageTailMs) && meanMs >= TAIL_IN_MEAN * (tailMs ?? 0);
+  const badTail = is.above(tailMs, thresholds.storageTailMs) && isTailCurrent(broker, meanMs);
   if (badTail && (medianMs ?? 0) < thresholds.storageMeanMs) return 'tail';
 
   const statistic =
