@@ -16,6 +16,10 @@ async function run(invocation: Invocation): Promise<number> {
       return (await import('./commands/doctor')).doctor(invocation.config);
     case 'triage':
       return (await import('./commands/triage')).triage(invocation.request);
+    case 'backup':
+      return (await import('./commands/backup')).backup(invocation);
+    case 'restore':
+      return (await import('./commands/restore')).restore(invocation);
     case 'help':
       print(invocation.text);
       return 0;

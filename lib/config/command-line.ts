@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { InputError } from '@/lib/model/input-error';
 import packageJson from '@/package.json';
+import { addBackupCommands, type BackupRequest } from './backup-commands';
 import type { Environment } from './file/interpolate';
 import { type FlagKey, FLAGS, type FlagValues } from './flags';
 import { type Config, loadConfig, type SecretSection } from './load-config';
@@ -35,6 +36,7 @@ export const COMMANDS = {
 export type Invocation =
   | { command: keyof typeof COMMANDS; config: Config }
   | { command: 'triage'; request: TriageRequest }
+  | BackupRequest
   | { command: 'help'; text: string };
 
 function optionsOf(shown: string[]): Option[] {
@@ -72,6 +74,7 @@ export function defineProgram(env: Environment, invoke: (invocation: Invocation)
     .action((values: TriageFlags) =>
       invoke({ command: 'triage', request: triageRequest(values, env) }),
     );
+  addBackupCommands(program, env, optionsOf, invoke);
   return program;
 }
 

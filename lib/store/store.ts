@@ -49,11 +49,7 @@ export function createStore(reads: ReadAccess) {
   const sql = through(() => reads.sql);
 
   return {
-    ready: (): Promise<boolean> =>
-      reads.sql.run('SELECT FROM clusters LIMIT 0').then(
-        () => true,
-        () => false,
-      ),
+    ready: (): Promise<boolean> => reads.ready(),
     clusters: prisma(clusters),
     cluster: prisma(cluster),
     findings: prisma(findings),
