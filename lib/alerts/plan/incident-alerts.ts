@@ -1,0 +1,65 @@
+import { groupBy } from '@/lib/analysis/group-by';
+import { silenceCovers } from '@/lib/model/alert';
+import type { AlertRoute } from '@/lib/model/alert-route';
+import type { Finding, Incident } from '@/lib/model/finding';
+import type { AlertFacts } from '@/lib/store/alerts/facts';
+import { incidentMessage, type Scene } from './incident-message';
+import type { Planned } from './planned';
+import { takesFinding } from './route-match';
+
+const latest = (findings: Finding[]) =>
+  findings.reduce((time, { lastHeldAt }) => Math.max(time, lastHeldAt), -Infinity);
+
+/**
+ * Waits are measured between polls on which the trouble held, never by a clock. So neither an
+ * incident's quiet last minute nor time out of sight counts towards one.
+ */
+function outlastedWait(findings: Finding[], { afterMs }: AlertRoute): boolean {
+  const end = latest(findings);
+  return findings.some(({ since }) => end - since >= afterMs);
+}
+
+/** `newsSince` keeps trouble that has not been seen since then from alerting anyone. */
+export function planIncidentAlerts(
+  routes: AlertRoute[],
+  facts: AlertFacts,
+  scene: Scene,
+  newsSince: number,
+): Planned[] {
+  const membersOf = groupBy(facts.findings, ({ incidentId }) => incidentId);
+  const alertsOf = groupBy(facts.alerts, ({ message }) => message.key);
+  const findingsById = new Map(facts.findings.map((finding) => [finding.id, finding]));
+
+  function causeIsAlerted({ causeId }: Finding, route: string): boolean {
+    const cause = findingsById.get(causeId ?? '');
+    if (cause?.until !== null) return false;
+    const alerts = alertsOf.get(cause.incidentId ?? '') ?? [];
+    return alerts.some((alert) => alert.open && alert.route === route);
+  }
+
+  function isDue(incident: Incident, members: Finding[], route: AlertRoute): boolean {
+    if (alertsOf.get(incident.id)?.some((alert) => alert.route === route.name)) return false;
+    const taken = members.filter(
+      (finding) => takesFinding(route, finding) && !causeIsAlerted(finding, route.name),
+    );
+    const heldAt = latest(taken);
+    const silenced = facts.silences.some(
+      (silence) => silence.until >= heldAt && silenceCovers(silence, incident),
+    );
+    return heldAt > newsSince && !silenced && outlastedWait(taken, route);
+  }
+
+  return facts.incidents.flatMap((incident): Planned[] => {
+    const members = membersOf.get(incident.id) ?? [];
+    const due = new Set(
+      routes.filter((route) => isDue(incident, members, route)).map(({ name }) => name),
+    );
+    const open = (alertsOf.get(incident.id) ?? []).filter((alert) => alert.open);
+    const ended = incident.closedAt === null ? [] : [...due, ...open.map(({ route }) => route)];
+    const step = (name: 'firing' | 'resolved') => (route: string) => ({
+      route,
+      message: incidentMessage(name, incident, members, scene),
+    });
+    return [...[...due].map(step('firing')), ...ended.map(step('resolved'))];
+  });
+}

@@ -1,0 +1,23 @@
+import { SIGHT_LOST, type AlertRoute } from '@/lib/model/alert-route';
+import { worseSeverity, type Finding, type Severity } from '@/lib/model/finding';
+import { matchesAny } from '@/lib/model/name-pattern';
+
+export const takesCluster = ({ clusters }: AlertRoute, name: string): boolean =>
+  !clusters || matchesAny(clusters, name);
+
+const takesSeverity = ({ leastSeverity, review }: AlertRoute, severity: Severity) =>
+  !review?.only && worseSeverity(severity, leastSeverity) === severity;
+
+export function takesFinding(route: AlertRoute, { kind, severity, subject }: Finding): boolean {
+  const { kinds, clients } = route;
+  const names = [subject.clientId, subject.user].filter((name) => name !== undefined);
+  return (
+    takesSeverity(route, severity) &&
+    (!kinds || kinds.includes(kind)) &&
+    (!clients || names.some((name) => matchesAny(clients, name)))
+  );
+}
+
+/** A route for some clients is a team's, which hears of lost sight only if it asks to. */
+export const takesLostSight = (route: AlertRoute, severity: Severity): boolean =>
+  takesSeverity(route, severity) && (route.kinds?.includes(SIGHT_LOST) ?? !route.clients);

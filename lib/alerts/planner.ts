@@ -1,0 +1,75 @@
+import type { AlertRoute } from '@/lib/model/alert-route';
+import type { Logger } from '@/lib/model/logger';
+import { MINUTE_MS, SECOND_MS } from '@/lib/model/time-range';
+import type { WatchedCluster } from '@/lib/store/alerts/facts';
+import type { Outbox } from '@/lib/store/alerts/outbox';
+import { planIncidentAlerts } from './plan/incident-alerts';
+import { takesCluster } from './plan/route-match';
+import { levelOf, stalledAfterMs } from './plan/sight';
+import { planSightAlerts } from './plan/sight-alerts';
+
+/** Polls that were buffered through a database outage still alert, if they are no older than this. */
+const STILL_NEWS_MS = 15 * MINUTE_MS;
+/** A longer gap between two looks means that this process was frozen, and saw nothing meanwhile. */
+const LONGEST_LOOK_MS = 3 * SECOND_MS;
+const COVERAGE_RUNS = { seeing: 8, blind: 1000 };
+
+/** Compares what is stored about one cluster with what its routes have been told. */
+export function createPlanner(
+  allRoutes: AlertRoute[],
+  first: WatchedCluster,
+  outbox: Outbox,
+  logger: Logger,
+) {
+  const { id, name } = first;
+  const routes = allRoutes.filter((route) => takesCluster(route, name));
+  let polledAt = first.lastPollAt;
+  let plannedAt: number | undefined;
+  let stalledMs = 0;
+
+  async function recentCoverage() {
+    const runs = await outbox.latestCoverage(id, COVERAGE_RUNS.seeing);
+    const goesBack =
+      runs.length === COVERAGE_RUNS.seeing && runs.every((run) => levelOf(run) !== 'full');
+    return goesBack ? outbox.latestCoverage(id, COVERAGE_RUNS.blind) : runs;
+  }
+
+  return {
+    /** After a failure of the database, collectors get the time to come back that they get at a start. */
+    forgetStall: () => void (stalledMs = 0),
+
+    async look(cluster: WatchedCluster, sinceLastLookMs: number): Promise<void> {
+      const advanced = cluster.lastPollAt !== polledAt;
+      stalledMs = advanced ? 0 : stalledMs + Math.min(sinceLastLookMs, LONGEST_LOOK_MS);
+      polledAt = cluster.lastPollAt;
+      const at = polledAt ?? 0;
+      if (at === plannedAt && stalledMs < stalledAfterMs(cluster.intervalMs)) return;
+
+      const newsSince = Math.max(first.lastPollAt ?? 0, at - STILL_NEWS_MS);
+      const facts = await outbox.facts(id, newsSince);
+      const coverage = await recentCoverage();
+      // A poll may have been stored since the cluster was read.
+      const latest = coverage[0]?.until ?? at;
+      const scene = { cluster: name, at: latest, findings: facts.findings, coverage };
+      const watch = {
+        cluster,
+        stalledMs: Math.round(latest) > at ? 0 : stalledMs,
+        now: Date.now(),
+      };
+      const planned = [
+        ...planIncidentAlerts(routes, facts, scene, newsSince),
+        ...planSightAlerts(routes, facts, scene, watch),
+      ];
+      for (const { route, message } of planned) {
+        if (!(await outbox.queue(id, route, message))) continue;
+        logger.info(message.step === 'firing' ? 'An alert is firing' : 'An alert is resolved', {
+          cluster: name,
+          route,
+          kind: message.finding.kind,
+          incident: message.key,
+        });
+      }
+      plannedAt = at;
+    },
+  };
+}

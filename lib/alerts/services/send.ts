@@ -1,0 +1,43 @@
+import type { Message } from '@/lib/model/alert';
+import type { Destination } from '@/lib/model/alert-route';
+import { SECOND_MS } from '@/lib/model/time-range';
+import { pagerDutyPost } from './pagerduty';
+import { post } from './post';
+import type { Attempt, SendResult } from './result';
+import { slackPost } from './slack';
+import { webhookPost } from './webhook';
+
+export const SEND_TIMEOUT_MS = 10 * SECOND_MS;
+
+/** Slack takes a message a second on one webhook, and PagerDuty 120 a minute on one key. */
+export const SPACING_MS: Record<Destination['type'], number> = {
+  slack: SECOND_MS,
+  pagerduty: SECOND_MS / 2,
+  email: 0,
+  webhook: 0,
+};
+
+export async function send(
+  destination: Destination,
+  message: Message,
+  { publicUrl, ...limits }: { publicUrl: string } & Partial<Attempt>,
+): Promise<SendResult> {
+  const url = publicUrl + message.path;
+  const attempt = { timeoutMs: SEND_TIMEOUT_MS, mayStart: () => true, ...limits };
+  switch (destination.type) {
+    case 'webhook':
+      return post(destination, webhookPost(message, url), attempt);
+    case 'slack':
+      return post(destination, slackPost(message, url), attempt);
+    case 'pagerduty':
+      if (message.step === 'review') {
+        return {
+          outcome: 'refused',
+          problem: 'The route now leads to PagerDuty, which takes no review.',
+        };
+      }
+      return post(destination, pagerDutyPost(message, url, destination.routingKey), attempt);
+    case 'email':
+      return (await import('./email')).sendEmail(destination, message, url, attempt);
+  }
+}

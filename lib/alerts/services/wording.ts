@@ -1,0 +1,55 @@
+import { hash } from 'node:crypto';
+import { titleOf, type AlertMessage, type Message } from '@/lib/model/alert';
+import type { Evidence } from '@/lib/model/finding';
+import { formatDuration } from '@/lib/model/units';
+
+/** Line breaks and other controls, and the marks that reverse the direction of text. */
+const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu;
+
+/** Outside text, such as a client id, cannot start a line or a header of its own. */
+export const oneLine = (text: string): string =>
+  text.replace(UNPRINTABLE, ' ').replace(/\p{Cs}/gu, '\ufffd');
+
+/**
+ * At most `most` bytes once encoded, which is within the limit however a service counts
+ * characters. It never cuts through a character or an escape.
+ */
+export function fit(text: string, most: number, encode = (character: string) => character): string {
+  const ELLIPSIS_BYTES = 3;
+  let [whole, shortened, bytes] = ['', '', 0];
+  for (const character of text) {
+    const piece = encode(character);
+    bytes += Buffer.byteLength(piece);
+    if (bytes > most) return `${shortened}…`;
+    whole += piece;
+    if (bytes <= most - ELLIPSIS_BYTES) shortened = whole;
+  }
+  return whole;
+}
+
+export const iso = (time: number): string => new Date(time).toISOString();
+const utc = (time: number) => `${iso(time).slice(0, 19).replace('T', ' ')} UTC`;
+
+/** The same for a message however often it is sent. `step` picks its alert or its resolution. */
+export const messageId = ({ cluster, key }: Message, step: Message['step']): string =>
+  hash('sha256', JSON.stringify([cluster, key, step])).slice(0, 32);
+
+export function headline(message: Message): string {
+  const about = `${titleOf(message)} on ${message.cluster}`;
+  if (message.step === 'review') return about;
+  return `[${message.step === 'resolved' ? 'resolved' : message.finding.severity}] ${about}`;
+}
+
+export const period = ({ finding: { since, until } }: AlertMessage): string =>
+  until === null
+    ? `Since ${utc(since)}.`
+    : `From ${utc(since)} to ${utc(until)} (${formatDuration(until - since)}).`;
+
+export const verdictLine = ({ step, verdict, verdictSummary }: AlertMessage): string =>
+  oneLine(`Verdict${step === 'resolved' ? ' now' : ''}: ${verdict}. ${verdictSummary}`);
+
+export const evidenceLine = ({ label, observed, threshold }: Evidence): string =>
+  oneLine(`${label}: ${observed}${threshold ? ` (threshold: ${threshold})` : ''}`);
+
+export const linkText = (message: Message): string =>
+  message.path.includes('/incidents/') ? 'Open the incident' : 'Open Brakelight';
