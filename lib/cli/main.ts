@@ -16,6 +16,11 @@ async function run(invocation: Invocation): Promise<number> {
       return (await import('./commands/doctor')).doctor(invocation.config);
     case 'triage':
       return (await import('./commands/triage')).triage(invocation.request);
+    case 'alerts test':
+      return (await import('./commands/alerts-test')).alertsTest(
+        invocation.config,
+        invocation.route,
+      );
     case 'backup':
       return (await import('./commands/backup')).backup(invocation);
     case 'restore':

@@ -36,6 +36,7 @@ export const COMMANDS = {
 export type Invocation =
   | { command: keyof typeof COMMANDS; config: Config }
   | { command: 'triage'; request: TriageRequest }
+  | { command: 'alerts test'; config: Config; route: string | undefined }
   | BackupRequest
   | { command: 'help'; text: string };
 
@@ -74,9 +75,28 @@ export function defineProgram(env: Environment, invoke: (invocation: Invocation)
     .action((values: TriageFlags) =>
       invoke({ command: 'triage', request: triageRequest(values, env) }),
     );
+  const alertsTest = program
+    .command('alerts')
+    .description('Try the alert routes')
+    .command('test')
+    .description('Send a trial alert and its resolution through each route, or the one named')
+    .argument('[route]', "A route's name");
+  for (const option of optionsOf(['config', 'publicUrl'])) alertsTest.addOption(option);
+  alertsTest.action((route: string | undefined, values: FlagValues) =>
+    invoke({
+      command: 'alerts test',
+      config: loadConfig(values, env, ['clusters', 'auth']),
+      route,
+    }),
+  );
   addBackupCommands(program, env, optionsOf, invoke);
   return program;
 }
+
+const withSubcommands = (command: Command): Command[] => [
+  command,
+  ...command.commands.flatMap(withSubcommands),
+];
 
 export function readCommandLine(
   args = process.argv.slice(2),
@@ -86,7 +106,7 @@ export function readCommandLine(
   let text = '';
   const program = defineProgram(env, (chosen) => (invocation = chosen));
   const write = (more: string) => (text += more);
-  for (const command of [program, ...program.commands]) {
+  for (const command of withSubcommands(program)) {
     command.exitOverride().configureOutput({ writeOut: write, writeErr: write });
   }
   try {
