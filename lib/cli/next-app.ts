@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type createNext from 'next';
@@ -25,7 +25,9 @@ export async function loadNextApp(
   // eslint-disable-next-line no-restricted-syntax -- Next takes these settings in no other way.
   Object.assign(process.env, environment, { NEXT_TELEMETRY_DISABLED: '1' });
   const next = createRequire(join(dir, 'package.json'))('next') as typeof createNext;
-  const app = next({ dir, dev: RUNS_FROM_SOURCE, ...address });
+  // Given none, Next takes our server's Upgrade requests, ahead of sign-in. Only hot reload needs them.
+  const httpServer = RUNS_FROM_SOURCE ? undefined : createServer();
+  const app = next({ dir, dev: RUNS_FROM_SOURCE, httpServer, ...address });
   await app.prepare();
   service.onStop(() => app.close());
   return app.getRequestHandler();

@@ -1,29 +1,10 @@
-import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
-import packageJson from '@/package.json';
+import { commandBundle } from './command-bundle';
 
 /** Next traces these in for image optimisation and a config in TypeScript. We use neither. */
 const UNUSED = /node_modules\/(sharp|@img|typescript)$/;
-
-async function bundleCommand(): Promise<void> {
-  const workers = readdirSync('lib', { recursive: true, encoding: 'utf8' })
-    .filter((path) => /-worker\.[jt]s$/.test(path))
-    .map((path) => join('lib', path));
-  await build({
-    entryPoints: ['lib/cli/main.ts', ...workers],
-    outdir: 'dist/cli',
-    entryNames: '[name]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    // These are installed with the package. What comes from devDependencies is bundled.
-    external: Object.keys(packageJson.dependencies),
-    logLevel: 'warning',
-  });
-}
 
 function copyPages(): void {
   // `npm pack` drops symbolic links, and a developer's .env must not be shipped.
@@ -36,5 +17,5 @@ function copyPages(): void {
 }
 
 rmSync('dist', { recursive: true, force: true });
-await bundleCommand();
+await build(commandBundle());
 copyPages();

@@ -1,0 +1,27 @@
+import { isBuiltin } from 'node:module';
+import { build } from 'esbuild';
+import { expect, test } from 'vitest';
+import packageJson from '@/package.json';
+import { commandBundle } from './command-bundle';
+
+const { metafile } = await build({ ...commandBundle(), write: false, metafile: true });
+
+const packagesOf = (paths) =>
+  [...new Set(paths.map((path) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]))].sort();
+
+test('the installed command imports every one of its dependencies, and no other package', () => {
+  const imported = Object.values(metafile.outputs)
+    .flatMap(({ imports }) => imports)
+    .filter(({ external, path }) => external && !isBuiltin(path));
+  expect(packagesOf(imported.map(({ path }) => path))).toEqual(
+    Object.keys(packageJson.dependencies).sort(),
+  );
+});
+
+// Installed, it would bring a query compiler for every database that Prisma knows.
+test("only Prisma's client is compiled into the command", () => {
+  const compiled = Object.keys(metafile.inputs).flatMap(
+    (path) => /.*node_modules\/(.*)/.exec(path)?.[1] ?? [],
+  );
+  expect(packagesOf(compiled)).toEqual(['@prisma/client', '@prisma/client-runtime-utils']);
+});
