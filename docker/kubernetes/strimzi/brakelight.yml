@@ -1,0 +1,12 @@
+clusters:
+  - name: my-cluster
+    bootstrap: [my-cluster-kafka-bootstrap.kafka.svc:9093]
+    metrics: ['http://{host}:9404/metrics']
+    controllerMetrics:
+      - 100=http://my-cluster-controllers-100.my-cluster-kafka-brokers.kafka.svc:9404/metrics
+      - 101=http://my-cluster-controllers-101.my-cluster-kafka-brokers.kafka.svc:9404/metrics
+      - 102=http://my-cluster-controllers-102.my-cluster-kafka-brokers.kafka.svc:9404/metrics
+    tls:
+      caFile: /cluster-ca/ca.crt
+      certFile: /user/user.crt
+      keyFile: /user/user.key
