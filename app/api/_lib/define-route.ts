@@ -75,7 +75,8 @@ export function defineClusterRoute<Reply extends z.ZodType, Shape extends z.ZodR
     query: { ...rangeQuery, ...definition.query },
     load: async ({ query, ...context }) => {
       const cluster = await findCluster(context.store, context.params.name ?? '');
-      const range = parseTimeRange(query, Date.now());
+      // After the clock is set back, `now` must still take in the newest poll.
+      const range = parseTimeRange(query, Math.max(Date.now(), cluster.lastPollAt ?? 0));
       return definition.load({ ...context, cluster, range, query: query as QueryOf<Shape> });
     },
   });

@@ -1,7 +1,9 @@
 import { unstable_rethrow } from 'next/navigation';
 import { statusOf } from '@/app/_data/page-status';
 import { isDatabaseDown } from '@/app/_data/store';
+import { messageOf } from '@/lib/model/error-text';
 import { InputError } from '@/lib/model/input-error';
+import { isCutOff } from '@/lib/store/sql-state';
 
 export const errorReply = (status: number, code: string, message: string): Response =>
   Response.json({ error: { code, message } }, { status });
@@ -9,6 +11,7 @@ export const errorReply = (status: number, code: string, message: string): Respo
 export async function replyToFailure(error: unknown): Promise<Response> {
   unstable_rethrow(error);
   if (error instanceof InputError) return errorReply(statusOf(error), error.code, error.message);
+  if (isCutOff(error)) return errorReply(503, 'query-cut-off', messageOf(error));
   if (await isDatabaseDown()) {
     return errorReply(
       503,
