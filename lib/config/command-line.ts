@@ -19,7 +19,7 @@ export const COMMANDS = {
   web: {
     help: 'Run only the web server, on DATABASE_URL',
     flags: ['config', 'host', 'port', 'publicUrl', 'logFormat'],
-    unread: ['clusters', 'alerts'],
+    unread: ['clusters'],
   },
   collect: {
     help: 'Run only the collector, on DATABASE_URL',

@@ -10,6 +10,8 @@ import { inBothTenses, measured, produceTimeSource, settingWithValue, sourceOf }
 const KEY = 'slow-replication';
 /** Without the histograms to back it, the count of waiting requests must show this long a wait. */
 const STALL_MS = SECOND_MS;
+/** A scrape holds up a busy broker's requests, so the count runs high: a short wait needs the median too. */
+const BEYOND_DOUBT = 3;
 
 interface Wait {
   ms: number;
@@ -24,7 +26,11 @@ function waitingRequests({ signals }: NodeSample, calm: NodeSample | null): numb
   return Math.max(0, signals.producePurgatorySize - before);
 }
 
-function waitOf(sample: NodeSample, { calm, recent }: BrokerView): Wait | null {
+function waitOf(
+  sample: NodeSample,
+  { calm, recent }: BrokerView,
+  context: RuleContext,
+): Wait | null {
   const { produceRemoteMeanMs, produceRemoteP50Ms, produceRemoteP99Ms, produceRequestsPerSec } =
     sample.signals;
   if (produceRequestsPerSec === null) return null;
@@ -42,19 +48,20 @@ function waitOf(sample: NodeSample, { calm, recent }: BrokerView): Wait | null {
   }
   if (produceRequestsPerSec === 0) return { ms: 0, stalled: false };
   if (produceRemoteMeanMs !== null) return { ms: produceRemoteMeanMs, stalled: false };
-  const ms =
-    impliedMs === null || produceRemoteP99Ms === null
-      ? produceRemoteP50Ms
-      : Math.min(impliedMs, produceRemoteP99Ms);
-  return ms === null ? null : { ms, stalled: false };
+  if (impliedMs === null || produceRemoteP99Ms === null) {
+    return produceRemoteP50Ms === null ? null : { ms: produceRemoteP50Ms, stalled: false };
+  }
+  const ms = Math.min(impliedMs, produceRemoteP99Ms);
+  const beyondDoubt = ms >= BEYOND_DOUBT * context.thresholds.replicationWaitMs;
+  return { ms: beyondDoubt ? ms : Math.min(ms, produceRemoteP50Ms ?? ms), stalled: false };
 }
 
 const CHECK: BrokerCheck = {
   kind: 'slow-replication',
   topic: 'waits for followers',
-  whyBlind(broker) {
+  whyBlind(broker, context) {
     if (broker.warmingUp) return WARMING_UP;
-    return waitOf(broker.now, broker) ? null : whyMissing(broker, 'how long writes wait');
+    return waitOf(broker.now, broker, context) ? null : whyMissing(broker, 'how long writes wait');
   },
 };
 
@@ -118,13 +125,13 @@ export const slowReplication: Rule = (context) => {
   const isLong = (wait: Wait | null): wait is Wait =>
     is.above(wait?.ms ?? null, context.thresholds.replicationWaitMs);
   const waits = brokers.flatMap((leader) => {
-    const wait = waitOf(leader.now, leader);
+    const wait = waitOf(leader.now, leader, context);
     return isLong(wait) ? [{ ...wait, leader }] : [];
   });
   if (waits.length === 0) return { conditions: [], made, blindSpots };
 
   const waitsLately = (leader: BrokerView) =>
-    leader.recent.slice(-2).some((sample) => isLong(waitOf(sample, leader)));
+    leader.recent.slice(-2).some((sample) => isLong(waitOf(sample, leader, context)));
   const suspects = suspectFollowers(context.brokers.filter(waitsLately), context);
   return { conditions: [describe(waits, suspects, context)], made, blindSpots };
 };

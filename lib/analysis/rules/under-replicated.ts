@@ -36,7 +36,7 @@ function describe(blame: Blame<ShortPartition>, context: RuleContext): Sighting 
   const what = (is: string, are: string) => {
     if (role === 'leader')
       return `The followers of broker ${broker} ${are} out of sync on ${count}`;
-    if (brief && !away) return `Broker ${broker} ${is} catching up on ${count} after a restart`;
+    if (brief && !away) return `Broker ${broker} ${is} restarting, and out of sync on ${count}`;
     return `Broker ${broker} ${is} out of sync on ${count}`;
   };
   const reassignmentsUnknown = context.gaps.reassignments !== null;
