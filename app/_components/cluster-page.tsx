@@ -4,6 +4,7 @@ import type { SearchParams } from '@/app/_lib/search-params';
 import { ChartScope } from './chart/chart-scope';
 import { ClusterNotices } from './shell/cluster-notices';
 import { explainFailure } from './shell/failure';
+import { PageAge } from './shell/page-age';
 
 /** Makes a page of a cluster: notices above it, range and marks for its charts, failures explained. */
 export function clusterPage<Params = object>(
@@ -22,6 +23,7 @@ export function clusterPage<Params = object>(
         <ChartScope range={view.range} marks={marks}>
           <ClusterNotices view={view} />
           {content}
+          {view.live && <PageAge key={view.now} renderedAt={view.now} />}
         </ChartScope>
       );
     });

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { ToneIcon, TONES, type Tone } from './badge';
+import { SourceNote } from './source-note';
 
 /** A dash where nothing was measured, which is never the same as zero. */
 export function Measured({
@@ -28,14 +29,13 @@ export interface Stat {
 
 export function Stats({ stats }: { stats: Stat[] }) {
   return (
-    <dl className="card flex flex-wrap overflow-hidden">
+    <dl className="flex flex-wrap gap-3">
       {stats.map(({ label, value, hint, tone, source }) => (
-        <div
-          key={label}
-          title={source}
-          className="-mt-px -ml-px min-w-36 flex-1 border-t border-l px-4 py-3"
-        >
-          <dt className="eyebrow">{label}</dt>
+        <div key={label} className="card min-w-36 flex-1 py-2.5 pr-2 pl-4">
+          <dt className="eyebrow flex min-h-6 items-center justify-between">
+            {label}
+            {source && <SourceNote source={source} />}
+          </dt>
           <dd
             className={`mt-0.5 flex items-center gap-1.5 text-lg font-semibold tabular-nums ${tone ? TONES[tone].text : ''}`}
           >

@@ -7,17 +7,22 @@ import { Badge, SeverityBadge } from './badge';
 import { CommandBlock } from './command-block';
 import { Link } from './link';
 import { SubjectLinks } from './names';
+import { Prose } from './prose';
 import { SourceNote } from './source-note';
 import { Time } from './time';
 
-export function EvidenceList({ evidence }: { evidence: Evidence[] }) {
+function EvidenceList({ evidence, links }: { evidence: Evidence[]; links: ClusterLinks }) {
   return (
     <dl className="divide-y text-[13px]">
       {evidence.map(({ label, observed, threshold, source }, index) => (
         <div key={index} className="grid grid-cols-[2fr_3fr_1.5rem] gap-x-3 py-1">
-          <dt className="text-muted py-0.5 wrap-anywhere">{label}</dt>
+          <dt className="text-muted py-0.5 wrap-anywhere">
+            <Prose links={links}>{label}</Prose>
+          </dt>
           <dd className="py-0.5 wrap-anywhere">
-            <span className="mr-2 font-medium">{observed}</span>{' '}
+            <span className="mr-2 font-medium">
+              <Prose links={links}>{observed}</Prose>
+            </span>{' '}
             {threshold && (
               <span className="text-muted inline-block text-xs">Threshold: {threshold}</span>
             )}
@@ -33,12 +38,12 @@ export function EvidenceList({ evidence }: { evidence: Evidence[] }) {
   );
 }
 
-export function AdviceList({ advice }: { advice: Advice[] }) {
+export function AdviceList({ advice, links }: { advice: Advice[]; links?: ClusterLinks }) {
   return (
     <ol className="marker:text-muted list-decimal space-y-2 pl-5 text-[13px] leading-5">
       {advice.map(({ text, command, undo }, index) => (
         <li key={index} className="space-y-1.5 wrap-anywhere">
-          <p>{text}</p>
+          <p>{links ? <Prose links={links}>{text}</Prose> : text}</p>
           {command && <CommandBlock text={command} />}
           {undo && (
             <details>
@@ -70,20 +75,20 @@ export function FindingCard({ finding, links, folded = false }: FindingCardProps
     <div className="grid grid-cols-1 gap-x-8 gap-y-4 px-4 py-3 lg:grid-cols-2">
       <div className="space-y-1">
         <h4 className="eyebrow">Evidence</h4>
-        <EvidenceList evidence={evidence} />
+        <EvidenceList evidence={evidence} links={links} />
         {effects.length > 0 && <h4 className="eyebrow pt-2">What it causes</h4>}
         {effects.map((effect, index) => (
           <details key={index} className="text-[13px] leading-5">
             <summary className="marker:text-muted wrap-anywhere">{effect.summary}</summary>
             <div className="pl-4">
-              <EvidenceList evidence={effect.evidence} />
+              <EvidenceList evidence={effect.evidence} links={links} />
             </div>
           </details>
         ))}
       </div>
       <div className="space-y-2">
         <h4 className="eyebrow">What to do</h4>
-        <AdviceList advice={advice} />
+        <AdviceList advice={advice} links={links} />
       </div>
     </div>
   );
@@ -113,7 +118,9 @@ export function FindingCard({ finding, links, folded = false }: FindingCardProps
             <Link href={runbookLink(kind)}>Runbook</Link>
           </span>
         </div>
-        <p className="wrap-anywhere">{summary}</p>
+        <p className="wrap-anywhere">
+          <Prose links={links}>{summary}</Prose>
+        </p>
       </header>
       {folded ? (
         <details>

@@ -31,7 +31,7 @@ export function FindingList({
   return (
     <Section title={title} hint={hint}>
       {shown.map((finding, index) => (
-        <FindingCard key={finding.id} finding={finding} links={links} folded={index >= unfolded} />
+        <FindingCard key={finding.key} finding={finding} links={links} folded={index >= unfolded} />
       ))}
       {shown.length < findings.length &&
         (query.findings ? (

@@ -5,6 +5,7 @@ import { FINDING_TITLES } from '@/lib/model/finding-titles';
 import { formatDuration } from '@/lib/model/units';
 import { Badge, SeverityBadge } from './badge';
 import { Link } from './link';
+import { Prose } from './prose';
 import { DataTable, type Column } from './table/data-table';
 import { Time } from './time';
 
@@ -30,7 +31,9 @@ export function IncidentTable({ view: { links, query }, incidents, ...table }: I
             {FINDING_TITLES[kind]}
           </Link>
           {closedAt === null && <Badge tone="info">Open</Badge>}
-          <p className="line-clamp-3 wrap-anywhere">{summary}</p>
+          <p className="line-clamp-3 wrap-anywhere">
+            <Prose links={links}>{summary}</Prose>
+          </p>
         </div>
       ),
     },

@@ -8,6 +8,7 @@ interface MenuProps {
   name?: string;
   buttonClassName?: string;
   panelClassName?: string;
+  onOpen?: () => void;
   children: ReactNode;
 }
 
@@ -17,6 +18,7 @@ export function Menu({
   name,
   buttonClassName = 'button',
   panelClassName = 'right-0',
+  onOpen,
   children,
 }: MenuProps) {
   const details = useRef<HTMLDetailsElement>(null);
@@ -42,7 +44,11 @@ export function Menu({
   }, []);
 
   return (
-    <details ref={details} className="relative min-w-0">
+    <details
+      ref={details}
+      onToggle={(event) => event.currentTarget.open && onOpen?.()}
+      className="relative min-w-0"
+    >
       <summary title={name} className={`list-none ${buttonClassName}`}>
         {name && <span className="sr-only">{name} </span>}
         {label}

@@ -17,6 +17,8 @@ export interface ClusterScope {
 
 export interface ClusterView<Params = object> extends ClusterScope {
   now: number;
+  /** How far the newest poll is dated ahead of this server's clock. */
+  clockBehindMs: number;
   /** The range moves along with the present. */
   live: boolean;
   params: Params;
@@ -42,8 +44,20 @@ export async function loadClusterView<Params extends { name: string }>(
 ): Promise<ClusterView<Params>> {
   const [params, query, store] = [await pathParams, toQuery(await searchParams), await getStore()];
   const cluster = await findCluster(store, decodeURIComponent(params.name));
-  const now = Date.now();
+  const clock = Date.now();
+  // After a clock was set back, an old verdict would otherwise pass for the present one.
+  const now = Math.max(clock, cluster.lastPollAt ?? 0);
   const range = parseTimeRange(query, now);
   const links = clusterLinks(cluster.name, query);
-  return { store, cluster, range, now, live: isLive(query.to), params, query, links };
+  return {
+    store,
+    cluster,
+    range,
+    now,
+    clockBehindMs: now - clock,
+    live: isLive(query.to),
+    params,
+    query,
+    links,
+  };
 }

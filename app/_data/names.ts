@@ -1,9 +1,8 @@
+import type { NameKind } from '@/app/_lib/links';
 import type { ClusterScope } from './cluster-view';
 
-export const NAME_KINDS = ['client', 'user', 'topic', 'group', 'broker'] as const;
-
 export interface FoundName {
-  kind: (typeof NAME_KINDS)[number];
+  kind: NameKind;
   name: string;
   /** A broker's host. */
   detail: string | null;
@@ -22,7 +21,7 @@ export async function findNames(
     cluster.bootstrap ? store.knownBrokers(cluster.id) : store.brokerSummaries(cluster.id, range),
     cluster.bootstrap ? [] : store.topicSummaries(cluster.id, range),
   ]);
-  const named = (kind: FoundName['kind'], names: (string | null)[]): FoundName[] =>
+  const named = (kind: NameKind, names: (string | null)[]): FoundName[] =>
     [...new Set(names)].flatMap((name) => (name === null ? [] : [{ kind, name, detail: null }]));
   const all = [
     ...named(

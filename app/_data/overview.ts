@@ -12,7 +12,12 @@ export async function loadOverview(query: { from?: string; to?: string }) {
   const judged = await Promise.all(
     clusters.map(async (cluster) => ({
       cluster,
-      triage: await loadTriage(store, cluster, range, {}),
+      triage: await loadTriage(
+        store,
+        cluster,
+        parseTimeRange(query, Math.max(now, cluster.lastPollAt ?? 0)),
+        {},
+      ),
     })),
   );
   judged.sort(

@@ -45,3 +45,12 @@ export function clusterLinks(cluster: string, { from, to }: RangeParams = {}) {
 }
 
 export type ClusterLinks = ReturnType<typeof clusterLinks>;
+
+export const NAME_KINDS = ['client', 'user', 'topic', 'group', 'broker'] as const;
+export type NameKind = (typeof NAME_KINDS)[number];
+
+export function linkToName(links: ClusterLinks, kind: NameKind, name: string): string {
+  if (kind === 'client') return links.client({ clientId: name });
+  if (kind === 'user') return links.client({ user: name });
+  return kind === 'broker' ? links.broker(Number(name)) : links[kind](name);
+}

@@ -23,6 +23,15 @@ export const isRelative = (text: string): boolean => /^\s*now/i.test(text);
 /** Whether the range ends at the present, or moves along with it. */
 export const isLive = (to: string | null | undefined): boolean => !to?.trim() || isRelative(to);
 
+/** For the toolbar, which must stand while the page explains a bad range. */
+export function rangeOrNull(...input: Parameters<typeof parseTimeRange>): TimeRange | null {
+  try {
+    return parseTimeRange(...input);
+  } catch {
+    return null;
+  }
+}
+
 function parseInstant(text: string, now: number): number {
   try {
     return parseTimeRange({ to: text || '?' }, now).to;

@@ -1,6 +1,6 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { SourceNote } from '../source-note';
 import { bucketAt, peakOf, withColors, type ChartLine } from './chart-line';
 import { useChartScope } from './chart-scope';
@@ -9,6 +9,7 @@ import { placeIn } from './place';
 import { Plot } from './plot';
 import { TimeAxis } from './time-axis';
 import { TimeOverlay } from './time-overlay';
+import { useIsolated } from './use-isolated';
 import { UNIT_FORMATS, valueTicks, type ChartUnit } from './value-axis';
 
 const LINES_IN_TOOLTIP = 12;
@@ -41,13 +42,12 @@ export function TimeChart({
   empty,
 }: TimeChartProps) {
   const { range, shaded } = useChartScope();
-  const [chosen, setChosen] = useState<string[]>([]);
   const format = UNIT_FORMATS[unit];
   const level: ChartLine[] = threshold
     ? [{ label: threshold.label, kind: 'limit', values: times.map(() => threshold.value) }]
     : [];
   const all = withColors([...lines, ...level]);
-  const isolated = chosen.filter((label) => all.some((line) => line.label === label));
+  const [isolated, isolate] = useIsolated(all.map(({ label }) => label));
   const shown = all.filter(
     ({ label, kind }) => isolated.length === 0 || isolated.includes(label) || kind === 'limit',
   );
@@ -128,7 +128,7 @@ export function TimeChart({
             stepMs={stepMs}
             format={format}
             isolated={isolated}
-            onIsolate={setChosen}
+            onIsolate={isolate}
           />
         </>
       ) : (

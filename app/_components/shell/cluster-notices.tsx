@@ -20,7 +20,7 @@ export const isStale = ({ lastPollAt, intervalMs }: ClusterRecord, now: number):
   now - lastPollAt > Math.max(MISSED_POLLS * (intervalMs ?? 0), LEAST_STALE_MS);
 
 export function ClusterNotices({
-  view: { cluster, range, now, query, links },
+  view: { cluster, range, now, clockBehindMs, query, links },
 }: {
   view: ClusterView;
 }) {
@@ -67,6 +67,15 @@ export function ClusterNotices({
         >
           The last poll was at <Time at={lastPollAt} />. Check that the collector is running, or{' '}
           <Link href={showRange(lastPollAt - DEFAULT_SPAN_MS)}>see its last 15 minutes</Link>.
+        </Notice>
+      )}
+      {clockBehindMs > LEAST_STALE_MS && (
+        <Notice
+          tone="warning"
+          title={`The newest data is dated ${formatDuration(clockBehindMs)} ahead of this server’s clock.`}
+        >
+          A clock was set back, or the collector’s runs fast. Rates are right, but times are not,
+          and this page cannot tell whether the data is fresh.
         </Notice>
       )}
       {firstPollAt !== null && range.to < firstPollAt && (

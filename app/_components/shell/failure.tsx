@@ -2,7 +2,9 @@ import { unstable_rethrow } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { refusePage } from '@/app/_data/page-status';
 import { isDatabaseDown } from '@/app/_data/store';
+import { messageOf } from '@/lib/model/error-text';
 import { InputError } from '@/lib/model/input-error';
+import { isCutOff } from '@/lib/store/sql-state';
 import { EmptyState } from '../empty-state';
 import { Link } from '../link';
 import { RetryWhenReady } from './retry-when-ready';
@@ -20,6 +22,16 @@ export async function explainFailure(error: unknown): Promise<ReactNode> {
         </p>
         <Link href={missing ? '/' : '?'} className="button text-ink">
           {missing ? 'Go to triage' : 'Show the last 15 minutes'}
+        </Link>
+      </EmptyState>
+    );
+  }
+  if (isCutOff(error)) {
+    return (
+      <EmptyState tone="warning" title="This took too long">
+        <p role="alert">{messageOf(error)}</p>
+        <Link href="?" className="button text-ink">
+          Show the last 15 minutes
         </Link>
       </EmptyState>
     );

@@ -55,7 +55,7 @@ export function LiveStatus({
         ) : (
           <Icon aria-hidden className="size-3.5" />
         )}
-        {flowing ? 'Live' : running ? 'Waiting' : live ? 'Resume' : 'Go live'}
+        {flowing ? 'Live' : running ? 'On hold' : live ? 'Resume' : 'Go live'}
       </button>
       {outage && (
         <div

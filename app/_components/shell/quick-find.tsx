@@ -4,17 +4,11 @@ import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { FoundName } from '@/app/_data/names';
-import { clusterLinks, type ClusterLinks } from '@/app/_lib/links';
+import { clusterLinks, linkToName, type ClusterLinks } from '@/app/_lib/links';
 import { useNavigation } from '../use-navigation';
 import { SECTIONS } from './navigation';
 
 const TYPING_PAUSE_MS = 100;
-
-function linkTo(links: ClusterLinks, { kind, name }: FoundName): string {
-  if (kind === 'client') return links.client({ clientId: name });
-  if (kind === 'user') return links.client({ user: name });
-  return kind === 'broker' ? links.broker(Number(name)) : links[kind](name);
-}
 
 function Finder({ links, onChoose }: { links: ClusterLinks; onChoose: (href: string) => void }) {
   const [text, setText] = useState('');
@@ -40,7 +34,7 @@ function Finder({ links, onChoose }: { links: ClusterLinks; onChoose: (href: str
   const settled = answer?.text === text;
   const options = [
     ...(answer?.names ?? []).map((found) => ({
-      href: linkTo(links, found),
+      href: linkToName(links, found.kind, found.name),
       label: found.kind === 'broker' ? `Broker ${found.name}` : found.name || '(empty client id)',
       note: [found.detail, found.kind].filter(Boolean).join(' · '),
     })),

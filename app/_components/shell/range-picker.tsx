@@ -8,25 +8,17 @@ import {
   isRelative,
   RANGE_PRESETS,
   rangeAround,
+  rangeOrNull,
   typedRange,
   zoomedOut,
 } from '@/app/_lib/range-input';
 import { changeQuery } from '@/app/_lib/search-params';
 import { InputError } from '@/lib/model/input-error';
-import { parseTimeRange, type TimeRange } from '@/lib/model/time-range';
 import { Link } from '../link';
 import { Menu } from '../menu';
 import { usePreferences, useZone } from '../preferences';
 import { useNavigation } from '../use-navigation';
 import { Segmented } from './segmented';
-
-function rangeOrNull(...input: Parameters<typeof parseTimeRange>): TimeRange | null {
-  try {
-    return parseTimeRange(...input);
-  } catch {
-    return null;
-  }
-}
 
 interface RangePickerProps {
   renderedAt: number;

@@ -3,6 +3,7 @@
 import { useSearchParams, useSelectedLayoutSegments } from 'next/navigation';
 import { LiveStatus } from './live-status';
 import { RangePicker } from './range-picker';
+import { ShareLink } from './share-link';
 
 export function TimeControls({
   intervalMs,
@@ -22,6 +23,7 @@ export function TimeControls({
         renderedAt={renderedAt}
         ownRange={aroundIncident ? 'Around the incident' : undefined}
       />
+      <ShareLink hasOwnRange={Boolean(aroundIncident)} />
       <LiveStatus intervalMs={intervalMs} renderedAt={renderedAt} />
     </>
   );

@@ -1,9 +1,9 @@
-import { useRouter } from 'next/navigation';
+import { usePathname, useRouter } from 'next/navigation';
 import { useEffect, useState, useTransition } from 'react';
 import { checkReadiness, type Readiness } from './readiness';
 
 /** A pointer that has rested this long is parked, not reading. */
-const ATTENTION_MS = 12_000;
+const ATTENTION_MS = 30_000;
 const TICK_MS = 1_000;
 const READING_AREAS = 'main :is(figure, table, article, [data-plot])';
 
@@ -11,7 +11,7 @@ export type LiveState = Readiness | 'reading';
 
 /** Reloads the page's data in place, but not in a hidden tab, nor under someone who is reading. */
 export function useLiveRefresh(enabled: boolean, everyMs: number): LiveState {
-  const router = useRouter();
+  const [router, page] = [useRouter(), usePathname()];
   const [state, setState] = useState<LiveState>('ready');
   const [refreshing, startTransition] = useTransition();
 
@@ -43,7 +43,8 @@ export function useLiveRefresh(enabled: boolean, everyMs: number): LiveState {
       clearInterval(timer);
       events.forEach((type) => document.removeEventListener(type, attend));
     };
-  }, [enabled, everyMs, refreshing, router]);
+    // A click that led to another page was no reading of it.
+  }, [enabled, everyMs, refreshing, router, page]);
 
   return state;
 }

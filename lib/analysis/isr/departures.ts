@@ -1,5 +1,6 @@
 import { partitionName } from '@/lib/model/admin-snapshot';
 import type { IsrEvent } from '@/lib/model/samples';
+import { MINUTE_MS } from '@/lib/model/time-range';
 import { groupBy } from '../group-by';
 
 export interface BrokerDepartures {
@@ -21,11 +22,19 @@ export interface CommonBroker {
 }
 
 const MOST_OF_THEM = 2 / 3;
+const EPISODE_MS = 30 * MINUTE_MS;
 
 const departuresIn = (events: IsrEvent[]) =>
   events
     .filter(({ kind, reason }) => kind === 'shrink' && reason !== 'reassignment')
     .flatMap((event) => event.brokers.map((broker) => ({ broker, event })));
+
+/** The departures in the half hour that ends with the last of them. */
+export function lastDepartures(events: IsrEvent[]): IsrEvent[] {
+  const all = [...new Set(departuresIn(events).map(({ event }) => event))];
+  const lastAt = all.reduce((last, { at }) => Math.max(last, at), 0);
+  return all.filter(({ at }) => at >= lastAt - EPISODE_MS);
+}
 
 /** Most departures first. */
 export function departuresByBroker(events: IsrEvent[]): BrokerDepartures[] {

@@ -2,8 +2,6 @@ import { z } from 'zod';
 import { defineRoute } from '@/app/api/_lib/define-route';
 import { openApiDocument } from '@/app/api/_lib/openapi';
 
-export const GET = defineRoute({
-  summary: 'This document',
-  reply: z.looseObject({}),
-  load: () => Promise.resolve(openApiDocument()),
-});
+const spec = { summary: 'This document', reply: z.looseObject({}) };
+
+export const GET = defineRoute({ ...spec, load: () => Promise.resolve(openApiDocument(spec)) });

@@ -1,5 +1,6 @@
 import { ToneIcon, TONES } from '@/app/_components/badge';
 import { Link } from '@/app/_components/link';
+import { Prose } from '@/app/_components/prose';
 import { TimeSpan } from '@/app/_components/time';
 import { VERDICTS } from '@/app/_components/verdict';
 import type { ClusterView } from '@/app/_data/cluster-view';
@@ -28,7 +29,9 @@ export function VerdictBanner({ view, triage, question }: VerdictBannerProps) {
         <ToneIcon tone={tone} className="size-6" />
         {label}
       </h1>
-      <p className="max-w-5xl text-base leading-snug wrap-anywhere sm:text-[17px]">{summary}</p>
+      <p className="max-w-5xl text-base leading-snug wrap-anywhere sm:text-[17px]">
+        <Prose links={view.links}>{summary}</Prose>
+      </p>
       {suggestions.length > 0 && (
         <p className="flex flex-wrap items-center gap-2 wrap-anywhere">
           Did you mean

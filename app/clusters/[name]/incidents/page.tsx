@@ -49,14 +49,20 @@ export default clusterPage(async (view) => {
       {incidents.length === 0 ? (
         <EmptyState title="No incident was recorded in this range">
           <p>
-            An incident opens when a finding becomes a warning. <Link href={links.triage()}>Triage</Link>{' '}
-            says whether there was enough data to find one.
+            An incident opens when a finding becomes a warning.{' '}
+            <Link href={links.triage()}>Triage</Link> says whether there was enough data to find
+            one.
           </p>
         </EmptyState>
       ) : (
         <div className="space-y-3">
           {incidents.length > 1 && incidents.length <= MOST_LANES && <TroubleLanes lanes={lanes} />}
-          <IncidentTable view={view} incidents={incidents} csv={links.api('/incidents')} pageSize={25} />
+          <IncidentTable
+            view={view}
+            incidents={incidents}
+            csv={links.api('/incidents')}
+            pageSize={25}
+          />
         </div>
       )}
       {marks.length > 0 && (

@@ -1,5 +1,5 @@
 import { Badge } from '@/app/_components/badge';
-import { SubjectLinks } from '@/app/_components/names';
+import { Prose } from '@/app/_components/prose';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import { Time } from '@/app/_components/time';
 import type { ClusterView } from '@/app/_data/cluster-view';
@@ -29,19 +29,21 @@ export function TimelineTable({
       key: 'summary',
       label: 'Detail',
       value: ({ summary }) => summary,
-      cell: ({ summary }) => <p className="line-clamp-4 min-w-64 wrap-anywhere">{summary}</p>,
-    },
-    {
-      key: 'subject',
-      label: 'About',
-      cell: ({ subject }) => (
-        <span className="flex min-w-24 flex-wrap gap-x-2.5">
-          <SubjectLinks links={links} subject={subject} />
-        </span>
+      cell: ({ summary }) => (
+        <p className="line-clamp-4 min-w-64 wrap-anywhere">
+          <Prose links={links}>{summary}</Prose>
+        </p>
       ),
     },
   ];
   return (
-    <DataTable id="timeline" noun="event" rows={entries} columns={columns} query={query} pageSize={12} />
+    <DataTable
+      id="timeline"
+      noun="event"
+      rows={entries}
+      columns={columns}
+      query={query}
+      pageSize={12}
+    />
   );
 }

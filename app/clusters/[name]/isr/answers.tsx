@@ -1,14 +1,18 @@
 import type { ReactNode } from 'react';
 import { ToneIcon, type Tone } from '@/app/_components/badge';
+import { Link } from '@/app/_components/link';
 import { BrokerLink } from '@/app/_components/names';
 import { Time } from '@/app/_components/time';
 import type { ClusterLinks } from '@/app/_lib/links';
-import { brokerInCommon, departuresByBroker } from '@/lib/analysis/isr/departures';
+import { absoluteParams } from '@/app/_lib/range-input';
+import { brokerInCommon, departuresByBroker, lastDepartures } from '@/lib/analysis/isr/departures';
 import { isShort, type RankedPartition } from '@/lib/analysis/isr/ranking';
 import type { IsrEvent } from '@/lib/model/samples';
+import { MINUTE_MS } from '@/lib/model/time-range';
 import { formatBrokers, formatCount, formatNumber } from '@/lib/model/units';
 
 const BROKERS_SHOWN = 4;
+const MARGIN_MS = 2 * MINUTE_MS;
 
 function Answer({
   question,
@@ -39,10 +43,29 @@ interface WhoLeavesProps {
   partial: boolean;
   /** Part of the range was not seen. */
   hasGaps: boolean;
+  /** The latest changes before the range. */
+  earlier: IsrEvent[];
   links: ClusterLinks;
 }
 
-export function WhoLeaves({ events, partial, hasGaps, links }: WhoLeavesProps) {
+/** Flapping comes and goes, so a quiet range points to the last time that it was not. */
+function LastDepartures({ earlier, links }: Pick<WhoLeavesProps, 'earlier' | 'links'>) {
+  const episode = lastDepartures(earlier);
+  const [worst] = departuresByBroker(episode);
+  if (!worst) return null;
+  const from = Math.min(...episode.map(({ at }) => at)) - MARGIN_MS;
+  return (
+    <p>
+      Before it, broker {worst.broker} left {formatCount(worst.departures, 'time')}, last at{' '}
+      <Time at={worst.lastAt} />.{' '}
+      <Link href={links.isr(absoluteParams({ from, to: worst.lastAt + MARGIN_MS }))}>
+        Show that time
+      </Link>
+    </p>
+  );
+}
+
+export function WhoLeaves({ events, partial, hasGaps, earlier, links }: WhoLeavesProps) {
   const [brokers, common] = [departuresByBroker(events), brokerInCommon(events)];
   const question = 'Which broker keeps leaving the ISR?';
   if (brokers.length === 0) {
@@ -55,7 +78,9 @@ export function WhoLeaves({ events, partial, hasGaps, links }: WhoLeavesProps) {
             ? 'None was seen to leave, but part of this range was not seen.'
             : 'None was seen to leave in this range.'
         }
-      />
+      >
+        <LastDepartures earlier={earlier} links={links} />
+      </Answer>
     );
   }
   const share =

@@ -89,7 +89,11 @@ export function Lanes({
         ))}
       </div>
       {gaps.map((gap) => (
-        <span key={gap.from} className="bg-surface absolute inset-y-0" style={placeIn(range, gap)} />
+        <span
+          key={gap.from}
+          className="bg-surface absolute inset-y-0"
+          style={placeIn(range, gap)}
+        />
       ))}
       <TimeOverlay label={`Replicas of ${name}`} describe={describe} quiet />
     </div>

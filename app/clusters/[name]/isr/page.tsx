@@ -14,6 +14,7 @@ import type { Query } from '@/app/_lib/search-params';
 import { unobservedSpans } from '@/lib/analysis/isr/episodes';
 import type { FindingKind } from '@/lib/model/finding';
 import { InputError } from '@/lib/model/input-error';
+import { DAY_MS } from '@/lib/model/time-range';
 import { formatNumber } from '@/lib/model/units';
 import { DataAtRisk, WhoLeaves } from './answers';
 import { eventColumns } from './event-columns';
@@ -23,6 +24,8 @@ import { Timelines } from './timelines';
 export const metadata = { title: 'ISR' };
 
 const MOST_EVENTS = 5_000;
+const MOST_EARLIER = 1_000;
+const LOOK_BACK_MS = 7 * DAY_MS;
 const COUNTERS = ['isrShrinks', 'isrExpands'] as const;
 const KINDS: FindingKind[] = [
   'broker-down',
@@ -53,6 +56,14 @@ export default clusterPage(async (view) => {
     store.brokerSeries(cluster.id, range, { signals: COUNTERS, points: 90 }),
     loadTriage(store, cluster, range, questionOf({ topic: filter.topic })),
   ]);
+  const before = { from: range.from - LOOK_BACK_MS, to: range.from - 1 };
+  const earlier = events.some(({ kind }) => kind === 'shrink')
+    ? []
+    : await store.isrEvents(cluster.id, before, {
+        ...filter,
+        limit: MOST_EARLIER,
+        newestFirst: true,
+      });
   const gaps = unobservedSpans(coverage, range);
   const partial = events.length === MOST_EVENTS;
   const narrowed = filter.topic !== undefined && (
@@ -78,7 +89,13 @@ export default clusterPage(async (view) => {
       ) : (
         <>
           <div className="chart-grid">
-            <WhoLeaves events={events} partial={partial} hasGaps={gaps.length > 0} links={links} />
+            <WhoLeaves
+              events={events}
+              earlier={earlier}
+              partial={partial}
+              hasGaps={gaps.length > 0}
+              links={links}
+            />
             <DataAtRisk partitions={partitions} seenAtEnd={gaps.at(-1)?.to !== range.to} />
           </div>
           <Section

@@ -4,6 +4,7 @@ import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
 import { IdentityName, Name } from '@/app/_components/names';
 import { Notice } from '@/app/_components/notice';
+import { Prose } from '@/app/_components/prose';
 import { PageHeader } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
 import { VERDICTS } from '@/app/_components/verdict';
@@ -62,7 +63,7 @@ export default clusterPage(async (view) => {
       <div className="space-y-2 empty:hidden">
         {triage && (
           <Notice tone={VERDICTS[triage.verdict].tone} title={`${VERDICTS[triage.verdict].label}.`}>
-            {triage.summary}
+            <Prose links={links}>{triage.summary}</Prose>
           </Notice>
         )}
         {skew.map((sentence) => (

@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react';
 import { Badge, SeverityBadge } from '@/app/_components/badge';
 import { Link } from '@/app/_components/link';
-import { SubjectLinks } from '@/app/_components/names';
+import { Prose } from '@/app/_components/prose';
 import { TimeSpan } from '@/app/_components/time';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { spanOf } from '@/lib/analysis/incidents/timeline';
@@ -16,7 +16,7 @@ export function IncidentBanner({
   view: ClusterView;
   incident: Incident;
 }) {
-  const { id, kind, severity, subject, summary, closedAt } = incident;
+  const { id, kind, severity, summary, closedAt } = incident;
   const span = spanOf(incident);
   const markdown = { format: 'markdown', from: null, to: null };
   return (
@@ -39,13 +39,14 @@ export function IncidentBanner({
           </a>
         </div>
       </div>
-      <p className="max-w-5xl text-base leading-snug wrap-anywhere">{summary}</p>
+      <p className="max-w-5xl text-base leading-snug wrap-anywhere">
+        <Prose links={links}>{summary}</Prose>
+      </p>
       <p className="text-muted flex flex-wrap gap-x-3 text-[13px]">
         <span>
           <TimeSpan range={span} /> · {formatDuration(span.to - span.from)}
           {closedAt === null && ' so far'}
         </span>
-        <SubjectLinks links={links} subject={subject} />
       </p>
     </section>
   );

@@ -43,7 +43,10 @@ export default clusterPage<{ id: string }>(async (asked) => {
   return (
     <ChartScope range={charts.range} marks={charts.marks} shaded={spanOf(incident)}>
       <IncidentBanner view={view} incident={incident} />
-      <Section title="Timeline" hint="With ◆ quota edits, config changes, leader moves and restarts.">
+      <Section
+        title="Timeline"
+        hint="With ◆ quota edits, config changes, leader moves and restarts."
+      >
         <TroubleLanes lanes={lanes} />
         <TimelineTable view={view} entries={incident.timeline} />
       </Section>

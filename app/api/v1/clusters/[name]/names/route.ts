@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { findNames, NAME_KINDS } from '@/app/_data/names';
+import { findNames } from '@/app/_data/names';
+import { NAME_KINDS } from '@/app/_lib/links';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
 import { nameParam } from '@/app/api/_lib/schemas';
 

@@ -20,4 +20,3 @@ export const finding = z.object({
     z.object({ kind: findingKind, summary: z.string(), evidence: z.array(evidence) }),
   ),
 });
-

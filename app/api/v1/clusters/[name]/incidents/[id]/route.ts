@@ -10,7 +10,10 @@ import { postMortem } from './post-mortem';
 export const GET = defineClusterRoute({
   summary: 'One incident, with its evidence and timeline, whatever the range',
   query: {
-    format: z.enum(['json', 'markdown']).default('json').describe('`markdown` is for a post-mortem.'),
+    format: z
+      .enum(['json', 'markdown'])
+      .default('json')
+      .describe('`markdown` is for a post-mortem.'),
   },
   reply: incident.extend({
     findings: z.array(finding).describe('One for each cause, with its effects inside.'),
@@ -21,7 +24,7 @@ export const GET = defineClusterRoute({
     const loaded = await loadIncident(scope, scope.params.id ?? '');
     if (scope.query.format === 'json') return { ...loaded, findings: loaded.causes };
     const { name } = scope.cluster;
-    const url = clusterLinks(name).incident(loaded.id);
+    const url = scope.origin + clusterLinks(name).incident(loaded.id);
     const day = new Date(loaded.openedAt).toISOString().slice(0, 10);
     return new Response(postMortem(name, loaded, url), {
       headers: {

@@ -1,0 +1,30 @@
+import type { NameKind } from './links';
+
+export interface TextPart {
+  text: string;
+  /** Set where the text is a name. */
+  kind?: NameKind;
+}
+
+const QUOTED = /\b(client|user|topic|group) “([^”]+)”/.source;
+const BROKERS = /\bbrokers? \d+(?:(?:, | and )\d+\b(?! more|%|\.\d))*/.source;
+const MENTION = new RegExp(`${QUOTED}|“[^”]*”|(${BROKERS})`, 'gi');
+
+/** Splits a sentence of the diagnosis around its names, as in `client “web” on brokers 1 and 2`. */
+export function splitMentions(sentence: string): TextPart[] {
+  const parts: TextPart[] = [];
+  let done = 0;
+  const add = (start: number, text: string, kind: NameKind) => {
+    parts.push({ text: sentence.slice(done, start) }, { text, kind });
+    done = start + text.length;
+  };
+  for (const { index, 1: noun, 2: name, 3: brokers } of sentence.matchAll(MENTION)) {
+    if (noun && name) add(index + noun.length + 2, name, noun.toLowerCase() as NameKind);
+    const ids = [...(brokers?.matchAll(/\d+/g) ?? [])];
+    // After the singular, a further number belongs to the next clause.
+    for (const id of /^brokers/i.test(brokers ?? '') ? ids : ids.slice(0, 1)) {
+      add(index + id.index, id[0], 'broker');
+    }
+  }
+  return [...parts, { text: sentence.slice(done) }].filter(({ text }) => text);
+}
