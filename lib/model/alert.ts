@@ -1,5 +1,5 @@
 import { SIGHT_LOST, type AlertKind } from './alert-route';
-import type { Advice, Evidence, FindingKind, Severity, Subject } from './finding';
+import type { Advice, Evidence, FindingKind, Incident, Severity, Subject } from './finding';
 import { FINDING_TITLES } from './finding-titles';
 import { DAY_MS } from './time-range';
 import type { Verdict } from './triage';
@@ -70,17 +70,13 @@ export const LONGEST_SILENCE_MS = 30 * DAY_MS;
 /** Holds back new alerts. The resolution of one that was already made is still sent. */
 export interface Silence {
   id: string;
-  /** An incident, and later ones with one of its findings as their cause. Null for the whole cluster. */
-  incident: { id: string; keys: string[]; summary: string } | null;
+  /** An incident, and later ones with the same cause. Null for the whole cluster. */
+  incident: { id: string; key: string; summary: string } | null;
   since: number;
   until: number;
   by: string | null;
   reason: string;
 }
 
-export const silenceCovers = (
-  { incident }: Silence,
-  trouble: { id: string; key: string } | null,
-): boolean =>
-  !incident ||
-  (trouble !== null && (incident.id === trouble.id || incident.keys.includes(trouble.key)));
+export const silenceCovers = ({ incident }: Silence, { id, key }: Incident): boolean =>
+  !incident || incident.id === id || incident.key === key;

@@ -29,13 +29,17 @@ export interface RouteBacklog {
   oldestWaitingAt: number | null;
   /** Given up on since the time asked for. */
   failed: number;
+  /** One of those is later than the last that got through. */
+  failing: boolean;
 }
 
 export function routeBacklogs(sql: Sql, clusterId: number, since: number): Promise<RouteBacklog[]> {
   return sql.rows<RouteBacklog>(
     `SELECT route, count(*) FILTER (WHERE state = 'waiting') AS waiting,
        min(queued_at) FILTER (WHERE state = 'waiting') AS "oldestWaitingAt",
-       count(*) FILTER (WHERE state = 'failed' AND due_at >= $2) AS failed
+       count(*) FILTER (WHERE state = 'failed' AND due_at >= $2) AS failed,
+       coalesce(max(due_at) FILTER (WHERE state = 'failed'), 0)
+         > greatest(max(due_at) FILTER (WHERE state = 'sent'), $2) AS failing
      FROM deliveries WHERE cluster_id = $1 GROUP BY route ORDER BY route`,
     [clusterId, Math.floor(since)],
   );

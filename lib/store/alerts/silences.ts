@@ -1,6 +1,6 @@
 import type { Silence } from '@/lib/model/alert';
 import type { Sql } from '../sql';
-import type { DocumentRow } from '../stored-forms';
+import { toStoredText, type DocumentRow } from '../stored-forms';
 
 /** Those that last beyond `time`, the first to end first. */
 export async function silences(sql: Sql, clusterId: number, time: number): Promise<Silence[]> {
@@ -30,7 +30,7 @@ export async function endSilence(
 ): Promise<boolean> {
   const ended = await sql.run(
     'UPDATE silences SET until = least(until, $3) WHERE cluster_id = $1 AND id = $2',
-    [clusterId, id, now],
+    [clusterId, toStoredText(id), now],
   );
   return ended > 0;
 }

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { defineListRoute } from '@/app/api/_lib/define-list-route';
+import { isoTime, nameParam } from '@/app/api/_lib/schemas';
+import { titleOf } from '@/lib/model/alert';
+
+export const GET = defineListRoute({
+  summary: 'Up to 500 alert messages, those not sent first and then the newest, whatever the range',
+  name: 'deliveries',
+  query: { incident: nameParam.optional().describe("Only this incident's.") },
+  item: z.object({
+    route: z.string(),
+    incidentId: z.string().nullable().describe('Null for a review.'),
+    title: z.string(),
+    status: z.enum(['firing', 'resolved', 'review']),
+    state: z.enum(['waiting', 'sent', 'failed']),
+    queuedAt: isoTime,
+    dueAt: isoTime.describe(
+      'While it waits, the next try; afterwards, when it was sent or given up.',
+    ),
+    attempts: z.int(),
+    problem: z.string().nullable().describe('What went wrong at the last try.'),
+  }),
+  load: async ({ store, cluster, query }) =>
+    (await store.deliveries(cluster.id, query.incident)).map(({ message, ...delivery }) => ({
+      ...delivery,
+      incidentId: message.step === 'review' ? null : message.key,
+      title: titleOf(message),
+      status: message.step,
+    })),
+});

@@ -1,0 +1,24 @@
+import { Link } from '@/app/_components/link';
+import { Notice } from '@/app/_components/notice';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import { DAY_MS } from '@/lib/model/time-range';
+import { formatList } from '@/lib/model/units';
+import { OVERDUE_MS, wallClockOf } from './delivery-state';
+
+/** On every page, because a broken route cannot announce itself. */
+export async function UndeliveredNotice({ view }: { view: ClusterView }) {
+  const now = wallClockOf(view);
+  // The page itself explains a database that is down.
+  const backlogs = await view.store.routeBacklogs(view.cluster.id, now - DAY_MS).catch(() => []);
+  const routes = backlogs
+    .filter(
+      ({ failing, oldestWaitingAt }) => failing || now - (oldestWaitingAt ?? now) > OVERDUE_MS,
+    )
+    .map(({ route }) => route);
+  if (routes.length === 0) return null;
+  return (
+    <Notice tone="warning" title={`Alerts are not reaching ${formatList(routes)}.`}>
+      <Link href={view.links.page('/alerts')}>See why</Link>.
+    </Notice>
+  );
+}

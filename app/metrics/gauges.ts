@@ -1,0 +1,70 @@
+import { Gauge, Registry } from 'prom-client';
+
+const FINDING_LABELS = [
+  'kind',
+  'severity',
+  'broker',
+  'client_id',
+  'user',
+  'topic',
+  'quota_type',
+  'expected',
+  'effect',
+] as const;
+
+/** New for each scrape, so that what has ended leaves nothing behind. */
+export function createGauges() {
+  const registry = new Registry();
+  const gauge = <Label extends string>(name: string, help: string, labelNames: readonly Label[]) =>
+    new Gauge({ name: `brakelight_${name}`, help, labelNames, registers: [registry] });
+  const perCluster = <Label extends string = never>(
+    name: string,
+    help: string,
+    labels: readonly Label[] = [],
+  ) => gauge(name, help, ['cluster' as const, ...labels]);
+  return {
+    registry,
+    build: gauge('build_info', 'Always 1.', ['version']),
+    databaseUp: gauge(
+      'database_up',
+      'Whether the database answers. If not, no cluster is reported.',
+      [],
+    ),
+    cluster: perCluster('cluster_info', 'Always 1.', ['kafka_version', 'demo']),
+    collectorUp: perCluster('collector_up', 'Whether a collector is storing polls.'),
+    halted: perCluster(
+      'collector_halted',
+      'Whether collection was stopped, for a reason that the pages give.',
+    ),
+    lastPoll: perCluster('last_poll_timestamp_seconds', 'When the latest stored poll was made.'),
+    interval: perCluster('poll_interval_seconds', 'The interval in effect.'),
+    adminUp: perCluster('admin_api_up', 'Whether Kafka answered the latest poll.'),
+    exporterUp: perCluster('exporter_up', "Whether a node's metrics can be read.", [
+      'node',
+      'role',
+    ]),
+    verdict: perCluster('verdict', '1 for the verdict at this instant, 0 for the others.', [
+      'verdict',
+    ]),
+    findings: perCluster('findings', 'Findings that have not been seen to end.', FINDING_LABELS),
+    incidents: perCluster('open_incidents', 'Incidents that have not closed.', [
+      'kind',
+      'severity',
+    ]),
+    blindSpots: perCluster(
+      'blind_spots',
+      'Checks that cannot be made, and without which the verdict cannot be healthy.',
+      ['kind'],
+    ),
+    silences: perCluster('silences', 'Silences in effect.'),
+    waiting: perCluster('alert_messages_waiting', 'Messages not yet sent.', ['route']),
+    waited: perCluster(
+      'alert_longest_wait_seconds',
+      'The age of the oldest message not yet sent.',
+      ['route'],
+    ),
+    failed: perCluster('alert_messages_failed', 'Messages given up on in the last day.', ['route']),
+  };
+}
+
+export type Gauges = ReturnType<typeof createGauges>;
