@@ -74,10 +74,10 @@ function describe(
       },
     ],
     advice: [
-      {
-        text: 'The delay looks small, but it is imposed again and again: the wait builds up inside the client, to seconds, while the broker looks fast.',
-      },
       ...throttleAdvice({ series: client, quota, cluster }),
+      {
+        text: 'Do not dismiss a small delay. It is imposed again and again, so the wait builds up inside the client, to seconds, while the broker looks fast.',
+      },
     ],
   };
 }
