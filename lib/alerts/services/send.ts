@@ -1,8 +1,8 @@
 import type { Message } from '@/lib/model/alert';
-import type { Destination } from '@/lib/model/alert-route';
+import type { Destination, HttpEndpoint } from '@/lib/model/alert-route';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { pagerDutyPost } from './pagerduty';
-import { post } from './post';
+import type { Post } from './post';
 import type { Attempt, SendResult } from './result';
 import { slackPost } from './slack';
 import { webhookPost } from './webhook';
@@ -16,6 +16,10 @@ export const SPACING_MS: Record<Destination['type'], number> = {
   email: 0,
   webhook: 0,
 };
+
+/** Loaded at the first message, as the mailer is, to keep a quiet collector small. */
+const post = async (endpoint: HttpEndpoint, what: Post, attempt: Attempt) =>
+  (await import('./post')).post(endpoint, what, attempt);
 
 export async function send(
   destination: Destination,

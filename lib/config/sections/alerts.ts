@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
 import { Cron } from 'croner';
-import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { ALERT_KINDS, type AlertRoute, type Destination } from '@/lib/model/alert-route';
 import { ADVISORY_KINDS, SEVERITIES } from '@/lib/model/finding';
@@ -28,9 +27,12 @@ function parseCron(cron: string): string {
   return cron;
 }
 
-function parseTimeZone(zone: string): string {
-  if (IANAZone.isValidZone(zone)) return zone;
-  throw new Refusal(`${quoted(zone)} is not a time zone, such as UTC or Europe/Berlin.`);
+function parseTimeZone(timeZone: string): string {
+  try {
+    return new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+  } catch {
+    throw new Refusal(`${quoted(timeZone)} is not a time zone, such as UTC or Europe/Berlin.`);
+  }
 }
 
 const reviewSection = z
