@@ -3,6 +3,7 @@ import { shareClusters, type Sharing } from '@/lib/collector/sharing/share-clust
 import type { Config } from '@/lib/config/load-config';
 import type { Logger } from '@/lib/model/logger';
 import type { Database } from '@/lib/store/database';
+import { startAlerts } from './alerting';
 import { watchForJumps } from './clock-guard';
 import { startMaintenance } from './maintenance';
 import type { Service } from './service';
@@ -40,4 +41,5 @@ export function startCollecting(config: Config, database: Database, service: Ser
   }, logger);
   // Side by side, so that a long fold keeps no poll from being written and no lease from moving.
   service.onStop(async () => void (await Promise.all([collectors.stop(), stopMaintenance()])));
+  startAlerts(config, database, service);
 }

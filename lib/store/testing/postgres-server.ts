@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -25,16 +25,51 @@ function unprivilegedUser(): { uid: number; gid: number } | undefined {
   return { uid: id('-u'), gid: id('-g') };
 }
 
+async function launch(bin: string, options: { cwd: string }) {
+  const flags = ['-D', 'data', '-k', options.cwd, '-p', '5432', '-h', '', '-F'];
+  const server = spawn(join(bin, 'postgres'), flags, {
+    ...options,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  const exited = once(server, 'exit');
+  await new Promise<void>((resolve, reject) => {
+    let lastLine = '';
+    createInterface(server.stderr)
+      .on('line', (line) => (line.includes('ready to accept') ? resolve() : (lastLine = line)))
+      .on('close', () => reject(new Error(`PostgreSQL did not start: ${lastLine}`)));
+  });
+  return {
+    async end(signal: NodeJS.Signals) {
+      server.kill(signal);
+      await exited;
+    },
+    signal(signal: NodeJS.Signals) {
+      if (!server.kill(signal)) return;
+      // Each child is in a process group of its own.
+      const { stdout } = spawnSync('pgrep', ['-P', String(server.pid)], { encoding: 'utf8' });
+      spawnSync('kill', ['-s', signal.slice(3), ...stdout.split('\n').filter(Boolean)]);
+    },
+  };
+}
+
 export interface PostgresServer {
   url: string;
+  /** The folder that holds its files. */
+  dir: string;
+  /** Ends it as a power cut would, and keeps its data. */
+  crash(): Promise<void>;
+  /** After `crash`. */
+  restart(): Promise<void>;
+  /** Signals each of its processes. */
+  signal(signal: 'SIGSTOP' | 'SIGCONT'): void;
   stop(): Promise<void>;
 }
 
 /** A throw-away server on a Unix socket in a folder of its own. */
-export async function startPostgres(): Promise<PostgresServer> {
+export async function startPostgres(parentDir = tmpdir()): Promise<PostgresServer> {
   const bin = findPostgresBin();
   if (!bin) throw new Error('PostgreSQL is not installed.');
-  const dir = mkdtempSync(join(tmpdir(), 'brakelight-pg-'));
+  const dir = mkdtempSync(join(parentDir, 'brakelight-pg-'));
   const user = unprivilegedUser();
   if (user) chownSync(dir, user.uid, user.gid);
   const options = { ...user, cwd: dir };
@@ -50,26 +85,15 @@ export async function startPostgres(): Promise<PostgresServer> {
   ];
   execFileSync(join(bin, 'initdb'), ['-D', 'data', ...initArguments], options);
 
-  const server = spawn(
-    join(bin, 'postgres'),
-    ['-D', 'data', '-k', dir, '-p', '5432', '-h', '', '-F'],
-    {
-      ...options,
-      stdio: ['ignore', 'ignore', 'pipe'],
-    },
-  );
-  const exited = once(server, 'exit');
-  await new Promise<void>((resolve, reject) => {
-    let lastLine = '';
-    createInterface(server.stderr)
-      .on('line', (line) => (line.includes('ready to accept') ? resolve() : (lastLine = line)))
-      .on('close', () => reject(new Error(`PostgreSQL did not start: ${lastLine}`)));
-  });
+  let server = await launch(bin, options);
   return {
     url: `postgres://brakelight@localhost:5432/postgres?host=${encodeURIComponent(dir)}`,
+    dir,
+    crash: () => server.end('SIGQUIT'),
+    restart: async () => void (server = await launch(bin, options)),
+    signal: (signal) => server.signal(signal),
     async stop() {
-      server.kill('SIGINT');
-      await exited;
+      await server.end('SIGINT');
       rmSync(dir, { recursive: true, force: true });
     },
   };
