@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const project = (name: string, include: string[], test = {}) => ({
@@ -8,6 +9,8 @@ const project = (name: string, include: string[], test = {}) => ({
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
+    // Vitest would leave one core free, which on two cores is half.
+    maxWorkers: Math.min(availableParallelism(), 8),
     projects: [
       project('unit', ['{app,lib,e2e,scripts}/**/*.test.{ts,tsx}'], {
         exclude: ['**/*.{db,process,lab,slow}.test.ts'],

@@ -27,8 +27,13 @@ test('npm start holds its data folder and port against others, and Ctrl-C leaves
   const scrapes = exporter.scrapes;
   await expect.poll(() => exporter.scrapes, SOON).toBeGreaterThan(scrapes);
   const { code, stdout } = await first.stop('SIGINT');
-  expect(stdout).toContain('"message":"Stopping"');
-  expect(stdout).not.toContain('"level":"error"');
+  const log = stdout
+    .slice(stdout.indexOf('{'))
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(log.map(({ message }) => message)).toContain('Stopping');
+  expect(log.filter(({ level }) => level === 'error')).toEqual([]);
   expect(code).toBe(0);
   expect(first.signalGroup(0)).toBe(false);
 });

@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { format } from 'node:util';
 import type createNext from 'next';
+import type { Logger } from '@/lib/model/logger';
 import { BUILT_WEB_DIR, PACKAGE_DIR, RUNS_FROM_SOURCE } from './package-paths';
 import type { Service } from './service';
 
@@ -15,6 +17,16 @@ function standaloneEnvironment() {
   return { NODE_ENV: 'production', __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config) };
 }
 
+/** Next writes to the console, in lines that are neither structured nor free of secrets. */
+function logInsteadOfConsole(logger: Logger): void {
+  Object.assign(console, {
+    log: () => undefined,
+    warn: (...parts: unknown[]) => logger.warn('The pages warn', { detail: format(...parts) }),
+    error: (...parts: unknown[]) =>
+      logger.error('A page or route failed', { detail: format(...parts) }),
+  });
+}
+
 /** Loads the built pages or, when run from source, Next's development server. */
 export async function loadNextApp(
   address: { hostname: string; port: number },
@@ -24,6 +36,7 @@ export async function loadNextApp(
   const environment = RUNS_FROM_SOURCE ? {} : standaloneEnvironment();
   // eslint-disable-next-line no-restricted-syntax -- Next takes these settings in no other way.
   Object.assign(process.env, environment, { NEXT_TELEMETRY_DISABLED: '1' });
+  if (!RUNS_FROM_SOURCE) logInsteadOfConsole(service.logger);
   const next = createRequire(join(dir, 'package.json'))('next') as typeof createNext;
   // Given none, Next takes our server's Upgrade requests, ahead of sign-in. Only hot reload needs them.
   const httpServer = RUNS_FROM_SOURCE ? undefined : createServer();

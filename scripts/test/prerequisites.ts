@@ -1,3 +1,4 @@
+import { exporterJar, jolokiaJar, labJar } from '@/e2e/lab/artifacts';
 import { findPostgresBin } from '@/lib/store/testing/postgres-server';
 import { run } from '../build/run.js';
 import { findChromium, hasJdk, onPath } from './programs';
@@ -35,7 +36,18 @@ export async function provide(names: Prerequisite[]): Promise<Prerequisite[]> {
     'apt-get',
     '-qq',
   ];
-  await run([...apt, 'update']);
-  await run([...apt, 'install', '-y', '--no-install-recommends', ...packagesOf(missing, 'apt')]);
+  const install = ['install', '-y', '--no-install-recommends', ...packagesOf(missing, 'apt')];
+  for (const args of [['update'], install]) {
+    const { ok, output } = await run([...apt, ...args], { quiet: true });
+    if (!ok) console.error(output);
+  }
   return missingOf(missing);
+}
+
+/** Ahead of the lab, so that a slow download is not charged to a test's time-out. */
+export async function fetchLabJars(): Promise<void> {
+  // One after the other: Maven's local repository takes no locks.
+  await labJar();
+  await exporterJar('1.0.1');
+  await jolokiaJar();
 }

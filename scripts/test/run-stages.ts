@@ -1,7 +1,7 @@
 import { formatDuration } from '@/lib/model/units';
 import { ensureBuilt, generateDatabaseClient } from '../build/ensure-built.js';
-import { installLine, provide } from './prerequisites';
-import { SLOW_STAGES, STAGES } from './stages';
+import { fetchLabJars, installLine, provide } from './prerequisites';
+import { SLOW_STAGES, type Stage, STAGES } from './stages';
 import { formatTally, NOTHING, type Tally, total } from './tally';
 
 const KNOWN = { ...STAGES, ...SLOW_STAGES };
@@ -26,23 +26,30 @@ const row = (name: string, startedAt: number, outcome = '') =>
     `${name.padEnd(12)}${formatDuration(performance.now() - startedAt).padStart(12)}  ${outcome}`,
   );
 
-const missing = await provide([...new Set(stages.flatMap(([, { needs }]) => needs))]);
-if (stages.some(([, { built }]) => built)) await ensureBuilt();
-await generateDatabaseClient();
+const needs = [...new Set(stages.flatMap(([, stage]) => stage.needs))];
+const [missing] = await Promise.all([
+  provide(needs),
+  stages.some(([, { built }]) => built) ? ensureBuilt() : generateDatabaseClient(),
+]);
 row('set-up', 0);
 
-for (const [name, stage] of stages) {
+async function runStage([name, stage]: [string, Stage]): Promise<void> {
   const startedAt = performance.now();
   const lacking = stage.needs.filter((need) => missing.includes(need));
   console.log(`\n== ${name}`);
   const tally = lacking.length ? { ...NOTHING, skipped: 1 } : await stage.run(runnerArgs);
   tallies.push(tally);
-  row(
-    name,
-    startedAt,
-    lacking.length ? `SKIPPED: needs ${lacking.join(', ')}` : formatTally(tally),
-  );
+  const outcome = lacking.length ? `SKIPPED: needs ${lacking.join(', ')}` : formatTally(tally);
+  row(name, startedAt, outcome);
 }
+
+const runsLab = needs.includes('Maven') && !missing.includes('Maven') && !missing.includes('Java');
+await Promise.all([
+  ...stages.filter(([, { overlaps }]) => overlaps).map(runStage),
+  // A lab tries again, and then fails its own stage.
+  runsLab && fetchLabJars().catch(console.error),
+]);
+for (const stage of stages.filter(([, { overlaps }]) => !overlaps)) await runStage(stage);
 row('all', 0);
 
 const sum = total(tallies, { skipsFail: Boolean(process.env.CI) });

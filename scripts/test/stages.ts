@@ -10,6 +10,8 @@ export interface Stage {
   needs: Prerequisite[];
   /** It runs the product from dist/. */
   built?: true;
+  /** No timing matters to it, so it shares the machine with the other such stages. */
+  overlaps?: true;
   /** `args` go to the test runner: a filter on file names, or its flags. */
   run(args: string[]): Promise<Tally>;
 }
@@ -20,7 +22,8 @@ const REPORT = join(ROOT, 'test-results', 'stage.json');
 const checks =
   (...commands: string[][]) =>
   async (): Promise<Tally> => {
-    const results = await Promise.all(commands.map((command) => run(command)));
+    const results = await Promise.all(commands.map((command) => run(command, { quiet: true })));
+    for (const { output } of results) process.stdout.write(output);
     const passed = results.filter(({ ok }) => ok).length;
     return { passed, failed: results.length - passed, skipped: 0 };
   };
@@ -66,13 +69,14 @@ const playwright = (project: string) => (args: string[]) =>
 export const STAGES: Record<string, Stage> = {
   lint: {
     needs: [],
+    overlaps: true,
     run: checks(
       [tool('eslint'), '--max-warnings=0'],
       [tool('prettier'), '--check', '--log-level=warn', '.'],
     ),
   },
-  types: { needs: [], run: checks([tool('tsc')]) },
-  unit: { needs: [], run: vitest('unit') },
+  types: { needs: [], overlaps: true, run: checks([tool('tsc')]) },
+  unit: { needs: [], overlaps: true, run: vitest('unit') },
   db: { needs: ['PostgreSQL'], run: vitest('db') },
   process: { needs: ['PostgreSQL'], built: true, run: vitest('process') },
   browser: { needs: ['Chromium'], built: true, run: playwright('demo') },

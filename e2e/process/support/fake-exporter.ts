@@ -74,6 +74,8 @@ export class FakeExporter {
       'replicamanager_underminisrpartitioncount_value 0',
       `runtime_starttime ${this.startedAt}`,
       `produce_queue_size ${Object.values(this.clients).filter(Boolean).length}`,
+      'fetch_queue_size 0',
+      'request_queue_size 0',
       ...clients,
     ]
       .map((line) => `brakelight_${line}\n`)
