@@ -8,7 +8,7 @@ import { clientIdentities } from './queries/client-identities';
 import { clientSeries } from './queries/client-series';
 import { clientSummaries } from './queries/client-summaries';
 import { clusterDocument } from './queries/cluster-document';
-import { cluster, clusters } from './queries/clusters';
+import { clusterNamed, clusters } from './queries/clusters';
 import { configChanges } from './queries/config-changes';
 import { configs } from './queries/configs';
 import { coverage } from './queries/coverage';
@@ -20,6 +20,7 @@ import { incidents } from './queries/incidents';
 import { isrEventCounts } from './queries/isr-event-counts';
 import { isrEvents } from './queries/isr-events';
 import { marks } from './queries/marks';
+import { outgrownWarning } from './queries/outgrown-warning';
 import { partitionHistory } from './queries/partition-history';
 import { partitionRates } from './queries/partition-rates';
 import { partitionSizes } from './queries/partition-sizes';
@@ -51,7 +52,8 @@ export function createStore(reads: ReadAccess) {
   return {
     ready: (): Promise<boolean> => reads.ready(),
     clusters: prisma(clusters),
-    cluster: prisma(cluster),
+    cluster: sql(clusterNamed),
+    outgrownWarning: sql(outgrownWarning),
     findings: prisma(findings),
     /** Includes a run that ended within one interval before the range. */
     coverage: sql(coverage),

@@ -58,11 +58,11 @@ function describe(
     ),
     evidence: [
       ...measured(`Mean delay on broker ${nodeId}`, client.throttleMs, formatMs, {
-        threshold: 'any',
+        threshold: 'any delay',
         source: sourceOf(delayMetric),
       }),
       ...measured(`Usage on broker ${nodeId}`, client.usage, format, {
-        ...(quota && { threshold: `quota ${format(quota.value)}` }),
+        ...(quota && { threshold: `${format(quota.value)}, the quota` }),
         source: sourceOf(usageMetric),
       }),
       {

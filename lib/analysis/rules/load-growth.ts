@@ -80,7 +80,7 @@ export function heaviestClients(
       const limit = limitOf(item);
       return measured(`${capitalised(describeIdentity(item))}: ${label}`, load, format, {
         before,
-        ...(limit && { threshold: `quota ${format(limit.value)}` }),
+        ...(limit && { threshold: `${format(limit.value)}, the quota` }),
         source: sourceOf(metric),
       });
     }),

@@ -25,9 +25,12 @@ export function measured(
 ): Evidence[] {
   if (value === null || value === undefined) return [];
   const { before, ...rest } = more;
-  const earlier =
-    before === null || before === undefined ? '' : `, against ${format(before)} before`;
-  return [{ label, observed: format(value) + earlier, ...rest }];
+  const [now, then] = [
+    format(value),
+    before === null || before === undefined ? null : format(before),
+  ];
+  const earlier = then === null ? '' : then === now ? ', as before' : `, against ${then} before`;
+  return [{ label, observed: now + earlier, ...rest }];
 }
 
 export const brokerSetting = ({ cluster }: RuleContext, id: number, key: string): string | null =>

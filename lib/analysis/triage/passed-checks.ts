@@ -7,7 +7,7 @@ const FINE: Partial<Record<FindingKind, string>> = {
   'client-throttled': 'No client is throttled',
   'handler-saturated': 'Request handlers have time to spare',
   'network-threads-saturated': 'Network threads have time to spare',
-  'link-saturated': 'The network link has room',
+  'link-saturated': 'Network links have room',
   'slow-storage': 'Writes do not wait for the disk',
   'gc-pressure': 'Garbage collection takes little time',
   'slow-replication': 'Writes do not wait long for followers',
@@ -53,7 +53,13 @@ function summaryOf({ kind, brokers }: CheckMade, checked: Checked): string | nul
   const fine = brokers
     .filter((id) => checked.scope.brokers?.includes(id) ?? true)
     .filter((id) => !troubles.some(({ reach }) => reach.brokers.includes(id)));
-  return fine.length > 0 ? `${FINE[kind]} on ${formatBrokers(fine)}.` : null;
+  if (fine.length === 0) return null;
+  const everywhere =
+    fine.length === brokers.length &&
+    !checked.blindSpots.some(
+      (spot) => spot.kind === kind || (spot.kind === 'coverage' && spot.brokers.length > 0),
+    );
+  return everywhere ? `${FINE[kind]}.` : `${FINE[kind]} on ${formatBrokers(fine)}.`;
 }
 
 export const passedChecks = (checked: Checked): PassedCheck[] =>

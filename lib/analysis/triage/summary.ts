@@ -50,7 +50,7 @@ function present(answer: Answer): string {
   if (slow) return `Kafka is slow${forWhom}: ${slow}.`;
   if (throttled) {
     return sight.seesEnd
-      ? `Kafka is throttling, not slow: ${throttled}.`
+      ? `Kafka is throttling, ${answer.slow.length > 0 ? 'and no longer' : 'not'} slow: ${throttled}.`
       : `Kafka is throttling: ${throttled}. Whether the brokers are fine too cannot be told.`;
   }
   if (answer.verdict === 'healthy') {

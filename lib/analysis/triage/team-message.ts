@@ -40,7 +40,7 @@ const FAILURES: Partial<Record<FindingKind, string>> = {
 const utc = (time: number) => `${new Date(time).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
 
 const dated = (finding: InRange) =>
-  `${inItsTense(finding)} ${finding.ongoing ? `Since ${utc(finding.since)}` : `From ${utc(finding.since)} to ${utc(finding.lastHeldAt)}`}.`;
+  `${inItsTense(finding)} ${finding.ongoing ? `This began at ${utc(finding.since)}` : `This lasted from ${utc(finding.since)} to ${utc(finding.lastHeldAt)}`}.`;
 
 const mostUrgent = (findings: InRange[]) =>
   [...groupBy(findings.toSorted(byUrgency), ({ key }) => key).values()]
@@ -76,7 +76,7 @@ export function messageForTeam(answer: Answer, isTheirs: (finding: Finding) => b
   const brokersFine = verdict === 'throttled' && answer.sight.seesEnd;
   return [
     heading,
-    `What happened: ${[...slow, ...throttled].map(dated).join(' ')}${brokersFine ? ' The brokers themselves were fine.' : ''}`,
+    `What happened: ${[...slow, ...throttled].map(dated).join(' ')}${brokersFine ? ' Nothing has been wrong with the brokers themselves.' : ''}`,
     `What you will have seen: ${seen.join(' ')}`,
     `What to change: ${change.join(' ')}`,
   ].join('\n\n');

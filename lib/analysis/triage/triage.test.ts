@@ -86,7 +86,7 @@ describe('over a range', () => {
       .triage();
     expect(verdict).toBe('both');
     expect(summary).toMatch(
-      /^Kafka is throttling, not slow: .* ago, the request handlers of broker 2 were saturated/,
+      /^Kafka is throttling, and no longer slow: .* ago, the request handlers of broker 2 were saturated/,
     );
   });
 

@@ -19,7 +19,7 @@ const NEVER_CHECKED: BlindSpot[] = [
   },
   {
     kind: 'client-side',
-    summary: 'Nor are the clients themselves, or the network between them and the brokers.',
+    summary: 'The clients themselves, and their network path to the brokers, are never checked.',
     brokers: [],
     essential: false,
   },
