@@ -1,0 +1,65 @@
+import type { Evidence } from '@/lib/model/finding';
+import { formatByteRate, formatCount, formatList } from '@/lib/model/units';
+import { groupBy } from '../../group-by';
+import { formatDayTime } from '../calendar';
+import type { Loss } from '../failover/failover';
+import { formatUse } from '../resources';
+import type { Action, ReviewFigures } from '../review';
+import { capitalized, describeAffected, describeConsequence } from '../wording';
+import { describeAnyOf, describeLost, describeStrain } from '../wording';
+
+function evidenceOf(loss: Loss, { peak, zone }: ReviewFigures): Evidence[] {
+  const { offline, underMinIsr, heirs, strain } = loss;
+  const moves = heirs.map(({ id, leadersGained }) => `${leadersGained} to broker ${id}`);
+  const evidence: (Evidence | false | null)[] = [
+    offline.count > 0 && { label: 'No replica left in sync', observed: describeAffected(offline) },
+    underMinIsr.count > 0 && { label: 'Under min ISR', observed: describeAffected(underMinIsr) },
+    moves.length > 0 && { label: 'Leaders that move', observed: formatList(moves) },
+    strain && {
+      label: 'Nearest to its limit',
+      observed: capitalized(describeStrain(loss) ?? ''),
+      threshold: formatUse(strain.resource, strain.limit),
+    },
+    peak && {
+      label: 'At the cluster’s peak',
+      observed: `${formatDayTime(peak.range.from, zone)}, ${formatByteRate(peak.clientBytesPerSec)} to and from clients`,
+    },
+  ];
+  return evidence.flatMap((each) => each || []);
+}
+
+function remedyFor({ outcome, rack }: Loss, { sizes, brokers }: ReviewFigures): string {
+  if (outcome === 'unavailable') {
+    return rack === null
+      ? 'Give these topics more in-sync replicas than min.insync.replicas: usually 3 and 2. If their loss is acceptable, list them under expected.topics in the config.'
+      : 'Reassign these partitions so that their replicas lie in at least three racks.';
+  }
+  const needed = sizes[0]?.brokers ?? 0;
+  return needed > brokers.length
+    ? `Even when spread evenly, this load needs ${formatCount(needed, 'broker')}, and there are ${brokers.length}. Add brokers, or cut the load.`
+    : 'There are enough brokers, but leadership falls unevenly. Reorder the replicas so that a broker’s partitions have different second choices, and the busiest broker leads fewer.';
+}
+
+/** One action for outages and one for overload, of brokers and of racks. */
+export function failoverActions(figures: ReviewFigures): Action[] {
+  const failing = figures.losses.filter(
+    ({ outcome }) => !['survives', 'unknown'].includes(outcome),
+  );
+  const alike = groupBy(
+    failing,
+    ({ rack, outcome }) => `${rack === null} ${outcome === 'unavailable'}`,
+  );
+  return [...alike.values()].map(([worst, ...others]) => {
+    const likewise =
+      others.length > 0 ? ` Losing ${describeAnyOf(others)} is not safe either.` : '';
+    const when = worst.outcome === 'unavailable' ? '' : ' at the week’s peak';
+    return {
+      kind: 'failover',
+      severity: worst.outcome === 'tight' || worst.rack !== null ? 'warning' : 'critical',
+      subject: worst.rack === null ? { broker: worst.lost[0] } : {},
+      summary: `Losing ${describeLost(worst)}${when} would ${describeConsequence(worst)}.${likewise}`,
+      evidence: evidenceOf(worst, figures),
+      advice: [{ text: remedyFor(worst, figures) }],
+    };
+  });
+}

@@ -1,0 +1,126 @@
+import type { Evidence, Severity } from '@/lib/model/finding';
+import { formatBrokers } from '@/lib/model/units';
+import { groupBy } from '../../group-by';
+import { shareOfLimit, type BrokerForecast } from '../broker-forecasts';
+import { formatUse, RESOURCE_SPECS, type Resource } from '../resources';
+import { moreSevereFirst, type Action, type ReviewFigures } from '../review';
+import { capitalized, describeOutlook, formatDaysLeft } from '../wording';
+import { formatDueDate, formatWeeklyChange } from '../wording';
+
+const CRITICAL_DAYS = 14;
+const WARNING_DAYS = 45;
+const NOTED_DAYS = 90;
+const NEAR_SHARE = 0.9;
+const OTHERS_IN_EVIDENCE = 4;
+
+const FEWER_REQUESTS =
+  'Have the busiest producers batch more (linger.ms 5 to 25, batch.size 64 to 128 KB)';
+const LINK_REMEDY =
+  'Have producers compress with lz4 or zstd, spread leaders evenly, or add brokers.';
+const REMEDIES: Record<Resource, string> = {
+  disk: 'Enlarge the volume, shorten the retention of the largest topics, or move replicas to a broker with room.',
+  handlers: `${FEWER_REQUESTS}. Then spread leaders evenly, raise num.io.threads if there is CPU to spare, or add brokers.`,
+  'network-threads': `${FEWER_REQUESTS}, and consumers wait for more (fetch.min.bytes). Then raise num.network.threads if there is CPU to spare, or add brokers.`,
+  cpu: `${FEWER_REQUESTS}, and make sure that no topic recompresses. Then add cores or brokers.`,
+  'bytes-in': LINK_REMEDY,
+  'bytes-out': LINK_REMEDY,
+  replicas: 'Delete unused topics, spread replicas evenly, or add brokers.',
+};
+
+interface Concern {
+  forecast: BrokerForecast;
+  severity: Severity;
+  inDays: number;
+  /** Completes "Disk use on broker 1 …". */
+  state: string;
+}
+
+function concernOf(forecast: BrokerForecast, figures: ReviewFigures): Concern | [] {
+  const { resource, outlook, current, limit, daysLeft, earliestDays } = forecast;
+  if (limit === null) return [];
+  const [now, most] = [formatUse(resource, current), formatUse(resource, limit)];
+  const concern = (severity: Severity, inDays: number, state: string) => ({
+    forecast,
+    severity,
+    inDays,
+    state,
+  });
+  const { isStock } = RESOURCE_SPECS[resource];
+
+  if (outlook === 'reached' || (isStock && current >= limit)) {
+    const state = isStock
+      ? `is ${now}, past its limit of ${most}`
+      : `has reached its limit of ${most}, peaking at ${now}`;
+    return concern(resource === 'replicas' ? 'warning' : 'critical', 0, state);
+  }
+  if (daysLeft !== null && daysLeft <= NOTED_DAYS) {
+    const severity =
+      daysLeft <= CRITICAL_DAYS ? 'critical' : daysLeft <= WARNING_DAYS ? 'warning' : 'info';
+    const state = `reaches ${most} in ${formatDaysLeft(forecast)}, around ${formatDueDate(daysLeft, figures)}`;
+    return concern(severity, daysLeft, state);
+  }
+  if (current >= limit) {
+    return concern(
+      'warning',
+      WARNING_DAYS,
+      `was ${now} in its busiest hour, past its limit of ${most}`,
+    );
+  }
+  if (outlook === 'levels-off' && earliestDays !== null && earliestDays <= WARNING_DAYS) {
+    const state = `is climbing. Retention should stop it short of ${most}; if not, it gets there around ${formatDueDate(earliestDays, figures)}`;
+    return concern(earliestDays <= CRITICAL_DAYS ? 'warning' : 'info', earliestDays, state);
+  }
+  return shareOfLimit(forecast) >= NEAR_SHARE
+    ? concern(
+        'info',
+        NOTED_DAYS,
+        `${isStock ? 'is' : 'peaked at'} ${now}, close to its limit of ${most}`,
+      )
+    : [];
+}
+
+function evidenceOf(forecast: BrokerForecast, others: BrokerForecast[]): Evidence[] {
+  const { resource, current, limit, outlook, trend, peaks } = forecast;
+  return [
+    {
+      label: RESOURCE_SPECS[resource].isStock ? 'Latest' : 'Busiest hour of the week',
+      observed: formatUse(resource, current),
+      threshold: formatUse(resource, limit ?? 0),
+    },
+    {
+      label: 'Trend of the daily peaks',
+      observed:
+        trend && outlook !== 'flat'
+          ? `${formatWeeklyChange(forecast)}, from ${peaks.length} days`
+          : describeOutlook(forecast),
+    },
+    ...others.slice(0, OTHERS_IN_EVIDENCE).map((other) => ({
+      label: `Broker ${other.broker}`,
+      observed: `${formatUse(resource, other.current)}. ${describeOutlook(other)}`,
+    })),
+  ];
+}
+
+/** One action for each resource, led by the broker that runs out first. */
+export function limitActions(figures: ReviewFigures): Action[] {
+  const concerns = figures.forecasts
+    .flatMap((forecast) => concernOf(forecast, figures))
+    .sort((a, b) => moreSevereFirst(a, b) || a.inDays - b.inDays);
+  return [...groupBy(concerns, ({ forecast }) => forecast.resource)].map(
+    ([resource, [{ forecast, severity, state }, ...rest]]) => {
+      const others = rest.map((concern) => concern.forecast);
+      const also =
+        others.length > 0
+          ? ` Also watch ${formatBrokers(others.map(({ broker }) => broker))}.`
+          : '';
+      return {
+        kind: 'limit',
+        severity,
+        subject: { broker: forecast.broker },
+        summary: `${capitalized(RESOURCE_SPECS[resource].noun)} on broker ${forecast.broker} ${state}.${also}`,
+        evidence: evidenceOf(forecast, others),
+        advice: [{ text: REMEDIES[resource] }],
+      };
+    },
+  );
+}

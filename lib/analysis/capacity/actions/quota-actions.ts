@@ -1,0 +1,60 @@
+import type { Advice } from '@/lib/model/finding';
+import { QUOTA_KEYS } from '@/lib/model/quota';
+import { SECOND_MS } from '@/lib/model/time-range';
+import { formatDuration, formatShare, formatUsage } from '@/lib/model/units';
+import { entityOfTags } from '../../quotas/precedence';
+import { planQuotaEdit } from '../../quotas/quota-edit';
+import { NEAR_QUOTA_SHARE, type PressedClient } from '../quota-pressure';
+import type { Action, ReviewFigures } from '../review';
+import { capitalized, describeClient, subjectOfClient } from '../wording';
+
+/** The table has the others. */
+const MOST_ACTIONS = 5;
+const NOTABLE_SECONDS = 300;
+
+export type KnownQuotas = Parameters<typeof planQuotaEdit>[1];
+
+function adviceFor(client: PressedClient, known: KnownQuotas): Advice[] {
+  const { proposal, quota, quotaType, clientId, user } = client;
+  if (!proposal) return [{ text: 'Its usage was not measured, so no limit can be proposed.' }];
+  if (proposal.value === quota) return [{ text: proposal.reason }];
+  const text = `Proposed limit: ${formatUsage(quotaType, proposal.value)} on each broker. ${proposal.reason}`;
+  // Without the present limit there is no undo, and an empty id has no entity of its own.
+  if (quota === null || !(clientId || user)) return [{ text }];
+  const rule = { entity: entityOfTags(client), key: QUOTA_KEYS[quotaType], value: proposal.value };
+  const { effect, commands } = planQuotaEdit(rule, known);
+  return [{ text: [text, ...effect].join(' '), ...commands }];
+}
+
+function actionFor(client: PressedClient, known: KnownQuotas): Action {
+  const { quotaType, throttledSeconds, peakUsage, quota } = client;
+  const show = (value: number | null) =>
+    value === null ? 'not known' : formatUsage(quotaType, value);
+  const throttledFor = formatDuration(throttledSeconds * SECOND_MS);
+  const state =
+    throttledSeconds > 0
+      ? `was throttled for ${throttledFor}`
+      : `peaked at ${formatShare((peakUsage ?? 0) / (quota ?? 1))} of its quota`;
+  return {
+    kind: 'quota',
+    severity: throttledSeconds >= NOTABLE_SECONDS ? 'warning' : 'info',
+    subject: subjectOfClient(client),
+    summary: `${capitalized(describeClient(client))} ${state}.`,
+    evidence: [
+      { label: 'Limit on each broker', observed: show(quota) },
+      {
+        label: 'Peak on one broker',
+        observed: show(peakUsage),
+        threshold: `${formatShare(NEAR_QUOTA_SHARE)} of the limit`,
+      },
+      { label: 'Throttled', observed: throttledSeconds > 0 ? throttledFor : 'not at all' },
+    ],
+    advice: adviceFor(client, known),
+  };
+}
+
+export const quotaActions = ({ pressedClients }: ReviewFigures, known: KnownQuotas): Action[] =>
+  pressedClients
+    .filter(({ expected }) => !expected)
+    .slice(0, MOST_ACTIONS)
+    .map((client) => actionFor(client, known));

@@ -1,0 +1,54 @@
+import { DAY_MS, HOUR_MS } from '@/lib/model/time-range';
+import { formatBrokers, formatDuration, formatList } from '@/lib/model/units';
+import { groupBy } from '../group-by';
+import { formatDayTime, WEEK_MS } from './calendar';
+import { LEAST_HISTORY_DAYS } from './forecast/forecast';
+import { RESOURCE_SPECS, RESOURCES } from './resources';
+import { isEmpty, type ReviewFigures } from './review';
+
+/** Null once any forecast is possible. */
+export function whyNoForecast({ forecasts, historyMs }: ReviewFigures): string | null {
+  if (forecasts.some(({ trend }) => trend)) return null;
+  return historyMs < LEAST_HISTORY_DAYS * DAY_MS
+    ? `No forecast is possible yet: it takes a week of history, and there is ${formatDuration(historyMs)}.`
+    : 'No forecast is possible yet: too few days were measured without a restart or a reassignment.';
+}
+
+function unmeasuredResources({ brokers, forecasts }: ReviewFigures): string[] {
+  const seen = new Set(forecasts.map(({ resource, broker }) => `${resource} ${broker}`));
+  const lacking = RESOURCES.map((resource) => ({
+    noun: RESOURCE_SPECS[resource].noun,
+    ids: brokers.map(({ id }) => id).filter((id) => !seen.has(`${resource} ${id}`)),
+  })).filter(({ ids }) => ids.length > 0);
+  return [...groupBy(lacking, ({ ids }) => ids.join()).values()].map(
+    (alike) =>
+      `Not measured on ${formatBrokers(alike[0].ids)}: ${formatList(
+        alike.map(({ noun }) => noun),
+        RESOURCES.length,
+      )}. Setup says what is missing.`,
+  );
+}
+
+export function blindSpotsOf(figures: ReviewFigures): string[] {
+  const { week, asOf, zone, measuredMs, forecasts, losses, clientsSeen, quotasKnown } = figures;
+  if (isEmpty(figures)) return [];
+  const lossUnknown = losses.find(({ unknown }) => unknown)?.unknown;
+  return [
+    measuredMs < 0.95 * WEEK_MS && `Only ${formatDuration(measuredMs)} of this week was measured.`,
+    week.to - asOf > HOUR_MS &&
+      `The history ends on ${formatDayTime(asOf, zone)}, and days left count from then.`,
+    ...unmeasuredResources(figures),
+    forecasts.some(({ limit }) => limit === null) &&
+      'The network link has no limit, as Kafka does not know its speed. Set linkSpeed for this cluster in the config.',
+    losses.length === 0 &&
+      'The loss of a broker cannot be worked out without the partitions’ replicas. They come from the admin API: give --bootstrap.',
+    lossUnknown && `The loss of a broker is only partly checked: ${lossUnknown}.`,
+    losses.length > 0 &&
+      losses.every(({ rack }) => rack === null) &&
+      'The loss of a rack is not checked, as no broker has broker.rack set.',
+    clientsSeen === 0 && 'No client was seen. Kafka reports clients only once some quota is set.',
+    clientsSeen > 0 &&
+      !quotasKnown &&
+      'Quotas could not be read, so a client that is only nearing its limit cannot be seen.',
+  ].flatMap((text) => text || []);
+}

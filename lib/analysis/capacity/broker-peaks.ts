@@ -1,0 +1,66 @@
+import type { BrokerSummary } from '@/lib/model/history';
+import { measured } from '@/lib/model/statistics';
+import type { TimeRange } from '@/lib/model/time-range';
+import { readingAt, usageOf, type ClusterHistory, type Reading } from './broker-history';
+
+/** The highest that one poll saw in a week, or the lowest where the name says so. */
+export type Peaks = ReturnType<typeof peaksOf>;
+
+export interface BrokerPeaks {
+  id: number;
+  rack: string | null;
+  thisWeek: Peaks;
+  lastWeek: Peaks;
+}
+
+export interface BrokerWeek {
+  range: TimeRange;
+  brokers: BrokerSummary[];
+}
+
+function peaksOf(id: number, { range, brokers }: BrokerWeek, hourly: ClusterHistory) {
+  const { highest, lowest } = brokers.find((broker) => broker.id === id) ?? {};
+  const ofWeek: Reading = (signal) => highest?.[signal] ?? null;
+  const history = hourly.brokers.find((broker) => broker.id === id);
+
+  /** From two signals' peaks within one hour: over a week they would seldom fall together. */
+  function highestInAnHour(resource: 'bytes-in' | 'bytes-out' | 'disk'): number | null {
+    const ofHours = hourly.times.map((at, bucket) =>
+      history && at + hourly.stepMs > range.from && at < range.to
+        ? usageOf(resource, readingAt(history, bucket, 'highest'))
+        : null,
+    );
+    const [known, bound] = [measured(ofHours), usageOf(resource, ofWeek)];
+    if (bound === null || known.length === 0) return bound;
+    // The first and last hour reach out of the week. A disk may have been enlarged within it.
+    return resource === 'disk' ? Math.max(...known) : Math.min(Math.max(...known), bound);
+  }
+
+  return {
+    peakBytesInPerSec: ofWeek('bytesInPerSec'),
+    peakBytesOutPerSec: ofWeek('bytesOutPerSec'),
+    peakBytesInWithReplicationPerSec: highestInAnHour('bytes-in'),
+    peakBytesOutWithReplicationPerSec: highestInAnHour('bytes-out'),
+    minHandlerIdle: lowest?.handlerIdle ?? null,
+    minNetworkIdle: lowest?.networkIdle ?? null,
+    peakCpuShare: ofWeek('cpuShare'),
+    diskUsedBytes: ofWeek('diskUsedBytes'),
+    diskTotalBytes: ofWeek('diskTotalBytes'),
+    peakDiskShare: highestInAnHour('disk'),
+    replicas: ofWeek('partitionCount'),
+    leaders: highest?.leaderCount ?? null,
+  };
+}
+
+export function brokerPeaks(
+  thisWeek: BrokerWeek,
+  lastWeek: BrokerWeek,
+  hourly: ClusterHistory,
+): BrokerPeaks[] {
+  return thisWeek.brokers.map(({ id, rack }) => ({
+    id,
+    rack,
+    thisWeek: peaksOf(id, thisWeek, hourly),
+    lastWeek: peaksOf(id, lastWeek, hourly),
+  }));
+}

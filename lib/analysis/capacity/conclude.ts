@@ -1,0 +1,64 @@
+import { formatCount } from '@/lib/model/units';
+import { failoverActions } from './actions/failover-actions';
+import { limitActions } from './actions/limit-actions';
+import { quotaActions, type KnownQuotas } from './actions/quota-actions';
+import { recurringIncidentActions, replicationActions } from './actions/trouble-actions';
+import { blindSpotsOf, whyNoForecast } from './blind-spots';
+import { formatDate } from './calendar';
+import { HORIZON_DAYS } from './forecast/forecast';
+import { isEmpty, moreSevereFirst, type Action, type Review, type ReviewFigures } from './review';
+import { describeAnyOf } from './wording';
+
+export function survivalSentence({ losses }: ReviewFigures): string {
+  const [worst] = losses;
+  const any = losses.some(({ rack }) => rack !== null)
+    ? 'any one broker or rack'
+    : 'any one broker';
+  if (!worst || worst.outcome === 'unknown') {
+    return `Cannot tell whether the cluster survives the loss of ${any}.`;
+  }
+  if (worst.outcome === 'survives') return `The cluster survives the loss of ${any} at its peak.`;
+  if (worst.outcome === 'tight') {
+    return `The cluster survives the loss of ${any} at its peak, but without its safety margin.`;
+  }
+  const fatal = losses.filter(
+    ({ outcome }) => outcome === 'unavailable' || outcome === 'overloaded',
+  );
+  return `The cluster does not fully survive the loss of ${describeAnyOf(fatal)}.`;
+}
+
+function summaryOf(figures: ReviewFigures, actions: Action[]): string {
+  if (isEmpty(figures)) return 'Nothing was measured in this week, so there is nothing to review.';
+  const [first] = actions;
+  const hasDate = figures.forecasts.some(({ daysLeft }) => daysLeft !== null);
+  return [
+    first
+      ? `${formatCount(actions.length, 'thing needs', 'things need')} doing${actions.length > 1 ? '. The most urgent' : ''}: ${first.summary}`
+      : 'Nothing that could be checked needs doing.',
+    survivalSentence(figures),
+    whyNoForecast(figures) ??
+      (hasDate ? [] : `No known limit is forecast to be reached within ${HORIZON_DAYS} days.`),
+  ]
+    .flat()
+    .join(' ');
+}
+
+/** Judges the figures, and says what they come to. */
+export function conclude(figures: ReviewFigures, known: KnownQuotas): Review {
+  // Among equals the order below holds: what runs out, what would break, and who was held back.
+  const actions = [
+    ...limitActions(figures),
+    ...failoverActions(figures),
+    ...quotaActions(figures, known),
+    ...replicationActions(figures),
+    ...recurringIncidentActions(figures),
+  ].sort(moreSevereFirst);
+  const { cluster, week, zone, simulated } = figures;
+  return {
+    ...figures,
+    title: `Capacity review of ${cluster}, week to ${formatDate(week.to - 1, zone)}${simulated ? ' (simulated history)' : ''}`,
+    summary: summaryOf(figures, actions),
+    actions,
+    blindSpots: blindSpotsOf(figures),
+  };
+}

@@ -1,0 +1,84 @@
+import { partitionName, type PartitionState } from '@/lib/model/admin-snapshot';
+import { usageOf, type Reading } from '../broker-history';
+import { LEADER_WORK, partitionLoads } from './partition-loads';
+import type { PartitionLoad, PeakTraffic } from './partition-loads';
+
+export const MOVING_RESOURCES = [...LEADER_WORK, 'bytes-in', 'bytes-out'] as const;
+export type MovingResource = (typeof MOVING_RESOURCES)[number];
+
+/** A broker's load. `clientBytesIn` is the part of `bytes-in` that producers send. */
+export type Load = Record<MovingResource | 'clientBytesIn', number | null>;
+type Totals = Record<keyof Load, number>;
+
+/** Kafka keeps a live leader, and otherwise elects the first live in-sync replica as assigned. */
+export function leaderWithout(
+  { leader, replicas, isr }: PartitionState,
+  lost: readonly number[],
+): number | null {
+  if (leader === null || !lost.includes(leader)) return leader;
+  return replicas.find((id) => isr.includes(id) && !lost.includes(id)) ?? null;
+}
+
+const noLoad = (): Totals => ({
+  handlers: 0,
+  'network-threads': 0,
+  cpu: 0,
+  'bytes-in': 0,
+  'bytes-out': 0,
+  clientBytesIn: 0,
+});
+
+function addUp(placed: [PartitionState, PartitionLoad][], lost: readonly number[]) {
+  const totals = new Map<number, Totals>();
+  const of = (id: number) => totals.get(id) ?? (totals.set(id, noLoad()).get(id) as Totals);
+  for (const [partition, { bytesIn, bytesOut, work }] of placed) {
+    const leader = leaderWithout(partition, lost);
+    if (leader === null) continue;
+    const leading = of(leader);
+    leading.clientBytesIn += bytesIn;
+    leading['bytes-out'] += bytesOut;
+    LEADER_WORK.forEach((resource, index) => (leading[resource] += work[index] ?? 0));
+    for (const id of partition.isr) {
+      if (lost.includes(id)) continue;
+      // A follower takes in the same bytes as it would as the leader.
+      of(id)['bytes-in'] += bytesIn;
+      if (id !== leader) leading['bytes-out'] += bytesIn;
+    }
+  }
+  return totals;
+}
+
+export interface Placement {
+  atPeak: PartitionState[];
+  /** At the end of the week: what a failure would meet. */
+  latest: PartitionState[];
+}
+
+/** Gives each broker's load at the peak's traffic, with these brokers gone. */
+export function createLoadShift({ atPeak, latest }: Placement, traffic: PeakTraffic) {
+  const loads = [...partitionLoads(atPeak, traffic)];
+  const byName = new Map(loads.map(([partition, load]) => [partitionName(partition), load]));
+  const placed = latest.flatMap((partition): [PartitionState, PartitionLoad][] => {
+    const load = byName.get(partitionName(partition));
+    return load ? [[partition, load]] : [];
+  });
+  const before = addUp(loads, []);
+
+  return (lost: readonly number[]): ((broker: number) => Load) => {
+    const after = addUp(placed, lost);
+    return (broker) => {
+      const read: Reading = traffic.brokers.get(broker) ?? (() => null);
+      // A broker that had not yet joined carried nothing.
+      const unmeasured = before.has(broker) || read('bytesInPerSec') !== null ? null : 0;
+      const shifted = (key: keyof Load) => {
+        const value = key === 'clientBytesIn' ? read('bytesInPerSec') : usageOf(key, read);
+        const change = (after.get(broker)?.[key] ?? 0) - (before.get(broker)?.[key] ?? 0);
+        const base = value ?? unmeasured;
+        return [key, base === null ? null : Math.max(0, base + change)] as const;
+      };
+      return Object.fromEntries(
+        [...MOVING_RESOURCES, 'clientBytesIn' as const].map(shifted),
+      ) as Load;
+    };
+  };
+}

@@ -1,0 +1,66 @@
+import type { Advice, Evidence, Incident, Severity, Subject } from '@/lib/model/finding';
+import { SEVERITIES } from '@/lib/model/finding';
+import type { TimeRange } from '@/lib/model/time-range';
+import type { BrokerForecast } from './broker-forecasts';
+import type { BrokerPeaks } from './broker-peaks';
+import type { Loss } from './failover/failover';
+import type { fastestGrowing } from './fastest-growing';
+import type { HeatMap } from './heat-map';
+import type { PressedClient } from './quota-pressure';
+import type { Size } from './sizing';
+import type { UnderReplication } from './under-replication';
+
+export const ACTION_KINDS = ['limit', 'failover', 'quota', 'replication', 'incidents'] as const;
+
+export interface Action {
+  kind: (typeof ACTION_KINDS)[number];
+  severity: Severity;
+  subject: Subject;
+  summary: string;
+  evidence: Evidence[];
+  advice: Advice[];
+}
+
+export const moreSevereFirst = (a: { severity: Severity }, b: { severity: Severity }): number =>
+  SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity);
+
+/** What was found, before it is judged and put into words. */
+export interface ReviewFigures {
+  cluster: string;
+  /** The demo's history is simulated. */
+  simulated: boolean;
+  zone: string;
+  week: TimeRange;
+  /** The week's end or the last poll, whichever is earlier. Days left count from here. */
+  asOf: number;
+  /** Of the week, to the hour. */
+  measuredMs: number;
+  /** From the first measurement to `asOf`, of the five weeks that are read. */
+  historyMs: number;
+  brokers: BrokerPeaks[];
+  heatMaps: HeatMap[];
+  forecasts: BrokerForecast[];
+  /** The cluster's simultaneous peak, at which losses and sizes are worked out. */
+  peak: { range: TimeRange; clientBytesPerSec: number } | null;
+  losses: Loss[];
+  sizes: Size[];
+  clientsSeen: number;
+  quotasKnown: boolean;
+  pressedClients: PressedClient[];
+  /** Null unless both weeks were mostly measured. */
+  growing: ReturnType<typeof fastestGrowing> | null;
+  incidents: Incident[];
+  replication: UnderReplication;
+}
+
+export const isEmpty = ({ measuredMs, losses, incidents, clientsSeen }: ReviewFigures): boolean =>
+  measuredMs + losses.length + incidents.length + clientsSeen === 0;
+
+export interface Review extends ReviewFigures {
+  title: string;
+  summary: string;
+  /** Most urgent first. */
+  actions: Action[];
+  /** What the review could not check, and why. */
+  blindSpots: string[];
+}

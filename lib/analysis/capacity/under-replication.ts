@@ -1,0 +1,43 @@
+import type { Coverage, Finding } from '@/lib/model/finding';
+import type { TimeRange } from '@/lib/model/time-range';
+
+/** Overlapping spans count once. */
+function coveredMs(spans: TimeRange[], week: TimeRange): number {
+  let [total, reached] = [0, week.from];
+  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
+    const end = Math.min(to, week.to);
+    total += Math.max(0, end - Math.max(from, reached));
+    reached = Math.max(reached, end);
+  }
+  return total;
+}
+
+export interface UnderReplication {
+  /** For how much of the week it could have been seen. */
+  watchedMs: number;
+  /** With any partition short of a replica. Both are null if it was never watched. */
+  underReplicatedMs: number | null;
+  underMinIsrMs: number | null;
+}
+
+export function underReplication(
+  findings: Finding[],
+  coverage: Coverage[],
+  week: TimeRange,
+): UnderReplication {
+  const watched = coverage
+    .filter(({ made }) => made.some(({ kind }) => kind === 'under-replicated'))
+    .map(({ since, until, intervalMs }) => ({ from: since, to: until + intervalMs }));
+  const watchedMs = coveredMs(watched, week);
+  const timeIn = (...kinds: Finding['kind'][]) => {
+    const spans = findings
+      .filter(({ kind }) => kinds.includes(kind))
+      .map(({ since, until, lastHeldAt }) => ({ from: since, to: until ?? lastHeldAt }));
+    return watchedMs > 0 ? coveredMs(spans, week) : null;
+  };
+  return {
+    watchedMs,
+    underReplicatedMs: timeIn('under-replicated', 'under-min-isr', 'partition-offline'),
+    underMinIsrMs: timeIn('under-min-isr', 'partition-offline'),
+  };
+}

@@ -1,0 +1,92 @@
+import type { Subject } from '@/lib/model/finding';
+import type { ClientSeries } from '@/lib/model/quota';
+import { DAY_MS } from '@/lib/model/time-range';
+import {
+  formatBrokers,
+  formatBytes,
+  formatCount,
+  formatList,
+  formatNumber,
+} from '@/lib/model/units';
+import { describeIdentity } from '../quotas/entity-text';
+import type { BrokerForecast } from './broker-forecasts';
+import { formatDate } from './calendar';
+import type { Affected, Loss } from './failover/failover';
+import { HORIZON_DAYS } from './forecast/forecast';
+import { formatUse, RESOURCE_SPECS } from './resources';
+import type { ReviewFigures } from './review';
+
+export const SIMULATED_NOTE =
+  'The demo’s five weeks of history are simulated. Only its last minutes are a recording of real brokers.';
+
+const either = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const describeClient = (client: ClientSeries): string =>
+  `${describeIdentity(client)} (${client.quotaType})`;
+
+export const subjectOfClient = ({ clientId, user }: ClientSeries): Subject => ({
+  clientId: clientId ?? (user ? undefined : ''),
+  user: user ?? undefined,
+});
+
+/** "21 to 34 days". */
+export function formatDaysLeft({ earliestDays, latestDays }: BrokerForecast): string {
+  if (latestDays === null) return `${earliestDays} to over ${HORIZON_DAYS} days`;
+  const latest = formatCount(latestDays, 'day');
+  return earliestDays === latestDays ? latest : `${earliestDays} to ${latest}`;
+}
+
+export const formatDueDate = (days: number, { asOf, zone }: ReviewFigures): string =>
+  formatDate(asOf + days * DAY_MS, zone);
+
+export function formatWeeklyChange({ resource, trend }: BrokerForecast): string {
+  const change = 7 * (trend?.perDay ?? 0);
+  const size = {
+    share: (share: number) => `${formatNumber(Math.round(1000 * share) / 10)} points`,
+    bytesPerSec: (bytes: number) => `${formatBytes(bytes)}/s`,
+    count: formatNumber,
+  }[RESOURCE_SPECS[resource].unit](Math.abs(change));
+  return `${change < 0 ? '−' : '+'}${size} a week`;
+}
+
+export function describeOutlook(forecast: BrokerForecast): string {
+  return {
+    reached: 'At its limit now',
+    dated: formatDaysLeft(forecast),
+    distant: `Over ${HORIZON_DAYS} days`,
+    'levels-off': forecast.earliestDays ? 'Should level off at its retention' : 'Levelled off',
+    flat: 'Not growing',
+    'no-limit': 'Link speed not set',
+    'too-little-history': 'No forecast possible yet',
+  }[forecast.outlook];
+}
+
+export const describeLost = ({ rack, lost }: Loss): string =>
+  rack === null ? formatBrokers(lost) : `rack “${rack}”`;
+
+/** "broker 1, broker 2 or rack “a”". */
+export function describeAnyOf(losses: Loss[]): string {
+  const named = losses.slice(0, 3).map(describeLost);
+  return either.format(losses.length > 3 ? [...named, `any of ${losses.length - 3} more`] : named);
+}
+
+export const describeAffected = ({ count, topics }: Affected): string =>
+  `${formatCount(count, 'partition')} of ${formatList(topics, 3)}`;
+
+export function describeStrain({ strain }: Loss): string | null {
+  if (!strain) return null;
+  const { broker, resource, before, after } = strain;
+  return `${RESOURCE_SPECS[resource].noun} on broker ${broker} from ${formatUse(resource, before)} to ${formatUse(resource, after)}`;
+}
+
+/** Completes "Losing broker 1 would …". */
+export function describeConsequence(loss: Loss): string {
+  const { offline, underMinIsr, unknown } = loss;
+  if (offline.count > 0) return `take ${describeAffected(offline)} offline`;
+  if (underMinIsr.count > 0) return `stop acks=all writes to ${describeAffected(underMinIsr)}`;
+  const strain = describeStrain(loss);
+  if (strain) return `take ${strain}`;
+  return unknown ? 'leave every partition with a leader' : 'move no leader';
+}

@@ -1,0 +1,117 @@
+import type { Peaks } from '@/lib/analysis/capacity/broker-peaks';
+import { localTime, WEEKDAYS } from '@/lib/analysis/capacity/calendar';
+import type { Review } from '@/lib/analysis/capacity/review';
+import { describeClient, describeConsequence, describeLost } from '@/lib/analysis/capacity/wording';
+import { toCsv } from '@/lib/model/csv';
+import { SECOND_MS } from '@/lib/model/time-range';
+import { hourLabel } from './tables/heat-table';
+
+type Value = string | number | boolean | null | undefined;
+type Row = [section: string, subject: string, measure: string, value: Value, lastWeek?: Value];
+
+const HEADER: Row = ['section', 'subject', 'measure', 'value', 'last_week'];
+
+const rowsOf = (section: string, subject: string, measures: Record<string, Value>): Row[] =>
+  Object.entries(measures).map(([measure, value]) => [section, subject, measure, value]);
+
+const seconds = (ms: number | null) => (ms === null ? null : Math.round(ms / SECOND_MS));
+
+function* reviewRows(review: Review): Generator<Row[]> {
+  const { cluster, week, zone, simulated, summary, peak, growing, replication } = review;
+  const time = (at: number | null | undefined) =>
+    at == null ? null : localTime(at, zone).startOf('second').toISO({ suppressMilliseconds: true });
+
+  yield rowsOf('review', cluster, {
+    from: time(week.from),
+    to: time(week.to),
+    zone,
+    simulated,
+    summary,
+    measuredSeconds: seconds(review.measuredMs),
+    peakAt: time(peak?.range.from),
+    peakClientBytesPerSec: peak?.clientBytesPerSec,
+    underReplicatedSeconds: seconds(replication.underReplicatedMs),
+    underMinIsrSeconds: seconds(replication.underMinIsrMs),
+  });
+  for (const [index, { severity, summary, evidence, advice }] of review.actions.entries()) {
+    yield rowsOf('actions', `action ${index + 1}`, {
+      severity,
+      summary,
+      evidence: evidence.map(({ label, observed }) => `${label}: ${observed}`).join('; '),
+      advice: advice.map(({ text }) => text).join(' '),
+    });
+  }
+  yield review.blindSpots.map((text): Row => ['notChecked', cluster, 'summary', text]);
+  for (const { id, thisWeek, lastWeek } of review.brokers) {
+    const measures = Object.keys(thisWeek) as (keyof Peaks)[];
+    yield measures.map((key): Row => ['peaks', `broker ${id}`, key, thisWeek[key], lastWeek[key]]);
+  }
+  for (const { resource, broker, peaks, trend, ...figures } of review.forecasts) {
+    yield rowsOf('forecasts', `${resource} on broker ${broker}`, {
+      ...figures,
+      perDay: trend?.perDay,
+    });
+  }
+  for (const loss of review.losses) {
+    yield rowsOf('losses', describeLost(loss), {
+      outcome: loss.outcome,
+      consequence: describeConsequence(loss),
+      offlinePartitions: loss.offline.count,
+      underMinIsrPartitions: loss.underMinIsr.count,
+      ...Object.fromEntries(
+        loss.heirs.map(({ id, after }) => [`bytesInPerSec on broker ${id}`, after.clientBytesIn]),
+      ),
+    });
+  }
+  for (const { growthPercent, ...size } of review.sizes) {
+    yield rowsOf('sizes', `${growthPercent}% growth`, size);
+  }
+  for (const client of review.pressedClients) {
+    const { throttledSeconds, peakUsage, quota, proposal, expected } = client;
+    const figures = {
+      throttledSeconds,
+      peakUsage,
+      quota,
+      proposedQuota: proposal?.value,
+      expected,
+    };
+    yield rowsOf('quotas', describeClient(client), figures);
+  }
+  for (const { thisWeek, lastWeek, ...client } of growing?.clients ?? []) {
+    yield [['growingClients', describeClient(client), 'bytesPerSec', thisWeek, lastWeek]];
+  }
+  for (const { topic, thisWeek, lastWeek } of growing?.topics ?? []) {
+    yield [['growingTopics', topic, 'bytesInPerSec', thisWeek, lastWeek]];
+  }
+  for (const { id, kind, severity, summary, openedAt, closedAt } of review.incidents) {
+    const times = { openedAt: time(openedAt), closedAt: time(closedAt) };
+    yield rowsOf('incidents', id, { kind, severity, summary, ...times });
+  }
+  for (const map of review.heatMaps) {
+    yield map.cells.flatMap((hours, day) =>
+      hours.map((value, hour): Row => [
+        'heatMap',
+        `${WEEKDAYS[day]} ${hourLabel(map, hour)}`,
+        map.title,
+        value,
+      ]),
+    );
+  }
+}
+
+const rounded = (value: Value) =>
+  typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(7)) : value;
+
+/** One table, a figure to a row, in bytes, seconds and shares of 1, to filter or pivot. */
+export const reviewCsv = (review: Review): string =>
+  toCsv(
+    [[HEADER], ...reviewRows(review)]
+      .flat()
+      .map(([section, subject, measure, value, before]) => [
+        section,
+        subject,
+        measure,
+        rounded(value),
+        rounded(before),
+      ]),
+  );

@@ -1,0 +1,131 @@
+import { brokerForecasts } from '@/lib/analysis/capacity/broker-forecasts';
+import { CAPACITY_SIGNALS, clusterHistory } from '@/lib/analysis/capacity/broker-history';
+import { brokerPeaks } from '@/lib/analysis/capacity/broker-peaks';
+import { weekEndingAt } from '@/lib/analysis/capacity/calendar';
+import { conclude } from '@/lib/analysis/capacity/conclude';
+import { losses } from '@/lib/analysis/capacity/failover/failover';
+import { fastestGrowing } from '@/lib/analysis/capacity/fastest-growing';
+import { calmBuckets, disturbancesOf } from '@/lib/analysis/capacity/forecast/disturbances';
+import { HISTORY_DAYS } from '@/lib/analysis/capacity/forecast/forecast';
+import { retentionDays } from '@/lib/analysis/capacity/forecast/retention';
+import { heatMaps } from '@/lib/analysis/capacity/heat-map';
+import { measuredTime } from '@/lib/analysis/capacity/measured-time';
+import { pressedClients } from '@/lib/analysis/capacity/quota-pressure';
+import { resourceLimits } from '@/lib/analysis/capacity/resources';
+import type { Review } from '@/lib/analysis/capacity/review';
+import { sizeForGrowth } from '@/lib/analysis/capacity/sizing';
+import { underReplication } from '@/lib/analysis/capacity/under-replication';
+import type { ClusterRecord } from '@/lib/model/history';
+import type { Mark } from '@/lib/model/samples';
+import { DAY_MS, HOUR_MS, SECOND_MS, type TimeRange } from '@/lib/model/time-range';
+import type { Store } from '@/lib/store/store';
+import { loadPeak, loadPeakTraffic, loadPlacement } from './load-peak';
+
+/** With less of either week, its weekend would weigh too much or too little. */
+const COMPARABLE_MS = 5 * DAY_MS;
+
+export interface ReviewRequest {
+  to: number;
+  zone: string;
+  /** In percent. It is sized beside the usual ones. */
+  growth?: number;
+}
+
+/** The store gives only the latest marks of a range at a time. */
+async function allMarks(store: Store, id: number, { from, to }: TimeRange): Promise<Mark[]> {
+  const latest = await store.marks(id, { from, to });
+  return latest[0]
+    ? [...(await allMarks(store, id, { from, to: latest[0].at - 1 })), ...latest]
+    : [];
+}
+
+async function loadWeek(store: Store, id: number, range: TimeRange) {
+  const [nodes, clients, topics] = await Promise.all([
+    store.brokerSummaries(id, range),
+    store.clientSummaries(id, range),
+    store.topicSummaries(id, range),
+  ]);
+  return { range, brokers: nodes.filter(({ role }) => role !== 'controller'), clients, topics };
+}
+
+/** The review of the week that ends at `to`. */
+export async function loadReview(
+  store: Store,
+  cluster: ClusterRecord,
+  { to, zone, growth }: ReviewRequest,
+): Promise<Review> {
+  const { id, diagnosis } = cluster;
+  const week = weekEndingAt(to);
+  const asOf = Math.max(week.from, Math.min(to, cluster.lastPollAt ?? to));
+  const past = { from: Math.max(0, asOf - HISTORY_DAYS * DAY_MS), to: asOf };
+
+  const [thisWeek, lastWeek, series, marks, topicConfigs, quotas, incidents, findings, coverage] =
+    await Promise.all([
+      loadWeek(store, id, week),
+      loadWeek(store, id, weekEndingAt(Math.max(0, week.from - 1))),
+      store.brokerSeries(id, past, { signals: CAPACITY_SIGNALS, stepMs: HOUR_MS }),
+      allMarks(store, id, past),
+      store.configs(id, 'topic'),
+      store.quotasAt(id, to),
+      store.incidents(id, week),
+      store.findings(id, week),
+      store.coverage(id, week),
+    ]);
+  const racks = new Map(thisWeek.brokers.map((broker) => [broker.id, broker.rack]));
+  const lines = series.lines.filter(({ brokerId }) => racks.has(brokerId));
+  const hourly = clusterHistory({ ...series, lines });
+  const disturbances = disturbancesOf(marks);
+  const measured = measuredTime(hourly, { from: cluster.firstPollAt ?? 0, to: asOf });
+  const [measuredMs, measuredBeforeMs] = [measured.within(week), measured.within(lastWeek.range)];
+
+  const peak = await loadPeak(store, id, { hourly, week: { ...week, to: asOf }, disturbances });
+  const [traffic, placement] = await Promise.all([
+    peak && loadPeakTraffic(store, id, peak),
+    loadPlacement(store, cluster, { peakAt: peak?.range.to ?? asOf, end: asOf }),
+  ]);
+
+  const limits = resourceLimits(diagnosis);
+  const forecasts = brokerForecasts({
+    hourly,
+    calm: calmBuckets(hourly, disturbances),
+    end: asOf,
+    limits,
+    retentionDays: retentionDays(thisWeek.topics, topicConfigs),
+  });
+  const expectedTopics = diagnosis.expected.topics;
+  const { latest: partitions } = placement;
+  const wasPolled = measuredMs > 0 || coverage.length > 0;
+
+  return conclude(
+    {
+      cluster: cluster.name,
+      simulated: cluster.demo,
+      zone,
+      week,
+      asOf,
+      measuredMs,
+      historyMs: measured.spanMs,
+      brokers: brokerPeaks(thisWeek, lastWeek, hourly),
+      heatMaps: heatMaps(hourly, week, zone),
+      forecasts: measuredMs > 0 ? forecasts : [],
+      peak: peak && { range: peak.range, clientBytesPerSec: peak.clientBytesPerSec },
+      losses: wasPolled
+        ? losses({ placement, traffic, racks, topicConfigs, expectedTopics, limits })
+        : [],
+      sizes: peak ? sizeForGrowth({ peak, forecasts, limits, racks, partitions }, growth) : [],
+      clientsSeen: thisWeek.clients.length,
+      quotasKnown: quotas !== null,
+      pressedClients: pressedClients(thisWeek.clients, quotas ?? [], diagnosis.expected.clients),
+      growing:
+        Math.min(measuredMs, measuredBeforeMs) < COMPARABLE_MS
+          ? null
+          : fastestGrowing(
+              { ...thisWeek, measuredSeconds: measuredMs / SECOND_MS },
+              { ...lastWeek, measuredSeconds: measuredBeforeMs / SECOND_MS },
+            ),
+      incidents,
+      replication: underReplication(findings, coverage, week),
+    },
+    { quotas: quotas ?? [], seen: thisWeek.clients, bootstrap: cluster.bootstrap?.[0] ?? null },
+  );
+}

@@ -1,0 +1,68 @@
+import { formatDayTime } from '@/lib/analysis/capacity/calendar';
+import { survivalSentence } from '@/lib/analysis/capacity/conclude';
+import type { Loss, LossOutcome } from '@/lib/analysis/capacity/failover/failover';
+import { RESOURCE_SPECS } from '@/lib/analysis/capacity/resources';
+import type { Review } from '@/lib/analysis/capacity/review';
+import { capitalized, describeConsequence, describeLost } from '@/lib/analysis/capacity/wording';
+import { formatByteRate, formatCount, formatList, formatNumber } from '@/lib/model/units';
+import { brokerCell, figure, NOT_MEASURED, type Cell, type ReviewTable } from './table';
+
+const VERDICTS: Record<LossOutcome, Cell> = {
+  unavailable: { text: 'Outage', tone: 'critical' },
+  overloaded: { text: 'Overloaded', tone: 'critical' },
+  tight: { text: 'No margin', tone: 'warning' },
+  unknown: { text: 'Cannot tell', tone: 'unknown' },
+  survives: { text: 'Survives', tone: 'good' },
+};
+
+function bytesInOf({ heirs: [heir] }: Loss): string {
+  const [before, after] = [heir?.before.clientBytesIn, heir?.after.clientBytesIn];
+  if (!heir || before == null || after == null) return NOT_MEASURED;
+  return `${formatByteRate(before)} to ${formatByteRate(after)} on broker ${heir.id}`;
+}
+
+const lossRow = (loss: Loss): Cell[] => [
+  loss.rack === null ? brokerCell(loss.lost[0] ?? 0) : { text: capitalized(describeLost(loss)) },
+  VERDICTS[loss.outcome],
+  { text: capitalized(describeConsequence(loss)) },
+  {
+    text:
+      formatList(
+        loss.heirs.map(({ id, leadersGained }) => `${leadersGained} to broker ${id}`),
+        3,
+      ) || 'None',
+  },
+  { text: bytesInOf(loss) },
+];
+
+export function lossTable(review: Review): ReviewTable {
+  const { peak, zone, losses } = review;
+  const when = peak
+    ? ` The peak was on ${formatDayTime(peak.range.from, zone)}, with ${formatByteRate(peak.clientBytesPerSec)} to and from clients.`
+    : '';
+  return {
+    id: 'loss',
+    title: 'Losing a broker or a rack',
+    noun: 'case',
+    lead: survivalSentence(review) + when,
+    headers: ['If lost', 'Result', 'It would', 'Leaders move', 'Largest rise in client bytes in'],
+    rows: losses.map(lossRow),
+  };
+}
+
+export const sizeTable = ({ sizes, brokers }: Review): ReviewTable => ({
+  id: 'growth',
+  title: 'Brokers needed for growth',
+  noun: 'size',
+  lead:
+    sizes.length > 0
+      ? `The cluster has ${formatCount(brokers.length, 'broker')}. These counts keep every limit with a broker or a rack down, if load is spread evenly and rises with traffic.`
+      : 'Cannot tell: the traffic of the brokers was not measured this week.',
+  headers: ['Traffic', 'Brokers needed', 'To add', 'Set by'],
+  rows: sizes.map(({ growthPercent, brokers: needed, limitedBy }) => [
+    { text: growthPercent === 0 ? 'As now' : `${formatNumber(growthPercent)}% more` },
+    figure(needed, formatNumber),
+    figure(Math.max(0, needed - brokers.length), formatNumber),
+    { text: limitedBy === 'copies' ? 'Replication factor' : RESOURCE_SPECS[limitedBy].title },
+  ]),
+});
