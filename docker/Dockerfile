@@ -7,9 +7,8 @@ WORKDIR /src
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
-# The image holds the very files of the npm package, with its dependencies as locked.
-RUN npm pack --silent && tar -xzf brakelight-*.tgz && cp package-lock.json package/
-RUN npm ci --prefix package --omit=dev --ignore-scripts --no-audit --no-fund
+# The image holds the very files of the npm package, which brings its dependencies.
+RUN npm pack --loglevel=warn && tar -xzf brakelight-*.tgz
 
 FROM ${NODE_IMAGE}
 COPY --from=build /src/package /opt/brakelight
