@@ -1,4 +1,5 @@
 import type { Config } from '@/lib/config/load-config';
+import { startAlerts } from '../alerting';
 import { openConfiguredDatabase } from '../databases';
 import { requirePostgres } from '../requirements';
 import { runService } from '../service';
@@ -8,6 +9,8 @@ export function web(config: Config): Promise<number> {
   requirePostgres('web', config);
   return runService(config, async (service) => {
     const server = await reserveWebServer(config, service);
-    await server.open(await openConfiguredDatabase(config, service));
+    const database = await openConfiguredDatabase(config, service);
+    startAlerts(config, database, service);
+    await server.open(database);
   });
 }
