@@ -28,15 +28,14 @@ export class OffsetHistory {
 
   /** Before the first point, the mean rate since then stands in; null if nothing was written. */
   ageSeconds(partition: number, offset: number): number | null {
-    const known = this.points
-      .map(({ seconds, ends }) => ({ seconds, end: ends[partition] ?? NaN }))
-      .filter(({ end }) => !Number.isNaN(end));
+    const endOf = ({ ends }: Point) => ends[partition] ?? NaN;
+    const known = this.points.filter((point) => !Number.isNaN(endOf(point)));
     const latest = known.at(-1);
-    const index = known.findLastIndex(({ end }) => end <= offset);
+    const index = known.findLastIndex((point) => endOf(point) <= offset);
     const from = known[Math.max(index, 0)];
     const to = index < 0 ? latest : known[index + 1];
-    if (!latest || !from || !to || to.end <= from.end) return null;
-    const secondsPerRecord = (to.seconds - from.seconds) / (to.end - from.end);
-    return latest.seconds - from.seconds - (offset - from.end) * secondsPerRecord;
+    if (!latest || !from || !to || endOf(to) <= endOf(from)) return null;
+    const secondsPerRecord = (to.seconds - from.seconds) / (endOf(to) - endOf(from));
+    return latest.seconds - from.seconds - (offset - endOf(from)) * secondsPerRecord;
   }
 }

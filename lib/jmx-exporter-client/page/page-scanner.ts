@@ -22,6 +22,10 @@ const BLANK = /^(?:\xef\xbb\xbf)?[ \t\r]*/;
 const SPACE = 32;
 const OPENING_BRACE = 123;
 const CLOSING_BRACE = 125;
+const [ZERO, NINE] = [48, 57];
+
+const isDigit = (text: string, at: number) =>
+  text.charCodeAt(at) >= ZERO && text.charCodeAt(at) <= NINE;
 
 /**
  * Reads Prometheus text as it arrives, and holds only what is wanted. Bytes are scanned as
@@ -143,6 +147,11 @@ export class PageScanner {
 
   private valueOf(text: string): number {
     if (text === ' NaN') return NaN;
+    // `Number` would also take 0x10 and the like, whose third character is a letter.
+    const isPlain =
+      text.charCodeAt(0) === SPACE && isDigit(text, 1) && !(text.charCodeAt(2) > NINE);
+    const plain = isPlain ? Number(text) : NaN;
+    if (!Number.isNaN(plain)) return plain;
     const word = VALUE_AND_TIME.exec(text)?.[1];
     if (word === undefined) throw this.unreadable('');
     return Number(word);

@@ -92,7 +92,8 @@ export const PROPERTIES: Record<string, fc.IProperty<unknown[]>> = {
     fc.array(fc.stringMatching(/^[a-z]{2}$/), { maxLength: 4 }),
     (page, fragments) => {
       const isLost = (name: string) =>
-        /produce\w*throttle_time/.test(name) || fragments.some((each) => name.includes(each));
+        /(produce\w*|quota_)throttle_time/.test(name) ||
+        fragments.some((each) => name.includes(each));
       const kept = String(page)
         .split('\n')
         .filter((line) => !isLost(/^\w*/.exec(line.toLowerCase())?.[0] ?? ''));

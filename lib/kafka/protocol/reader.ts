@@ -13,6 +13,8 @@ export class Reader {
   int16 = (): number => this.buffer.readInt16BE(this.advance(2));
   int32 = (): number => this.buffer.readInt32BE(this.advance(4));
   int64 = (): bigint => this.buffer.readBigInt64BE(this.advance(8));
+  /** Exact up to 2^53, and far cheaper than a bigint. */
+  size = (): number => this.int32() * 2 ** 32 + (this.int32() >>> 0);
   float64 = (): number => this.buffer.readDoubleBE(this.advance(8));
   boolean = (): boolean => this.int8() !== 0;
   string = (): string => this.nullableString() ?? '';
@@ -45,8 +47,11 @@ export class Reader {
 
   /** An array of plain values. A null array reads as empty. */
   values<T>(read: () => T): T[] {
-    const items: T[] = [];
-    for (let left = this.count(); left > 0; left--) items.push(read());
+    const count = this.count();
+    if (count > this.buffer.length) throw new RangeError('The reply ends too early');
+    // Made to size: an array that grows by pushing takes room for 17 items at the least.
+    const items = new Array<T>(count);
+    for (let index = 0; index < count; index++) items[index] = read();
     return items;
   }
 

@@ -12,14 +12,14 @@ function readDirectory(reader: Reader, hasVolumeSizes: boolean) {
   reader.structs(() => {
     const topic = reader.string();
     reader.structs(() => {
-      const replica = { topic, partition: reader.int32(), sizeBytes: Number(reader.int64()) };
-      reader.int64(); // offset lag
+      const replica = { topic, partition: reader.int32(), sizeBytes: reader.size() };
+      reader.size(); // offset lag
       const isCopyUnderWay = reader.boolean();
       if (!isCopyUnderWay) replicas.push(replica);
     });
   });
-  const totalBytes = hasVolumeSizes ? Number(reader.int64()) : -1;
-  const usableBytes = hasVolumeSizes ? Number(reader.int64()) : -1;
+  const totalBytes = hasVolumeSizes ? reader.size() : -1;
+  const usableBytes = hasVolumeSizes ? reader.size() : -1;
   return { errorCode, replicas, totalBytes, usableBytes };
 }
 

@@ -27,7 +27,8 @@ export function listOffsets(
         writer.string(topic);
         writer.structs(numbers, (partition) => {
           writer.int32(partition);
-          writer.int64(LATEST);
+          writer.int32(LATEST); // both halves of a 64-bit time
+          writer.int32(LATEST);
         });
       });
     },
@@ -40,7 +41,7 @@ export function listOffsets(
         reader.structs(() => {
           const partition = reader.int32();
           const errorCode = reader.int16();
-          reader.int64(); // timestamp
+          reader.size(); // timestamp
           const offset = reader.int64();
           if (isDenied(errorCode)) denial = errorCode;
           if (!errorCode && offset >= 0) offsets.push({ topic, partition, endOffset: `${offset}` });

@@ -15,14 +15,14 @@ import {
   TIERS,
   type Tier,
 } from '../series/tiers';
-import { writeFrames, writeLists, type NewFrame } from '../series/write-frames';
+import { writeFrames, writeLists } from '../series/write-frames';
 import type { Sql, SqlPool } from '../sql';
 import { rollupFrames } from './rollup-frames';
 
 /** Time for a period's last poll to arrive. One that comes later has the period folded again. */
 const GRACE_MS = 30 * SECOND_MS;
-/** Bounds the memory that a fold takes. */
-const SOURCES_AT_ONCE = 8;
+/** Bounds a fold's memory, by the tier that it reads. A longer period sees more ids come and go. */
+const SOURCES_AT_ONCE = [8, 1, 1, 1] as const;
 
 /** The period's series, a few sources of one kind at a time. */
 async function selectionsIn(sql: Sql, clusterId: number, { tier, from, before }: Segment) {
@@ -36,7 +36,7 @@ async function selectionsIn(sql: Sql, clusterId: number, { tier, from, before }:
     const sources = rows.find(({ code }) => code === kind.code)?.sources ?? [];
     const selections: Selection[] = [];
     while (sources.length > 0) {
-      selections.push({ clusterId, kind, sources: sources.splice(0, SOURCES_AT_ONCE) });
+      selections.push({ clusterId, kind, sources: sources.splice(0, SOURCES_AT_ONCE[tier]) });
     }
     return selections;
   });
@@ -63,7 +63,7 @@ async function foldPeriod(sql: Sql, clusterId: number, tier: Tier, at: number): 
     [...key, Object.values(KINDS).map(({ code }) => code)],
   );
 
-  const frames: NewFrame[] = [];
+  const place = { clusterId, tier, at };
   for (const selection of await selectionsIn(sql, clusterId, parts)) {
     const tally = new Tally(selection.kind.fields);
     for (const segment of isAddition ? [parts, period] : [parts]) {
@@ -72,15 +72,14 @@ async function foldPeriod(sql: Sql, clusterId: number, tier: Tier, at: number): 
     for (const segment of [...(isAddition ? [parts] : []), ...(isRefold ? [period] : [])]) {
       await sql.run(`DELETE FROM frames WHERE ${IN_SEGMENT}`, segmentValues(selection, segment));
     }
-    frames.push(...rollupFrames(selection.kind, tier, tally));
+    const frames = rollupFrames(selection.kind, tier, tally);
+    await writeLists(
+      sql,
+      place,
+      frames.map(({ list }) => list),
+    );
+    await writeFrames(sql, place, frames);
   }
-  const place = { clusterId, tier, at };
-  await writeLists(
-    sql,
-    place,
-    frames.map(({ list }) => list),
-  );
-  await writeFrames(sql, place, frames);
 
   if (tier === DAYS) return;
   await sql.run(

@@ -1,8 +1,10 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
+import { outgrownWarning } from '../queries/outgrown-warning';
 import { batch, client, finding, incident, node, T0 } from '../testing/batches';
 import { describeOnBothDatabases, newCluster } from '../testing/both-databases';
+import { createMaintenance } from './maintain';
 
 const CHECKOUT = { clientId: 'checkout', user: null, quotaType: 'produce' };
 
@@ -153,5 +155,65 @@ describeOnBothDatabases('maintenance', (database) => {
     await maintainAfter(460 * DAY_MS);
     expect(await tiersOf(id)).toEqual([]);
     expect(await store.incident(id, 'i1')).toEqual(fresh);
+  });
+
+  it('keeps each tier as long as configured, and shows no seam between them', async () => {
+    const intervalMs = 5 * MINUTE_MS;
+    const polled = (at) =>
+      batch(at, {
+        intervalMs,
+        nodes: [node(1, { seconds: 300, clients: [client('checkout', 1000, 250)] })],
+      });
+    // From 22:00 until 07:25, which passes the end of a table partition in both finer tiers.
+    const { id, store, writer } = await stored((midnight) =>
+      Array.from({ length: 114 }, (_, poll) => polled(midnight - 2 * HOUR_MS + poll * intervalMs)),
+    );
+    const now = start + 7.5 * HOUR_MS;
+    const oldestAfter = async (pollsMs, fiveMinuteMs) => {
+      await writer.maintain({ pollsMs, fiveMinuteMs, hourlyMs: DAY_MS }, now);
+      const oldest = await rows(
+        'SELECT min(at) - $2 AS ms FROM frames WHERE cluster_id = $1 AND tier < 3 GROUP BY tier ORDER BY tier',
+        id,
+        start,
+      );
+      return oldest.map(({ ms }) => ms / HOUR_MS);
+    };
+    expect(await oldestAfter(8 * HOUR_MS, 8 * HOUR_MS)).toEqual([-2, -2, -2]);
+    expect(await oldestAfter(2 * HOUR_MS, 8 * HOUR_MS)).toEqual([0, -2, -2]);
+    expect(await oldestAfter(HOUR_MS, HOUR_MS)).toEqual([6, 0, -2]);
+
+    for (const fromHour of [-2, 0, 3, 6]) {
+      const range = { from: start + fromHour * HOUR_MS, to: now - 1 };
+      const seconds = (now - range.from) / 1000;
+      const [{ brokers }] = await store.clientSummaries(id, range);
+      expect(brokers).toMatchObject([{ meanUsage: 1000, throttledSeconds: seconds }]);
+      const [line] = (await store.clientSeries(id, range, { series: [CHECKOUT] })).lines;
+      expect(new Set(line.usage)).toEqual(new Set([1000]));
+      expect(line.throttledSeconds.reduce((sum, each) => sum + each)).toBe(seconds);
+    }
+  });
+
+  it('warns while the embedded database is given too much, and frees the disk later', async () => {
+    const clients = Array.from({ length: 5000 }, (_, index) => client(`c${index}`, index));
+    const nodes = Array.from({ length: 10 }, (_, broker) => node(broker, { clients }));
+    const { id, kind, connection } = await stored((midnight) =>
+      [1, 2, 3].map((poll) => batch(midnight + poll * 10_000, { nodes })),
+    );
+    const logger = { warn: vi.fn(), info: vi.fn() };
+    const maintain = createMaintenance(connection, logger);
+    const warning = () => outgrownWarning(connection.writes, id);
+    const diskBytes = async () =>
+      (await rows('SELECT pg_database_size(current_database()) AS bytes'))[0].bytes;
+
+    await maintain(DEFAULT_RETENTION, start + 40_000);
+    await maintain(DEFAULT_RETENTION, start + 50_000);
+    expect(logger.warn).toHaveBeenCalledTimes(kind === 'embedded' ? 1 : 0);
+    expect(await warning()).toBe(logger.warn.mock.calls[0]?.[0] ?? null);
+    await maintain(DEFAULT_RETENTION, start + DAY_MS + HOUR_MS);
+    expect(await warning()).toBeNull();
+
+    const before = await diskBytes();
+    await maintain(DEFAULT_RETENTION, start + 3 * DAY_MS);
+    expect(before - (await diskBytes())).toBeGreaterThan(3 * 10 * clients.length * 4);
   });
 });

@@ -2,11 +2,12 @@ import type { Retention } from '@/lib/model/cluster-settings';
 import type { Logger } from '@/lib/model/logger';
 import { HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
 import type { Connection } from '../connection';
-import { vacuumAndCheckpoint, warnIfOutgrown } from './embedded-upkeep';
+import { vacuumAndCheckpoint } from './embedded-upkeep';
 import { expireFrames } from './expire-frames';
 import { expireRecords } from './expire-records';
 import { foldClosedPeriods } from './fold';
 import { keepIncidentCharts } from './keep-incident-charts';
+import { createGrowthWatch } from './outgrown';
 
 /** True at the first call, and then once in each `periodMs`. */
 function every(periodMs: number): (now: number) => boolean {
@@ -21,7 +22,7 @@ function every(periodMs: number): (now: number) => boolean {
 export function createMaintenance({ kind, writes: pool }: Connection, logger: Logger) {
   const isExpiryDue = every(6 * HOUR_MS);
   const isVacuumDue = every(10 * MINUTE_MS);
-  let hasWarned = false;
+  const watchGrowth = createGrowthWatch(pool, kind, logger);
 
   return async function maintain(retention: Retention, time: number): Promise<void> {
     const now = Math.floor(time);
@@ -29,8 +30,7 @@ export function createMaintenance({ kind, writes: pool }: Connection, logger: Lo
     await keepIncidentCharts(pool, now);
     await expireFrames(pool, retention, now);
     if (isExpiryDue(now)) await expireRecords(pool, retention, now);
-    if (kind !== 'embedded') return;
-    if (isVacuumDue(now)) await vacuumAndCheckpoint(pool);
-    hasWarned ||= await warnIfOutgrown(pool, logger, now);
+    if (kind === 'embedded' && isVacuumDue(now)) await vacuumAndCheckpoint(pool);
+    await watchGrowth(now);
   };
 }

@@ -1,15 +1,16 @@
+import { groupBy } from '@/lib/analysis/group-by';
 import { FrameBuilder, SLOTS_PER_FRAME } from '../series/frame-format';
 import { formatOf, KINDS, type Kind } from '../series/kinds';
-import type { Cell, Tally } from '../series/tally';
+import type { Tally, TallyRow } from '../series/tally';
 import type { Tier } from '../series/tiers';
 import { seriesList, splitIntoFrames, type NewFrame } from '../series/write-frames';
 
 /** Bounds what churning client ids can make of one period. Throttled and busy series are kept. */
 const MOST_CLIENTS_PER_BROKER = 20_000;
 
+/** The cells stay in the tally until their frame is built, as there can be very many. */
 interface Total {
-  id: number;
-  cells: Cell[];
+  row: TallyRow;
   seconds: number;
 }
 
@@ -17,13 +18,14 @@ const isAlmost = (seconds: number, whole: number) => Math.abs(seconds - whole) <
 const longest = (items: { seconds: number }[]) =>
   items.reduce((most, { seconds }) => Math.max(most, seconds), 0);
 
-function frameOf(kind: Kind, tier: Tier, source: number, totals: Total[]): NewFrame {
+function frameOf(kind: Kind, tier: Tier, tally: Tally, totals: Total[]): Omit<NewFrame, 'source'> {
   const format = formatOf(kind, tier);
   const seconds = longest(totals);
   const builder = new FrameBuilder(format, totals.length * kind.fields);
-  totals
-    .flatMap(({ cells }) => cells)
-    .forEach((cell, slot) => {
+  let slot = 0;
+  for (const { row } of totals) {
+    for (let field = 0; field < kind.fields; field++, slot++) {
+      const cell = tally.cell(row, field);
       builder.set(slot, cell.sum / cell.seconds);
       builder.set(slot, cell.peak, 1);
       if (format.statistics > 2) builder.set(slot, cell.low, 2);
@@ -32,30 +34,35 @@ function frameOf(kind: Kind, tier: Tier, source: number, totals: Total[]): NewFr
           ? isAlmost(cell.seconds, seconds) && cell.peakThrottleMs === 0
           : Number.isNaN(cell.peakThrottleMs);
       if (!isOrdinary) builder.except({ ...cell, slot });
-    });
-  return { kind, source, seconds, builder, list: seriesList(totals.map(({ id }) => id)) };
+    }
+  }
+  return { kind, seconds, builder, list: seriesList(totals.map(({ row }) => row.id)) };
 }
 
-function mostTelling(totals: Total[]): Total[] {
-  const by = (figure: 'throttledSeconds' | 'sum', a: Total, b: Total) =>
-    (b.cells[0]?.[figure] ?? 0) - (a.cells[0]?.[figure] ?? 0);
-  return totals
-    .sort((a, b) => by('throttledSeconds', a, b) || by('sum', a, b))
-    .filter((total, rank) => rank < MOST_CLIENTS_PER_BROKER || total.cells[0]?.throttledSeconds);
+function mostTelling(rows: TallyRow[], tally: Tally): TallyRow[] {
+  if (rows.length <= MOST_CLIENTS_PER_BROKER) return rows;
+  const isThrottled = (row: TallyRow) => tally.cell(row).throttledSeconds > 0;
+  const throttled = rows.filter(isThrottled);
+  const busiest = rows
+    .filter((row) => !isThrottled(row))
+    .sort((a, b) => tally.cell(b).sum - tally.cell(a).sum)
+    .slice(0, Math.max(0, MOST_CLIENTS_PER_BROKER - throttled.length));
+  return throttled.concat(busiest);
+}
+
+function totalOf(row: TallyRow, kind: Kind, tally: Tally): Total {
+  let seconds = 0;
+  for (let field = 0; field < kind.fields; field++) {
+    seconds = Math.max(seconds, tally.cell(row, field).seconds);
+  }
+  return { row, seconds };
 }
 
 export function rollupFrames(kind: Kind, tier: Tier, tally: Tally): NewFrame[] {
-  const bySource = new Map<number, Total[]>();
-  for (const row of tally.measuredRows()) {
-    const cells = [];
-    for (let field = 0; field < kind.fields; field++) cells.push(tally.cell(row, field));
-    const totals = bySource.get(row.source) ?? [];
-    bySource.set(row.source, totals);
-    totals.push({ id: row.id, cells, seconds: longest(cells) });
-  }
-  return [...bySource].flatMap(([source, all]) => {
-    const isCapped = kind === KINDS.client && all.length > MOST_CLIENTS_PER_BROKER;
-    const totals = (isCapped ? mostTelling(all) : all).sort((a, b) => a.id - b.id);
+  return [...groupBy(tally.measuredRows(), ({ source }) => source)].flatMap(([source, rows]) => {
+    const totals = (kind === KINDS.client ? mostTelling(rows, tally) : rows)
+      .sort((a, b) => a.id - b.id)
+      .map((row) => totalOf(row, kind, tally));
     const seconds = longest(totals);
     // Those present throughout make the same lists every time, however many others come and go.
     const groups =
@@ -66,6 +73,6 @@ export function rollupFrames(kind: Kind, tier: Tier, tally: Tally): NewFrame[] {
           );
     return groups
       .flatMap((group) => splitIntoFrames(group, kind))
-      .map((part) => frameOf(kind, tier, source, part));
+      .map((part) => ({ ...frameOf(kind, tier, tally, part), source }));
   });
 }

@@ -1,8 +1,9 @@
 import type { ClusterRecord } from '@/lib/model/history';
 import type { Cluster, PrismaClient } from '../generated/client';
+import type { Sql } from '../sql';
 import { fromStoredText, fromStoredTextOrNull, toStoredText } from '../stored-forms';
 
-const timeOf = (time: bigint | null) => (time === null ? null : Number(time));
+const timeOf = (time: bigint | number | null) => (time === null ? null : Number(time));
 
 const recordOf = (row: Cluster): ClusterRecord => ({
   id: row.id,
@@ -27,4 +28,15 @@ export async function clusters(prisma: PrismaClient): Promise<ClusterRecord[]> {
 export async function cluster(prisma: PrismaClient, name: string): Promise<ClusterRecord | null> {
   const row = await prisma.cluster.findUnique({ where: { name: toStoredText(name) } });
   return row && recordOf(row);
+}
+
+/** Not through Prisma, so that a collector need not load its query compiler. */
+export async function clusterNamed(sql: Sql, name: string): Promise<ClusterRecord | null> {
+  const [row] = await sql.rows<Cluster>(
+    `SELECT id, name, demo, document, kafka_cluster_id AS "kafkaClusterId", kafka_version AS "kafkaVersion",
+       first_poll_at AS "firstPollAt", last_poll_at AS "lastPollAt", interval_ms AS "intervalMs", halted
+     FROM clusters WHERE name = $1`,
+    [toStoredText(name)],
+  );
+  return row ? recordOf(row) : null;
 }

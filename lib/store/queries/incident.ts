@@ -1,4 +1,4 @@
-import { chartPlan } from '@/lib/analysis/incidents/chart-plan';
+import { chartPlan, MOST_ISR_EVENTS } from '@/lib/analysis/incidents/chart-plan';
 import type { Finding, Incident } from '@/lib/model/finding';
 import type { IncidentCharts, IncidentRecord } from '@/lib/model/history';
 import type { Sql } from '../sql';
@@ -9,7 +9,6 @@ import { isrEvents } from './isr-events';
 import { marks } from './marks';
 
 const POINTS = 240;
-const MOST_ISR_EVENTS = 200;
 
 async function chartsOf(
   sql: Sql,

@@ -7,10 +7,14 @@ export async function partitions(
   clusterId: number,
   { topic }: { topic?: string } = {},
 ): Promise<PartitionState[]> {
+  // One row for each topic: the driver takes longer over a row than JSON does over a partition.
   const rows = await sql.rows<DocumentRow>(
-    `SELECT document FROM partitions WHERE cluster_id = $1 AND ($2::text IS NULL OR topic = $2)
-     ORDER BY topic COLLATE "C", partition`,
+    `SELECT '[' || string_agg(document, ',') || ']' AS document FROM partitions
+     WHERE cluster_id = $1 AND ($2::text IS NULL OR topic = $2)
+     GROUP BY topic ORDER BY topic COLLATE "C"`,
     [clusterId, toStoredTextOrNull(topic ?? null)],
   );
-  return documentsOf(rows);
+  return documentsOf<PartitionState[]>(rows).flatMap((states) =>
+    states.sort((a, b) => a.partition - b.partition),
+  );
 }

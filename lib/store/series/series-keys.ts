@@ -27,3 +27,30 @@ export async function findKeys<Name extends KindName>(
   );
   return new Map(JSON.parse(found?.entries ?? '[]') as [number, SeriesKeys[Name]][]);
 }
+
+const MOST_REMEMBERED = 100_000;
+/** An id is the hash of its key, so an entry is true of any cluster, kind and database. */
+const remembered = new Map<number, SeriesKeys[KindName]>();
+
+/** The keys of these ids. The database is asked only for those not seen before. */
+export async function keysOf<Name extends KindName>(
+  sql: Sql,
+  clusterId: number,
+  kind: Name,
+  ids: number[],
+): Promise<KeysById<Name>> {
+  const keys: KeysById<Name> = new Map();
+  const unknown = new Set<number>();
+  for (const id of ids) {
+    const key = remembered.get(id) as SeriesKeys[Name] | undefined;
+    if (key) keys.set(id, key);
+    else unknown.add(id);
+  }
+  if (unknown.size === 0) return keys;
+  for (const [id, key] of await findKeys(sql, clusterId, kind, { ids: [...unknown] })) {
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+    remembered.set(id, key);
+    keys.set(id, key);
+  }
+  return keys;
+}

@@ -3,7 +3,7 @@ import type { Sql } from '../sql';
 import { KINDS, type KindName, type SeriesKeys } from './kinds';
 import { readFrames } from './read-frames';
 import { loadTierState, planSegments } from './segments';
-import { findKeys, type KeysById } from './series-keys';
+import { keysOf, type KeysById } from './series-keys';
 import { Tally, type Cell } from './tally';
 import { DAYS, POLLS } from './tiers';
 
@@ -31,7 +31,13 @@ export async function summarize<Name extends KindName>(
   }
   const rows = tally.measuredRows();
   const keys =
-    only ?? (await findKeys(sql, clusterId, name, { ids: [...new Set(rows.map(({ id }) => id))] }));
+    only ??
+    (await keysOf(
+      sql,
+      clusterId,
+      name,
+      rows.map(({ id }) => id),
+    ));
   return rows.flatMap((row) => {
     const key = keys.get(row.id);
     if (!key) return [];

@@ -3,11 +3,20 @@ import type { ClusterTable } from '../tables';
 
 type Value = string | number | null;
 
+const ROWS_PER_STATEMENT = 500;
+
+/** A statement's text is copied several times on its way out, so a large write is sent in parts. */
+export function* inStatements<T>(rows: readonly T[]): Generator<T[]> {
+  for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
+    yield rows.slice(start, start + ROWS_PER_STATEMENT);
+  }
+}
+
 /** Times that came from arithmetic may have a fraction, which a bigint refuses. */
 const whole = (value: Value) => (typeof value === 'number' ? Math.round(value) : value);
 
 /**
- * Inserts rows in one statement; their property names are the columns. With `key`, a row replaces
+ * Inserts rows; their property names are the columns. With `key`, a row replaces
  * the stored one, and an earlier one in `rows`, that has the same values in those columns.
  */
 export async function putRows<Row extends Record<string, Value>>(
@@ -23,11 +32,12 @@ export async function putRows<Row extends Record<string, Value>>(
     ? [...new Map(rows.map((row) => [JSON.stringify(key.map((k) => row[k])), row])).values()]
     : rows;
   const replace = columns.filter((c) => !key?.includes(c)).map((c) => `${c} = excluded.${c}`);
-  await sql.run(
-    `INSERT INTO ${table} (cluster_id, ${columns.join()})
+  for (const some of inStatements(distinct))
+    await sql.run(
+      `INSERT INTO ${table} (cluster_id, ${columns.join()})
      SELECT $1, ${columns.join()} FROM json_populate_recordset(NULL::${table}, $2)
      ${key ? `ON CONFLICT (cluster_id, ${key.join()}) DO UPDATE SET ${replace.join()}` : ''}`,
-    [clusterId, JSON.stringify(distinct, (_, value: Value) => whole(value))],
-    `put-${table}`,
-  );
+      [clusterId, JSON.stringify(some, (_, value: Value) => whole(value))],
+      `put-${table}`,
+    );
 }

@@ -1,11 +1,12 @@
 import type { PollBatch } from '@/lib/model/poll-batch';
-import { FrameBuilder } from '../series/frame-format';
+import { FrameBuilder, SLOTS_PER_FRAME } from '../series/frame-format';
 import { KINDS } from '../series/kinds';
 import { DAYS, partitionEnd, POLLS } from '../series/tiers';
 import { writeFrames, writeLists, type NewFrame } from '../series/write-frames';
 import type { Sql } from '../sql';
-import { Layout, type Additions } from './layout';
+import { Layout, type Additions, type NewSeries } from './layout';
 import { pollSeries, type Readings } from './poll-series';
+import { inStatements } from './put-rows';
 
 function framesOf(
   { kind: name, source, seconds, readings }: Readings,
@@ -19,17 +20,18 @@ function framesOf(
   );
   const frames = new Map<number, NewFrame>();
   readings.forEach(({ values, throttleMs }, index) => {
-    const seat = seats[index];
-    const list = seat && layout.lists[seat.frame];
+    const seat = seats[index] ?? NaN;
+    const frameIndex = Math.floor(seat / SLOTS_PER_FRAME);
+    const list = layout.lists[frameIndex];
     const isMeasured = values.some((value) => value !== null);
     if (!list || !(isMeasured || typeof throttleMs === 'number')) return;
 
-    let frame = frames.get(seat.frame);
+    let frame = frames.get(frameIndex);
     if (!frame) {
       const builder = new FrameBuilder(kind.polls, list.ids.length * kind.fields);
-      frames.set(seat.frame, (frame = { kind, source, seconds, list, builder }));
+      frames.set(frameIndex, (frame = { kind, source, seconds, list, builder }));
     }
-    const slot = seat.place * kind.fields;
+    const slot = (seat % SLOTS_PER_FRAME) * kind.fields;
     for (let field = 0; field < values.length; field++) {
       frame.builder.set(slot + field, values[field] ?? null);
     }
@@ -41,23 +43,23 @@ function framesOf(
   return frames.values();
 }
 
-async function writeSeries(sql: Sql, clusterId: number, at: number, added: Additions['series']) {
-  const series = [...new Map(added.map((each) => [`${each.kind.code} ${each.id}`, each])).values()];
-  if (series.length === 0) return;
-  await sql.run(
-    `INSERT INTO series (cluster_id, used_until, kind, id, key)
+async function writeSeries(sql: Sql, clusterId: number, at: number, added: NewSeries[]) {
+  for (const series of inStatements(added))
+    await sql.run(
+      `INSERT INTO series (cluster_id, used_until, kind, id, key)
      SELECT $1, $2, * FROM unnest($3::smallint[], $4::bigint[], $5::text[])
      ON CONFLICT (cluster_id, kind, id) DO UPDATE SET used_until = excluded.used_until
        WHERE series.used_until < excluded.used_until`,
-    [
-      clusterId,
-      // As long as the last frame that can come of this poll.
-      partitionEnd(DAYS, at),
-      series.map(({ kind }) => kind.code),
-      series.map(({ id }) => id),
-      series.map(({ key }) => key),
-    ],
-  );
+      [
+        clusterId,
+        // As long as the last frame that can come of this poll.
+        partitionEnd(DAYS, at),
+        series.map(({ kind }) => kind.code),
+        series.map(({ id }) => id),
+        series.map(({ key }) => key),
+      ],
+      'write-series',
+    );
 }
 
 /** `layouts` must be fresh for each table partition, so that its lists and series are kept for it. */
@@ -67,7 +69,7 @@ export async function writeSamples(
   batch: PollBatch,
   layouts: Map<string, Layout>,
 ): Promise<void> {
-  const additions: Additions = { series: [], lists: [] };
+  const additions: Additions = { series: new Map(), lists: [] };
   const frames: NewFrame[] = [];
   for (const readings of pollSeries(batch)) {
     if (readings.readings.length === 0) continue;
@@ -77,7 +79,7 @@ export async function writeSamples(
     frames.push(...framesOf(readings, layout, additions));
   }
   const place = { clusterId, tier: POLLS, at: batch.at };
-  await writeSeries(sql, clusterId, batch.at, additions.series);
+  await writeSeries(sql, clusterId, batch.at, [...additions.series.values()]);
   await writeLists(sql, place, additions.lists);
   await writeFrames(sql, place, frames);
 }
