@@ -1,0 +1,43 @@
+import { groupBy } from '@/lib/analysis/group-by';
+import type { Finding, Incident } from '@/lib/model/finding';
+import type { IsrEvent } from '@/lib/model/samples';
+import type { SqlPool } from '@/lib/store/sql';
+import { documentsOf, type DocumentRow } from '@/lib/store/stored-forms';
+import { batch } from '@/lib/store/testing/batches';
+import { writeChanges } from '@/lib/store/writes/cluster-state';
+import { writeJudgement } from '@/lib/store/writes/judgement';
+
+const TIMES = ['at', 'since', 'until', 'lastHeldAt', 'openedAt', 'closedAt'];
+const IDS = ['id', 'incidentId', 'causeId'];
+
+const shifted = <T>(records: T[], byMs: number): T[] =>
+  JSON.parse(JSON.stringify(records), (key, value) => {
+    if (value === null) return value;
+    if (TIMES.includes(key)) return value + byMs;
+    return IDS.includes(key) ? `${value}-${byMs}` : value;
+  });
+
+/** Gives a function that stores the template's ISR events, findings and incidents again, later. */
+export async function troubleCopier(pool: SqlPool, clusterId: number) {
+  const read = async <T>(from: string) =>
+    documentsOf<T>(await pool.rows<DocumentRow>(`SELECT document FROM ${from}`));
+  const events = await read<IsrEvent>('isr_events');
+  const findings = await read<Finding>('findings WHERE until IS NOT NULL');
+  const incidents = await read<Incident>('incidents WHERE closed_at IS NOT NULL');
+  if (events.length === 0) throw new Error('The collector saw no follower fall behind.');
+
+  return (byMs: number) =>
+    pool.transaction(async (sql) => {
+      for (const [at, isrEvents] of groupBy(shifted(events, byMs), (event) => event.at)) {
+        const changedPartitions = isrEvents.map(({ topic, partition, leader, replicas, isr }) => {
+          return { topic, partition, leader, leaderEpoch: 0, replicas, isr };
+        });
+        await writeChanges(sql, clusterId, batch(at, { isrEvents, changedPartitions }));
+      }
+      const { judgement } = batch(0, {
+        findings: shifted(findings, byMs),
+        incidents: shifted(incidents, byMs),
+      });
+      await writeJudgement(sql, clusterId, judgement);
+    });
+}

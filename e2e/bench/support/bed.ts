@@ -1,0 +1,123 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { waitFor } from '@/e2e/lab/wait';
+import { Brakelight, ROOT } from '@/e2e/process/support/brakelight';
+import { HOUR_MS } from '@/lib/model/time-range';
+import type { Database } from '@/lib/store/database';
+import { floorTo } from '@/lib/store/series/tiers';
+import { emptyPlace, openAt, type Location } from '@/lib/store/testing/places';
+import type { FleetShape } from '../fleet/shape';
+
+export interface Clock {
+  /** What the clocks of the fleet and the collector show at `realStart`. */
+  start: number;
+  realStart: number;
+  speed: number;
+}
+
+export interface Fleet {
+  bootstrap: string;
+  exporters: string;
+  clock: Clock;
+  stop(): void;
+}
+
+export interface Postgres {
+  location: Location;
+  pid: number;
+  database: Database;
+}
+
+/** From the start of an hour by default, so that each run meets its folds at the same polls. */
+export const fastClock = (speed: number, start = floorTo(Date.now(), HOUR_MS)): Clock => ({
+  start,
+  realStart: Date.now(),
+  speed,
+});
+
+function preload(clock: Clock): string[] {
+  const query = Object.entries(clock).map(([key, value]) => `${key}=${value}`);
+  return ['--import', new URL(`fast-clock.js?${query.join('&')}`, import.meta.url).href];
+}
+
+/** Starts what a part of the benchmark needs, and ends all of it. */
+export class Bed {
+  private readonly endings: (() => unknown)[] = [];
+
+  /** `nodeFlags` are given to each Brakelight process. */
+  constructor(private readonly nodeFlags: string[] = []) {}
+
+  onClose(end: () => unknown): void {
+    this.endings.unshift(end);
+  }
+
+  async close(): Promise<void> {
+    for (const end of this.endings.splice(0)) await end();
+  }
+
+  async fleet(shape: FleetShape, clock = fastClock(1, Date.now())): Promise<Fleet> {
+    const child = fork(join(import.meta.dirname, '../fleet/serve.ts'), [JSON.stringify(shape)], {
+      execArgv: ['--import', 'tsx', ...preload(clock)],
+    });
+    const stop = () => void child.kill();
+    this.onClose(stop);
+    const [addresses] = await once(child, 'message');
+    return { ...addresses, clock, stop };
+  }
+
+  async place(kind: Database['kind']): Promise<Location> {
+    const { location, remove } = await emptyPlace(kind);
+    this.onClose(remove);
+    return location;
+  }
+
+  async postgres(): Promise<Postgres> {
+    const location = await this.place('postgres');
+    const database = await openAt(location);
+    this.onClose(() => database.close());
+    const [setting] = await database.connection.writes.rows<{ data_directory: string }>(
+      'SHOW data_directory',
+    );
+    const pid = parseInt(readFileSync(`${setting?.data_directory}/postmaster.pid`, 'utf8'));
+    return { location, pid, database };
+  }
+
+  /** The built command, on the fleet and its clock. */
+  brakelight(
+    command: 'collect' | 'web' | 'serve',
+    location: Location,
+    { bootstrap, exporters, clock }: Fleet,
+    { scrapes = true } = {},
+  ): Promise<Brakelight> {
+    const sources = ['--bootstrap', bootstrap, '--interval', '10s'];
+    if (scrapes) sources.push('--metrics', `http://${exporters}/{id}/metrics`);
+    const flags = [...this.nodeFlags, ...(clock.speed === 1 ? [] : preload(clock))];
+    const running = new Brakelight([command, ...(command === 'web' ? [] : sources)], {
+      program: [process.execPath, ...flags, join(ROOT, 'bin', 'brakelight.js')],
+      env:
+        'url' in location
+          ? { DATABASE_URL: location.url }
+          : { BRAKELIGHT_DATA_DIR: location.dataDir },
+    });
+    this.onClose(() => running.stop());
+    return running.ready();
+  }
+}
+
+/** Waits until that many polls are stored, and gives their number. Refuses a run with failures. */
+export const pollsStored = async ({ database }: Postgres, least: number): Promise<number> => {
+  const { polls, failure } = await waitFor(
+    `${least} polls`,
+    async () => {
+      const [row] = await database.connection.writes.rows<{ polls: number; failure?: string }>(
+        'SELECT count(*) AS polls, max(failures) AS failure FROM polls',
+      );
+      return row && row.polls >= least ? row : null;
+    },
+    { timeoutMs: 2 * HOUR_MS },
+  );
+  if (failure) throw new Error(`A source failed, so the figures would flatter: ${failure}`);
+  return polls;
+};

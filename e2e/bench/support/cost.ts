@@ -1,0 +1,15 @@
+import { pollsStored, type Postgres } from './bed';
+import { cpuMs } from './usage';
+
+/** One five-minute fold, and five rounds of the costly admin calls. */
+export const POLLS_PER_FOLD = 30;
+
+/** CPU time per poll, from the present until `polls` more are stored. */
+export async function costPerPoll(collectorPid: number, postgres: Postgres, polls: number) {
+  const first = await pollsStored(postgres, 0);
+  const before = { collector: cpuMs(collectorPid), postgres: cpuMs(postgres.pid) };
+  const stored = (await pollsStored(postgres, first + polls)) - first;
+  const collectorMs = (cpuMs(collectorPid) - before.collector) / stored;
+  const postgresMs = (cpuMs(postgres.pid) - before.postgres) / stored;
+  return { collectorMs, postgresMs, totalMs: collectorMs + postgresMs };
+}

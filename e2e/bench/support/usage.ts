@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { sum } from '@/lib/model/statistics';
+
+const MS_PER_TICK = 10;
+
+/** A process may end between being listed and being read. */
+function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+const statOf = (pid: number) =>
+  readProc(`${pid}/stat`)
+    .replace(/^.*\) /, '')
+    .split(' ')
+    .map(Number);
+
+const withChildren = (pid: number) => [
+  pid,
+  ...readdirSync('/proc')
+    .map(Number)
+    .filter((other) => other > 0 && statOf(other)[1] === pid),
+];
+
+const megabytes = (path: string, field: string) =>
+  (Number(RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(readProc(path))?.[1] ?? 0) * 1024) / 1e6;
+
+/** User and system time of all its threads and children, living or not. */
+export const cpuMs = (pid: number): number =>
+  MS_PER_TICK * sum(withChildren(pid).flatMap((each) => statOf(each).slice(11, 15)));
+
+export const residentMb = (pid: number): number => megabytes(`${pid}/status`, 'VmRSS');
+export const peakResidentMb = (pid: number): number => megabytes(`${pid}/status`, 'VmHWM');
+
+/** For PostgreSQL: the buffers that its processes share are counted once. */
+export const proportionalMb = (pid: number): number =>
+  sum(withChildren(pid).map((each) => megabytes(`${each}/smaps_rollup`, 'Pss')));
