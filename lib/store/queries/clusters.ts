@@ -25,11 +25,6 @@ export async function clusters(prisma: PrismaClient): Promise<ClusterRecord[]> {
   );
 }
 
-export async function cluster(prisma: PrismaClient, name: string): Promise<ClusterRecord | null> {
-  const row = await prisma.cluster.findUnique({ where: { name: toStoredText(name) } });
-  return row && recordOf(row);
-}
-
 /** Not through Prisma, so that a collector need not load its query compiler. */
 export async function clusterNamed(sql: Sql, name: string): Promise<ClusterRecord | null> {
   const [row] = await sql.rows<Cluster>(
