@@ -8,6 +8,7 @@ const PREREQUISITES = {
   PostgreSQL: { found: findPostgresBin, apt: 'postgresql', brew: 'postgresql' },
   Java: { found: hasJdk, apt: 'default-jdk-headless', brew: 'temurin' },
   Maven: { found: () => onPath('mvn'), apt: 'maven', brew: 'maven' },
+  promtool: { found: () => onPath('promtool'), apt: 'prometheus', brew: 'prometheus' },
 };
 
 export type Prerequisite = keyof typeof PREREQUISITES;

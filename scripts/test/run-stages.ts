@@ -26,7 +26,7 @@ const row = (name: string, startedAt: number, outcome = '') =>
     `${name.padEnd(12)}${formatDuration(performance.now() - startedAt).padStart(12)}  ${outcome}`,
   );
 
-const needs = [...new Set(stages.flatMap(([, stage]) => stage.needs))];
+const needs = [...new Set(stages.flatMap(([, stage]) => [...stage.needs, ...(stage.wants ?? [])]))];
 const [missing] = await Promise.all([
   provide(needs),
   stages.some(([, { built }]) => built) ? ensureBuilt() : generateDatabaseClient(),

@@ -8,6 +8,8 @@ import { NOTHING, reconcile, type Tally } from './tally';
 
 export interface Stage {
   needs: Prerequisite[];
+  /** Without these it still runs, and the few tests that use them skip themselves. */
+  wants?: Prerequisite[];
   /** It runs the product from dist/. */
   built?: true;
   /** No timing matters to it, so it shares the machine with the other such stages. */
@@ -78,7 +80,7 @@ export const STAGES: Record<string, Stage> = {
   types: { needs: [], overlaps: true, run: checks([tool('tsc')]) },
   unit: { needs: [], overlaps: true, run: vitest('unit') },
   db: { needs: ['PostgreSQL'], run: vitest('db') },
-  process: { needs: ['PostgreSQL'], built: true, run: vitest('process') },
+  process: { needs: ['PostgreSQL'], wants: ['promtool'], built: true, run: vitest('process') },
   browser: { needs: ['Chromium'], built: true, run: playwright('demo') },
   lab: { needs: ['Java', 'Maven'], built: true, run: vitest('lab') },
   'browser-lab': { needs: ['Chromium', 'Java', 'Maven'], built: true, run: playwright('lab') },
