@@ -1,4 +1,5 @@
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { MIGRATIONS_DIR } from '@/lib/store/testing/places';
 import { flagsFor } from '../process/support/fake-exporter';
@@ -32,4 +33,12 @@ test('two processes migrate at once, and a database from a newer release is refu
   expect(code).toBe(2);
   expect(stderr).toMatch(/^brakelight: .*newer Brakelight.*29990101000000_later.*\n$/);
   expect(await fingerprint(sql)).toEqual(before);
+});
+
+test('an embedded database in a newer file format is refused untouched', async ({ bed }) => {
+  mkdirSync(join(bed.dataDir, 'postgres'), { recursive: true });
+  bed.write('data/postgres/PG_VERSION', '99\n');
+  const { code, stderr } = await bed.run(['serve', ...flagsFor(await bed.exporter())]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('newer Brakelight')]);
+  expect(readdirSync(join(bed.dataDir, 'postgres'))).toEqual(['PG_VERSION']);
 });

@@ -44,3 +44,14 @@ it('never repeats a time, when the clock is set back or lies before the stored h
   expect(times[0]).toBeGreaterThan(105_000);
   expect(times).toEqual([...new Set(times)].sort((a, b) => a - b));
 });
+
+it('lets the last stored poll run its interval, so that no second is counted twice', async () => {
+  expect(await timesOf(2, { lastPollAt: 100_000 })).toEqual([110_000, 120_000]);
+});
+
+it('advances at half speed until a clock that was set back has caught up', async () => {
+  const afterPoll = (index) => index === 2 && vi.setSystemTime(90_000);
+  expect(await timesOf(8, { afterPoll })).toEqual(
+    [103, 110, 115, 120, 125, 130, 140, 150].map((seconds) => seconds * 1000),
+  );
+});

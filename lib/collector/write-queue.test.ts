@@ -1,4 +1,6 @@
 import { expect, it, vi } from 'vitest';
+import { LeaseLostError } from '@/lib/model/lease';
+import { DISK_FULL, sqlError } from '@/lib/store/sql-state';
 import { createWriteQueue } from './write-queue';
 
 vi.mock('./pause', () => ({ pause: () => new Promise((resolve) => setImmediate(resolve)) }));
@@ -43,4 +45,14 @@ it('closes during an outage, and says what was lost', async () => {
   const { queue, add } = setUp({ reachable: false });
   [1, 2].forEach(add);
   expect(await queue.close()).toBe(2);
+});
+
+it('keeps its writes through a full disk, and drops them at once with the lease', async () => {
+  let [attempts, failure] = [0, sqlError(DISK_FULL, 'No space left on device')];
+  const queue = createWriteQueue({ isReachable: async () => true, onAttempt: () => attempts++ });
+  queue.add(() => Promise.reject(failure));
+  await vi.waitUntil(() => attempts > 20);
+  expect(queue.refusal()).toBeNull();
+  failure = new LeaseLostError();
+  expect(await vi.waitUntil(queue.refusal)).toBe(failure);
 });

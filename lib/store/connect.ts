@@ -1,4 +1,5 @@
 import { messageOf } from '@/lib/model/error-text';
+import { InputError } from '@/lib/model/input-error';
 import type { Logger } from '@/lib/model/logger';
 import type { Connection } from './connection';
 import { openEmbedded } from './embedded/embedded';
@@ -29,6 +30,7 @@ export async function connect(
     return connection;
   } catch (cause) {
     await connection.close();
+    if (cause instanceof InputError) throw cause;
     throw new Error(`Cannot open ${describeLocation(location)}: ${messageOf(cause)}`, { cause });
   }
 }

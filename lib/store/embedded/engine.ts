@@ -1,9 +1,15 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
+import { messageOf } from '@/lib/model/error-text';
 import type { Logger } from '@/lib/model/logger';
 import { formatDuration } from '@/lib/model/units';
-import { QUERY_CUT_OFF } from '../sql-state';
+import { QUERY_CUT_OFF, sqlError } from '../sql-state';
+import { fatalErrorIn } from './fatal-error';
 import { createQueue } from './queue';
+import { startWorker } from './start-worker';
+
+/** A start takes a second of a core, so one that failed is not repeated for each query. */
+const RESTART_MS = 5_000;
 
 type Request = { type: 'reset' | 'close' } | { type: 'protocol'; messages: Uint8Array[] };
 
@@ -12,18 +18,21 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-/** PGlite in a worker. It ignores `statement_timeout`, so past the deadline it is ended and reopened. */
+/**
+ * PGlite in a worker. It ignores `statement_timeout` and outlives a fatal error, so in either case
+ * it is ended, and recovers from its write-ahead log when it is next asked.
+ */
 export function createEngine(pgDir: string, deadlineMs: number, logger: Logger): Engine {
   const inTurn = createQueue();
   let running: Worker | null = null;
+  let failedStart: { error: unknown; atMs: number } | null = null;
 
   async function start(): Promise<Worker> {
-    const worker = new Worker(new URL('./pglite-worker.js', import.meta.url), {
-      workerData: { pgDir },
-      execArgv: [],
+    if (failedStart && performance.now() - failedStart.atMs < RESTART_MS) throw failedStart.error;
+    return startWorker(pgDir).catch((error: unknown) => {
+      failedStart = { error, atMs: performance.now() };
+      throw error;
     });
-    await once(worker, 'message');
-    return worker;
   }
 
   async function ask(request: Request): Promise<Uint8Array> {
@@ -32,16 +41,16 @@ export function createEngine(pgDir: string, deadlineMs: number, logger: Logger):
     try {
       worker.postMessage(request);
       const [reply] = (await once(worker, 'message', { signal })) as [Uint8Array];
+      const fatal = fatalErrorIn(reply);
+      if (fatal) throw fatal;
       return reply;
     } catch (error) {
       running = null;
       await worker.terminate();
       const failure = signal.aborted
-        ? Object.assign(new Error(`A query was cut off after ${formatDuration(deadlineMs)}.`), {
-            code: QUERY_CUT_OFF,
-          })
+        ? sqlError(QUERY_CUT_OFF, `A query was cut off after ${formatDuration(deadlineMs)}.`)
         : error;
-      logger.warn('Reopening the embedded database', { cause: String(failure) });
+      logger.warn('Reopening the embedded database', { cause: messageOf(failure) });
       throw failure;
     }
   }

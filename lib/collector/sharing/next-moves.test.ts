@@ -1,0 +1,51 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { nextMoves } from './next-moves';
+
+const collector = (id, clusters, steady = true) => ({
+  id,
+  name: id,
+  clusters,
+  steady,
+  silent: false,
+});
+const lease = (cluster, holder) => ({ cluster, holder, epoch: 3 });
+
+it('takes what is free and wanted, and nothing that is held', () => {
+  const collectors = [collector('me', ['new', 'orphan', 'held']), collector('other', ['held'])];
+  const leases = [lease('orphan', 'gone'), lease('held', 'other'), lease('foreign', 'gone')];
+  expect(nextMoves({ collectors, leases }, 'me').take).toEqual([
+    { cluster: 'new', epoch: 0 },
+    { cluster: 'orphan', epoch: 3 },
+  ]);
+});
+
+it('gives a lease only to a steady collector that is configured for the cluster', () => {
+  const leases = [lease('a', 'me'), lease('b', 'me')];
+  const gift = (other) =>
+    nextMoves({ collectors: [collector('me', ['a', 'b']), other], leases }, 'me').give;
+  expect(gift(collector('other', ['b']))).toEqual({ lease: leases[1], to: 'other' });
+  expect(gift(collector('other', ['b'], false))).toBeNull();
+  expect(gift(collector('other', ['c']))).toBeNull();
+});
+
+it('comes to rest with even shares, even if all move at the same time', () => {
+  const holders = fc.array(fc.nat(4), { minLength: 1, maxLength: 12 });
+  const settles = fc.property(holders, (start) => {
+    const leases = start.map((holder, index) => lease(`c${index}`, String(holder)));
+    const ids = ['0', '1', '2', '3', '4'];
+    const collectors = ids.map((id) =>
+      collector(
+        id,
+        leases.map(({ cluster }) => cluster),
+      ),
+    );
+    const gifts = () => ids.flatMap((id) => nextMoves({ collectors, leases }, id).give ?? []);
+    for (let round = 0; round < 30; round++)
+      for (const gift of gifts()) gift.lease.holder = gift.to;
+    expect(gifts()).toEqual([]);
+    const shares = ids.map((id) => leases.filter(({ holder }) => holder === id).length);
+    expect(Math.max(...shares) - Math.min(...shares)).toBeLessThanOrEqual(1);
+  });
+  fc.assert(settles, { seed: 1 });
+});
