@@ -61,7 +61,10 @@ test('a producer at a 5 MiB/s quota reads throttled, and its unlimited neighbour
   await expect(banner(page)).not.toContainText(NEIGHBOUR);
   await expect(finding(page, 'client-throttled')).toContainText(/\b5(\.0+)?\sMiB\/s/, SOON);
 
-  await finding(page, 'client-throttled').getByRole('link', { name: fault.clientId }).click();
+  await finding(page, 'client-throttled')
+    .getByRole('link', { name: fault.clientId })
+    .first()
+    .click();
   const usage = page.getByRole('figure', { name: 'Produce rate', exact: true });
   await expect(usage.getByRole('button', { name: /^Limit/ })).toContainText(/\D5(\.0+)?\sMiB\/s/);
   await expect(usage.locator('path.recharts-line-curve[stroke-dasharray]')).toHaveCount(1);
