@@ -7,7 +7,7 @@ import type { Moment } from './failover/busiest-moment';
 import { RESOURCE_SPECS, RESOURCES, type Resource, type ResourceLimits } from './resources';
 
 const USUAL_GROWTH_PERCENT = [0, 25, 50, 100];
-const MOST_GROWTH_PERCENT = 10_000;
+export const MOST_GROWTH_PERCENT = 10_000;
 
 /** Reads `40`, `+40%` or `12,5 %`. */
 export function parseGrowthPercent(text: string): number {

@@ -1,0 +1,135 @@
+import { z } from 'zod';
+import { advice, evidence, findingKind, isoTime } from '@/app/api/_lib/schemas';
+import { measured, severity, subject } from '@/app/api/_lib/schemas';
+import { OUTCOMES } from '@/lib/analysis/capacity/failover/failover';
+import { OUTLOOKS } from '@/lib/analysis/capacity/forecast/forecast';
+import { RESOURCES } from '@/lib/analysis/capacity/resources';
+import { ACTION_KINDS } from '@/lib/analysis/capacity/review';
+import { QUOTA_TYPES } from '@/lib/model/quota';
+
+const range = z.object({ from: isoTime, to: isoTime });
+const resource = z.enum(RESOURCES);
+const client = {
+  clientId: z.string().nullable(),
+  user: z.string().nullable(),
+  quotaType: z.enum(QUOTA_TYPES),
+};
+const growth = { thisWeek: z.number().describe('Mean bytes a second.'), lastWeek: z.number() };
+const affected = z.object({ count: z.int(), topics: z.array(z.string()) });
+
+const peaks = z.object({
+  peakBytesInPerSec: measured.describe('From clients.'),
+  peakBytesOutPerSec: measured.describe('To clients.'),
+  peakBytesInWithReplicationPerSec: measured,
+  peakBytesOutWithReplicationPerSec: measured,
+  minHandlerIdle: measured,
+  minNetworkIdle: measured,
+  peakCpuShare: measured,
+  diskUsedBytes: measured,
+  diskTotalBytes: measured,
+  peakDiskShare: measured,
+  replicas: measured,
+  leaders: measured,
+});
+
+const forecast = z.object({
+  resource,
+  broker: z.int(),
+  outlook: z.enum(OUTLOOKS),
+  daysLeft: measured.describe('From `asOf`. Null without a date; `outlook` says why.'),
+  earliestDays: measured,
+  latestDays: measured,
+  current: z.number(),
+  limit: measured,
+});
+
+const load = z.object({
+  clientBytesIn: measured,
+  'bytes-in': measured,
+  'bytes-out': measured,
+  handlers: measured,
+  'network-threads': measured,
+  cpu: measured,
+});
+
+const loss = z.object({
+  rack: z.string().nullable(),
+  lost: z.array(z.int()),
+  outcome: z.enum(OUTCOMES),
+  offline: affected,
+  underMinIsr: affected,
+  heirs: z
+    .array(z.object({ id: z.int(), leadersGained: z.int(), before: load, after: load }))
+    .describe('The brokers that take over leadership.'),
+  unknown: z.string().nullable().describe('What could not be checked.'),
+});
+
+export const reviewReply = z.object({
+  summary: z.string(),
+  week: range,
+  asOf: isoTime,
+  zone: z.string(),
+  simulated: z.boolean(),
+  actions: z.array(
+    z.object({
+      kind: z.enum(ACTION_KINDS),
+      severity,
+      subject,
+      summary: z.string(),
+      evidence: z.array(evidence),
+      advice: z.array(advice),
+    }),
+  ),
+  blindSpots: z.array(z.string()),
+  brokers: z.array(
+    z.object({ id: z.int(), rack: z.string().nullable(), ...peaks.shape, lastWeek: peaks }),
+  ),
+  forecasts: z.array(forecast),
+  peak: z.object({ range, clientBytesPerSec: z.number() }).nullable(),
+  losses: z.array(loss),
+  sizes: z.array(
+    z.object({
+      growthPercent: z.number(),
+      brokers: z.int(),
+      limitedBy: z.enum([...RESOURCES, 'copies']),
+    }),
+  ),
+  pressedClients: z.array(
+    z.object({
+      ...client,
+      throttledSeconds: z.number(),
+      peakUsage: measured,
+      quota: measured,
+      proposal: z.object({ value: z.number(), reason: z.string() }).nullable(),
+      expected: z.boolean(),
+    }),
+  ),
+  growing: z
+    .object({
+      clients: z.array(z.object({ ...client, ...growth })).nullable(),
+      topics: z.array(z.object({ topic: z.string(), ...growth })).nullable(),
+    })
+    .nullable(),
+  incidents: z.array(
+    z.object({
+      id: z.string(),
+      kind: findingKind,
+      severity,
+      subject,
+      summary: z.string(),
+      openedAt: isoTime,
+      closedAt: isoTime.nullable(),
+    }),
+  ),
+  replication: z.object({
+    watchedMs: z.number(),
+    underReplicatedMs: measured,
+    underMinIsrMs: measured,
+  }),
+  heatMaps: z.array(
+    z.object({
+      title: z.string(),
+      cells: z.array(z.array(measured)).describe('By weekday from Monday, then by hour in `zone`.'),
+    }),
+  ),
+});

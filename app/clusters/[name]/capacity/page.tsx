@@ -1,0 +1,154 @@
+import { Download } from 'lucide-react';
+import Form from 'next/form';
+import { clusterPage } from '@/app/_components/cluster-page';
+import { EmptyState } from '@/app/_components/empty-state';
+import { Notice } from '@/app/_components/notice';
+import { PageHeader, Section } from '@/app/_components/section';
+import { loadPreferences } from '@/app/_data/preferences';
+import { clusterLinks } from '@/app/_lib/links';
+import { zoneInUse } from '@/app/_lib/preferences';
+import type { Query } from '@/app/_lib/search-params';
+import { formatWeek } from '@/lib/analysis/capacity/calendar';
+import { isEmpty, type Review } from '@/lib/analysis/capacity/review';
+import { MOST_GROWTH_PERCENT, parseGrowthPercent } from '@/lib/analysis/capacity/sizing';
+import { SIMULATED_NOTE } from '@/lib/analysis/capacity/wording';
+import { loadReview } from '@/lib/review/load-review';
+import { forecastTable, notableForecasts, peakTable } from '@/lib/review/tables/broker-tables';
+import { incidentTable } from '@/lib/review/tables/incident-table';
+import { lossTable, sizeTable } from '@/lib/review/tables/loss-tables';
+import * as traffic from '@/lib/review/tables/traffic-tables';
+import { ActionList } from './action-list';
+import { HeatGrid } from './heat-grid';
+import './print.css';
+import { ReviewSection } from './review-section';
+import { TrendChart } from './trend-chart';
+import { WeekControls } from './week-controls';
+
+export const metadata = { title: 'Capacity' };
+
+const MOST_CHARTS = 12;
+
+/** Each resource gets a chart before any gets a second. */
+function chartedForecasts(review: Review) {
+  const all = notableForecasts(review).filter(({ trend }) => trend);
+  const first = all.filter(
+    (each) => each === all.find(({ resource }) => resource === each.resource),
+  );
+  const shown = new Set([...new Set([...first, ...all])].slice(0, MOST_CHARTS));
+  return all.filter((each) => shown.has(each));
+}
+
+const GrowthForm = ({ query }: { query: Query }) => (
+  <Form action="" scroll={false} className="flex items-center gap-2 text-[13px]">
+    {query.to && <input type="hidden" name="to" value={query.to} />}
+    <label htmlFor="growth-percent">Another growth, in %</label>
+    <input
+      id="growth-percent"
+      name="growth"
+      type="number"
+      min={0}
+      max={MOST_GROWTH_PERCENT}
+      step="any"
+      defaultValue={query.growth}
+      className="field w-20"
+    />
+    <button className="button">Size it</button>
+  </Form>
+);
+
+export default clusterPage(async ({ store, cluster, range: { to }, now, query }) => {
+  const zone = zoneInUse(await loadPreferences());
+  const growth = query.growth ? parseGrowthPercent(query.growth) : undefined;
+  const review = await loadReview(store, cluster, { to, zone, growth });
+  const { week, summary, actions, blindSpots } = review;
+  const links = clusterLinks(cluster.name, week);
+  const view = { links, query };
+  const download = (format: string, label: string) => (
+    <a
+      href={links.api('/capacity', { from: null, zone, growth, format })}
+      download
+      className="button"
+    >
+      <Download aria-hidden className="size-3.5" />
+      {label}
+    </a>
+  );
+
+  const heading = (
+    <>
+      <PageHeader
+        title={`Capacity review of ${cluster.name}`}
+        hint={formatWeek(week, zone)}
+        actions={
+          <>
+            <WeekControls to={to} now={now} writtenIn={zone} />
+            {download('markdown', 'Markdown')}
+            {download('csv', 'CSV')}
+          </>
+        }
+      />
+      {review.simulated && <Notice title="Simulated.">{SIMULATED_NOTE}</Notice>}
+    </>
+  );
+  if (isEmpty(review)) {
+    return (
+      <>
+        {heading}
+        <EmptyState title="Nothing to review">
+          <p data-answer>{summary} Choose another week.</p>
+        </EmptyState>
+      </>
+    );
+  }
+  return (
+    <div className="review space-y-6">
+      <div className="space-y-3">
+        {heading}
+        <p data-answer className="card px-4 py-3 text-base leading-relaxed wrap-anywhere">
+          {summary}
+        </p>
+      </div>
+      {actions.length > 0 && (
+        <Section id="actions" title="What needs doing" hint="Most urgent first.">
+          <ActionList actions={actions} links={links} />
+        </Section>
+      )}
+      <ReviewSection table={peakTable(review)} view={view} />
+      <Section id="heat" title="By hour and weekday" hint={`Times are in ${zone}.`}>
+        <div className="chart-grid">
+          {review.heatMaps.map((map) => (
+            <HeatGrid key={map.title} map={map} />
+          ))}
+        </div>
+      </Section>
+      <ReviewSection table={forecastTable(review)} view={view}>
+        <div className="chart-grid empty:hidden 2xl:grid-cols-3">
+          {chartedForecasts(review).map((forecast) => (
+            <TrendChart
+              key={forecast.resource + forecast.broker}
+              forecast={forecast}
+              asOf={review.asOf}
+            />
+          ))}
+        </div>
+      </ReviewSection>
+      <ReviewSection table={lossTable(review)} view={view} />
+      <ReviewSection table={sizeTable(review)} view={view} actions={<GrowthForm query={query} />} />
+      <ReviewSection table={traffic.quotaTable(review)} view={view} />
+      <div className="chart-grid gap-y-6">
+        <ReviewSection table={traffic.growingClientTable(review)} view={view} />
+        <ReviewSection table={traffic.growingTopicTable(review)} view={view} />
+      </div>
+      <ReviewSection table={incidentTable(review)} view={view} />
+      {blindSpots.length > 0 && (
+        <Section id="not-checked" title="Not checked">
+          <ul className="card list-disc space-y-1 py-3 pr-4 pl-8 text-[13px]">
+            {blindSpots.map((text) => (
+              <li key={text}>{text}</li>
+            ))}
+          </ul>
+        </Section>
+      )}
+    </div>
+  );
+});

@@ -1,0 +1,75 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/app/_components/badge';
+import { Measured } from '@/app/_components/figures';
+import { Link } from '@/app/_components/link';
+import { Name, SubjectLinks } from '@/app/_components/names';
+import { Section } from '@/app/_components/section';
+import { DataTable, type Column } from '@/app/_components/table/data-table';
+import type { ClusterLinks } from '@/app/_lib/links';
+import type { Query } from '@/app/_lib/search-params';
+import type { Cell, ReviewTable } from '@/lib/review/tables/table';
+
+/** Paper cannot turn a table's pages, so all but the very longest have one. */
+const ROWS_ON_A_PAGE = 100;
+
+function contentOf({ text, value, subject, incidentId, tone }: Cell, links: ClusterLinks) {
+  if (subject) return <SubjectLinks links={links} subject={subject} />;
+  if (incidentId) {
+    return (
+      <Link href={links.incident(incidentId)} className="link whitespace-nowrap">
+        {text}
+      </Link>
+    );
+  }
+  if (tone) return <Badge tone={tone}>{text}</Badge>;
+  return value === undefined ? <Name>{text}</Name> : <Measured value={value} format={() => text} />;
+}
+
+function columnsOf({ headers, rows }: ReviewTable, links: ClusterLinks): Column<Cell[]>[] {
+  return headers.map((label, index) => {
+    const isFigure = rows[0]?.[index]?.value !== undefined;
+    return {
+      key: String(index),
+      label,
+      value: (row) => (isFigure ? row[index]?.value : row[index]?.text),
+      format: isFigure ? String : undefined,
+      cell: ({ [index]: cell }) =>
+        cell && (
+          <>
+            {contentOf(cell, links)}
+            {cell.note && (
+              <span className={`text-muted block text-xs ${isFigure ? 'whitespace-nowrap' : ''}`}>
+                <Name>{cell.note}</Name>
+              </span>
+            )}
+          </>
+        ),
+    };
+  });
+}
+
+interface ReviewSectionProps {
+  table: ReviewTable;
+  view: { links: ClusterLinks; query: Query };
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function ReviewSection({ table, view, actions, children }: ReviewSectionProps) {
+  const { id, title, lead, noun, rows } = table;
+  return (
+    <Section id={id} title={title} hint={lead} actions={actions}>
+      {rows.length > 0 && (
+        <DataTable
+          id={id}
+          noun={noun}
+          rows={rows}
+          columns={columnsOf(table, view.links)}
+          query={view.query}
+          pageSize={id === 'peaks' ? rows.length : ROWS_ON_A_PAGE}
+        />
+      )}
+      {children}
+    </Section>
+  );
+}
