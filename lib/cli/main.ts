@@ -16,6 +16,8 @@ async function run(invocation: Invocation): Promise<number> {
       return (await import('./commands/doctor')).doctor(invocation.config);
     case 'triage':
       return (await import('./commands/triage')).triage(invocation.request);
+    case 'review':
+      return (await import('./commands/review')).review(invocation.request);
     case 'alerts test':
       return (await import('./commands/alerts-test')).alertsTest(
         invocation.config,

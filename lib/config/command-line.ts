@@ -5,6 +5,7 @@ import { addBackupCommands, type BackupRequest } from './backup-commands';
 import type { Environment } from './file/interpolate';
 import { type FlagKey, FLAGS, type FlagValues } from './flags';
 import { type Config, loadConfig, type SecretSection } from './load-config';
+import { reviewCommand, type ReviewRequest } from './review-request';
 import { type TriageFlags, type TriageRequest, triageRequest } from './triage-request';
 
 const CLUSTER_FLAGS: FlagKey[] = ['bootstrap', 'metrics', 'name', 'interval'];
@@ -37,6 +38,7 @@ export type Invocation =
   | { command: keyof typeof COMMANDS; config: Config }
   | { command: 'triage'; request: TriageRequest }
   | { command: 'alerts test'; config: Config; route: string | undefined }
+  | { command: 'review'; request: ReviewRequest }
   | BackupRequest
   | { command: 'help'; text: string };
 
@@ -75,6 +77,7 @@ export function defineProgram(env: Environment, invoke: (invocation: Invocation)
     .action((values: TriageFlags) =>
       invoke({ command: 'triage', request: triageRequest(values, env) }),
     );
+  program.addCommand(reviewCommand(env, (request) => invoke({ command: 'review', request })));
   const alertsTest = program
     .command('alerts')
     .description('Try the alert routes')
