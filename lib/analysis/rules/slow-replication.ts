@@ -130,8 +130,11 @@ export const slowReplication: Rule = (context) => {
   });
   if (waits.length === 0) return { conditions: [], made, blindSpots };
 
+  // A stall is the graver trouble, and shorter waits elsewhere would only blur who is behind it.
+  const stall = waits.some(({ stalled }) => stalled);
+  const counts = (wait: Wait | null) => isLong(wait) && (wait.stalled || !stall);
   const waitsLately = (leader: BrokerView) =>
-    leader.recent.slice(-2).some((sample) => isLong(waitOf(sample, leader, context)));
+    leader.recent.slice(-2).some((sample) => counts(waitOf(sample, leader, context)));
   const suspects = suspectFollowers(context.brokers.filter(waitsLately), context);
-  return { conditions: [describe(waits, suspects, context)], made, blindSpots };
+  return { conditions: [describe(waits.filter(counts), suspects, context)], made, blindSpots };
 };
