@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseProposal, type ProposalFields } from '@/lib/analysis/quotas/proposal';
 import { MIB, PRODUCE } from '@/lib/analysis/quotas/testing/quota-builders';
-import { MINUTE_MS } from '@/lib/model/time-range';
+import { DAY_MS, MINUTE_MS } from '@/lib/model/time-range';
 import { batch, client, node, T0 } from '@/lib/store/testing/batches';
 import { describeOnBothDatabases, newCluster } from '@/lib/store/testing/both-databases';
 import { loadQuotaFacts, requireQuotaFacts } from './quota-facts';
@@ -54,6 +54,13 @@ describeOnBothDatabases('what-if over stored usage', (database) => {
     const recommended = await ask({ client: 'spiky' });
     expect(recommended.summary).toBe('At 15 MiB/s, no one would have been throttled.');
     expect((await ask({ client: 'nobody', limit: '1' })).summary).toMatch(/^Cannot tell/);
+  });
+
+  test('a month with minutes of usage is replayed in fine steps', async () => {
+    const scope = { ...(await recorded(true)), range: { ...range, from: T0 - 30 * DAY_MS } };
+    const proposal = parseProposal({ client: 'spiky', limit: '4 MiB' });
+    const { summary } = await loadWhatIf(scope, await requireQuotaFacts(scope), proposal);
+    expect(summary).toContain('for about 2 min 10 s');
   });
 
   test('quotas that were never read are not an empty list', async () => {

@@ -49,8 +49,25 @@ export async function loadWhatIf(view: ClusterScope, facts: QuotaFacts, proposal
 
 export type WhatIf = Awaited<ReturnType<typeof loadWhatIf>>;
 
-async function replayClients(
+/** A replay takes a step as measured throughout, so a range that is mostly empty is cut to its usage. */
+async function loadUsage(
   { store, cluster, range }: ClusterScope,
+  allowances: Allowance[],
+  points: number,
+) {
+  const options = { series: allowances.flatMap(({ members }) => members), points };
+  const whole = await store.clientSeries(cluster.id, range, options);
+  const used = whole.times.filter((_, step) =>
+    whole.lines.some(({ usage }) => usage[step] != null),
+  );
+  const from = Math.max(range.from, used[0] ?? range.from);
+  const to = Math.min(range.to, (used.at(-1) ?? range.to) + whole.stepMs);
+  const isMostlyEmpty = to > from && to - from < (range.to - range.from) / 2;
+  return isMostlyEmpty ? store.clientSeries(cluster.id, { from, to }, options) : whole;
+}
+
+async function replayClients(
+  scope: ClusterScope,
   facts: QuotaFacts,
   { entity, key, value: given }: Proposal,
   quotaType: QuotaType,
@@ -74,10 +91,7 @@ async function replayClients(
   const { chosen, lines } = chooseToReplay(allowances, value);
   const history =
     chosen.length > 0
-      ? await store.clientSeries(cluster.id, range, {
-          series: chosen.flatMap(({ members }) => members),
-          points: Math.min(MOST_POINTS, Math.floor(MOST_VALUES / lines)),
-        })
+      ? await loadUsage(scope, chosen, Math.min(MOST_POINTS, Math.floor(MOST_VALUES / lines)))
       : null;
   const results = allowances.map((allowance) => {
     const { label, assumption, peakUsage, members, brokers } = allowance;

@@ -1,11 +1,13 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { pasteFixes, ruleFiles } from '@/e2e/dialects/rule-files';
+import { throttleProducer } from '@/e2e/lab/faults/throttling';
 import { startLab, type Lab } from '@/e2e/lab/lab';
 import { runDoctor } from '@/lib/doctor/run-doctor';
 import { CLIENTS_FEATURE } from '@/lib/model/setup-report';
 import { setupSteps } from '@/lib/model/setup-steps';
-import { gapsOf, settingsFor } from '../support/reading';
+import { gapsOf, settingsFor, whilePolling } from '../support/reading';
 
+const RULE_FILES = ruleFiles();
 const GAPS: Record<string, string[]> = {
   'example-kraft': [CLIENTS_FEATURE],
   strimzi: [CLIENTS_FEATURE],
@@ -27,7 +29,7 @@ async function doctorOn(rules: string) {
   return runDoctor(settingsFor(lab));
 }
 
-test.each([...ruleFiles()])(
+test.each([...RULE_FILES])(
   'the doctor passes the %s rules, as they are or with what it prints',
   async (dialect, rules) => {
     const report = await doctorOn(rules);
@@ -35,5 +37,20 @@ test.each([...ruleFiles()])(
     expect(gapsOf(report)).toEqual(GAPS[dialect] ?? []);
     const steps = setupSteps(report).filter(({ required }) => required);
     if (steps.length > 0) expect(gapsOf(await doctorOn(pasteFixes(rules, steps)))).toEqual([]);
+  },
+);
+
+test.each([...RULE_FILES].filter(([dialect]) => dialect in GAPS))(
+  'under the %s rules, a throttled client is noticed without its name',
+  async (_, rules) => {
+    await doctorOn(rules);
+    const fault = await throttleProducer(lab, { strength: 'strong' });
+    await whilePolling({ ...settingsFor(lab), intervalMs: 3000 }, async (nextPoll) => {
+      const finding = await nextPoll('unnamed throttling', ({ judgement }) =>
+        judgement.findings.find(({ kind }) => kind === 'client-throttled'),
+      );
+      expect(finding.subject).toEqual({ broker: 1 });
+      expect(finding.summary).toContain('does not name');
+    }).finally(() => fault.stop());
   },
 );

@@ -47,7 +47,7 @@ function addByBroker(members: ClientSummary[]): Allowance['brokers'] {
 
 function labelOf({ entity }: Quota, tags: ClientIdentity): string {
   if (entity.user === undefined || tags.user) return describeIdentity(tags);
-  return tags.clientId ? `client “${tags.clientId}”` : 'all clients of unknown users, together';
+  return tags.clientId ? `client “${tags.clientId}”` : 'the clients whose user is unknown';
 }
 
 /** Regroups stored series as the broker would count them under this rule, busiest first. */

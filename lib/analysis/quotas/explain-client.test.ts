@@ -38,6 +38,24 @@ describe('a client’s quotas', () => {
   const seen = [summary({ user: 'ann' }, [2 * MIB]), summary({ clientId: 'app' }, [5 * MIB], 30)];
   const known = { quotas, seen, bootstrap: 'kafka:9092' };
 
+  test('no limit is lowered while another one throttles the client', () => {
+    const [, , request] = explainClient(
+      { user: null, clientId: 'app' },
+      {
+        quotas: [
+          quota({ clientId: 'app' }, MIB),
+          quota({ clientId: null }, 400, 'request_percentage'),
+        ],
+        seen: [
+          summary({ clientId: 'app' }, [MIB], 30),
+          summary({ clientId: 'app', quotaType: 'request' }, [3]),
+        ],
+        bootstrap: null,
+      },
+    );
+    expect(request).toMatchObject({ recommendation: { value: 400 }, proposal: null });
+  });
+
   test('under a user quota, the answer is about the whole user and says so', () => {
     const [produce, fetch] = explainClient({ user: 'ann', clientId: 'app' }, known);
     expect(produce).toMatchObject({

@@ -46,7 +46,7 @@ interface Known {
  */
 export function explainClient(client: ClientIdentity, known: Known, asTags = false): ClientQuota[] {
   const { quotas, presentQuotas = quotas } = known;
-  return QUOTA_TYPES.map((quotaType) => {
+  const kinds = QUOTA_TYPES.map((quotaType): ClientQuota => {
     const key = QUOTA_KEYS[quotaType];
     const seriesUnder = (tags: ClientIdentity | null) =>
       known.seen.find(
@@ -86,6 +86,21 @@ export function explainClient(client: ClientIdentity, known: Known, asTags = fal
       proposal: rule ? { rule, ...planQuotaEdit(rule, { ...known, quotas: presentQuotas }) } : null,
     };
   });
+  return kinds.some(({ use }) => use?.throttledSeconds) ? kinds.map(withoutLowering) : kinds;
+}
+
+/** While one quota holds a client back, its usage under the others is less than it would be. */
+function withoutLowering(kind: ClientQuota): ClientQuota {
+  const { winner, recommendation } = kind;
+  if (!winner || recommendation?.basis !== 'peak' || recommendation.value >= winner.value)
+    return kind;
+  const reason =
+    'Keep this limit for now: another quota throttled the client, so it may need more than was recorded.';
+  return {
+    ...kind,
+    recommendation: { value: winner.value, basis: 'peak', reason },
+    proposal: null,
+  };
 }
 
 function resolveSeries(quotas: Quota[], series: ClientSummary): Resolution {

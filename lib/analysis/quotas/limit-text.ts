@@ -56,6 +56,8 @@ export function parseAmount(name: string, key: string, text: string): number {
         : `is not a positive number, as ${key} needs. Write it like 25.`,
     );
   }
+  if (/^[KMGT]b$/.test(unit))
+    throw refuse(`could mean bits. Quotas count bytes: write ${unit.toUpperCase()}.`);
   const exact = Number(digits.replaceAll(',', '')) * size;
   const value = countsBytes(key) ? Math.round(exact) : exact;
   const most = key === IP_QUOTA_KEY ? 2 ** 31 - 1 : Number.MAX_SAFE_INTEGER;

@@ -15,6 +15,7 @@ test.each([
 
 test.each([
   [{ client: 'a', limit: '5 Mbit/s' }, /not a number of bytes/],
+  [{ client: 'a', limit: '5 Mb/s' }, /could mean bits/],
   [{ client: 'a', limit: '2,5 MB' }, /not a number of bytes/],
   [{ client: 'a', limit: '-1' }, /not a number of bytes/],
   [{ client: 'a', limit: '0' }, /more than zero/],

@@ -13,7 +13,7 @@ const adviceWith = (settings: object) =>
   });
 
 test('a client under a default gets a rule of its own, and is told what that overrides', () => {
-  const [scope, raise, ...clientSide] = adviceWith({});
+  const [raise, scope, ...clientSide] = adviceWith({});
   expect(scope?.text).toMatch(/5 MiB\/s on each broker, so 10 MiB\/s over 2 brokers/);
   expect(raise?.text).toMatch(/every client of user “ann”.*overrides.*client “app”/);
   expect(raise?.command).toMatch(/--entity-name ann --add-config producer_byte_rate=10485760$/);

@@ -41,7 +41,7 @@ export function throttleAdvice({ series, quota, cluster }: Throttled): Advice[] 
   const clientSide = CLIENT_SIDE_ADVICE[series.quotaType].map((text) => ({ text }));
   if (plugin) return [{ text: plugin }, ...clientSide];
   if (!quota) return clientSide;
-  return [{ text: scope(quota, cluster) }, doubling(series, quota, cluster), ...clientSide];
+  return [doubling(series, quota, cluster), { text: scope(quota, cluster) }, ...clientSide];
 }
 
 function scope(quota: Quota, { brokers }: ClusterState): string {

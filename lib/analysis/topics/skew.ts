@@ -73,5 +73,5 @@ export function describeSkew(skew: Skew, tense: 'present' | 'past' = 'present'):
 export const SKEW_ADVICE = [
   'The key is too coarse, or a few keys are hot. Use a key with more values, or none where order does not matter.',
   'A hot key can be salted, by adding one of a few suffixes to it. Its records then lose their order across the suffixes.',
-  'More partitions will not even this out: one key still goes to one partition, and most keys move.',
+  'More partitions will not even this out: one key still goes to one partition, and at least half of the keys move.',
 ];

@@ -15,6 +15,8 @@ import { TOPIC_SOURCES as SOURCES } from '../topics/topic-sources';
 import { CAUSE_COLUMN, CAUSES, LAG_COLUMNS } from './lag-columns';
 
 const TOPICS_IN_FULL = 5;
+const POLLS_PER_ROUND = 6;
+const MOST_POINTS = 360;
 const PROTOCOLS = { classic: 'Classic protocol', consumer: 'KIP-848 protocol' };
 
 const partitionColumns = (links: ClusterLinks): Column<PartitionLag>[] => [
@@ -55,7 +57,10 @@ async function topicSection(
   lag: GroupOnTopic,
 ) {
   const { groupId, topic, cause, partitions, measuredAt } = lag;
-  const { lines, ...axis } = await store.groupLagSeries(cluster.id, range, { groupId, topic });
+  // A step without a round of offsets would be drawn as a gap.
+  const rounds = (range.to - range.from) / (POLLS_PER_ROUND * (cluster.intervalMs ?? 1));
+  const options = { groupId, topic, points: Math.min(MOST_POINTS, Math.floor(rounds)) };
+  const { lines, ...axis } = await store.groupLagSeries(cluster.id, range, options);
   const { label, tone } = CAUSES[cause.kind];
   return (
     <Section

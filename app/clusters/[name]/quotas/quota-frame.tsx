@@ -87,7 +87,7 @@ export function TextField({
   placeholder?: string;
 }) {
   return (
-    <label className="flex w-full flex-col gap-1 sm:w-44">
+    <label className="flex w-full flex-col gap-1 sm:w-40">
       <span className="eyebrow">{label}</span>
       <input
         className="field"

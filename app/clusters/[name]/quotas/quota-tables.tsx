@@ -96,7 +96,7 @@ export function QuotaTable({
               </span>
               <Hint>
                 {keyTitle(key)}
-                {rank && ` · level ${rank}`}
+                {rank && ` · level\u00a0${rank}`}
               </Hint>
             </>
           ),
