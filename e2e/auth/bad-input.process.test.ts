@@ -90,6 +90,10 @@ test.each(['/clusters/default', '/api/v1/clusters/default/triage'])(
   },
 );
 
+test('a method that a route lacks is named', async () => {
+  expect(await refusalOf('/api/v1/clusters', { method: 'PUT' })).toMatch(/^405 .*not take PUT/);
+});
+
 test('none of it is logged as a failure', () => {
   expect(server.stderr).toBe('');
   expect(server.stdout).not.toContain('"level":"error"');

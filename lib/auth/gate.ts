@@ -4,7 +4,7 @@ import type { Logger } from '@/lib/model/logger';
 import { returnPath, SIGN_IN_PATHS, type WebAccess } from '@/lib/model/web-access';
 import type { SessionRecords } from '@/lib/store/session-records';
 import { checkedAddress } from './malformed';
-import { isForScripts, redirect, reject, Rejection } from './replies';
+import { explainWrongMethod, isForScripts, redirect, reject, Rejection } from './replies';
 import { securityHeaders } from './security-headers';
 import { openSignIn, signInPage } from './sign-in';
 import { onlyReads, originOf, refuseCrossSiteWrite, refuseForeignHost, type Site } from './site';
@@ -73,6 +73,7 @@ export async function openGate(site: Site, { records, logger, development }: Gat
         if (!(error instanceof Rejection)) throw error;
         return reject(request, response, error);
       }
+      if (isForScripts(request.url ?? '')) explainWrongMethod(request, response);
       await pageReply.run(isPageLoad(request) ? response : undefined, pages, request, response);
     };
 

@@ -28,6 +28,16 @@ export function reject(request: IncomingMessage, response: ServerResponse, why: 
   response.writeHead(why.status, { ...why.headers, 'content-type': type }).end(body);
 }
 
+/** Next answers a method that a route lacks with an empty 405, where the API promises a cause. */
+export function explainWrongMethod({ method }: IncomingMessage, response: ServerResponse): void {
+  const end = response.end.bind(response);
+  response.end = ((...args: Parameters<typeof end>) => {
+    if (response.statusCode !== 405 || response.headersSent) return end(...args);
+    response.setHeader('content-type', 'application/json');
+    return end(new Rejection(405, 'wrong-method', `This route does not take ${method}.`).json);
+  }) as typeof end;
+}
+
 export function redirect(response: ServerResponse, location: string): void {
   response.writeHead(303, { location }).end();
 }

@@ -3,7 +3,7 @@ import { statusOf } from '@/app/_data/page-status';
 import { isDatabaseDown } from '@/app/_data/store';
 import { messageOf } from '@/lib/model/error-text';
 import { InputError } from '@/lib/model/input-error';
-import { isCutOff } from '@/lib/store/sql-state';
+import { isCutOff, isDiskFull } from '@/lib/store/sql-state';
 
 export const errorReply = (status: number, code: string, message: string): Response =>
   Response.json({ error: { code, message } }, { status });
@@ -12,6 +12,7 @@ export async function replyToFailure(error: unknown): Promise<Response> {
   unstable_rethrow(error);
   if (error instanceof InputError) return errorReply(statusOf(error), error.code, error.message);
   if (isCutOff(error)) return errorReply(503, 'query-cut-off', messageOf(error));
+  if (isDiskFull(error)) return errorReply(503, 'disk-full', 'The database’s disk is full.');
   if (await isDatabaseDown()) {
     return errorReply(
       503,
