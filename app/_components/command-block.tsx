@@ -1,5 +1,17 @@
 import { CopyButton } from './copy-button';
 
+/** A browser would break a line between the hyphens of `--alter`. */
+const withWholeFlags = (command: string) =>
+  command.split(/(?<=\s)(--[a-z-]{1,30})/).map((part, index) =>
+    index % 2 ? (
+      <span key={index} className="whitespace-nowrap">
+        {part}
+      </span>
+    ) : (
+      part
+    ),
+  );
+
 /** Text to copy: a command, a piece of config or, with `prose`, a message. */
 export function CommandBlock({
   text,
@@ -11,16 +23,16 @@ export function CommandBlock({
   prose?: boolean;
 }) {
   return (
-    <figure className="bg-sunken text-ink flex min-w-0 items-start gap-3 rounded-md py-1.5 pr-1.5 pl-3 text-left">
-      <div className="min-w-0 flex-1 py-0.5">
-        {label && <p className="eyebrow">{label}</p>}
-        <pre
-          className={`leading-5 wrap-anywhere whitespace-pre-wrap ${prose ? 'font-sans text-[13px]' : 'text-xs'}`}
-        >
-          {text}
-        </pre>
-      </div>
-      <CopyButton />
+    <figure className="bg-sunken text-ink min-w-0 rounded-md py-2 pr-2 pl-3 text-left">
+      <span className="float-right -mt-0.5 -mr-0.5 -mb-1 ml-3">
+        <CopyButton />
+      </span>
+      {label && <p className="eyebrow leading-5">{label}</p>}
+      <pre
+        className={`min-h-5 leading-5 wrap-anywhere whitespace-pre-wrap ${prose ? 'font-sans text-[13px]' : 'text-xs'}`}
+      >
+        {prose ? text : withWholeFlags(text)}
+      </pre>
     </figure>
   );
 }

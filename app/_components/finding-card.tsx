@@ -1,46 +1,30 @@
 import { runbookLink, type ClusterLinks } from '@/app/_lib/links';
-import { isAdvisory, type Advice, type Evidence, type Finding } from '@/lib/model/finding';
+import { isAdvisory, type Advice, type Finding } from '@/lib/model/finding';
 import { FINDING_TITLES } from '@/lib/model/finding-titles';
 import type { ReportedFinding } from '@/lib/model/triage';
 import { formatDuration } from '@/lib/model/units';
 import { Badge, SeverityBadge } from './badge';
 import { CommandBlock } from './command-block';
+import { EvidenceList } from './evidence-list';
 import { Link } from './link';
 import { SubjectLinks } from './names';
 import { Prose } from './prose';
-import { SourceNote } from './source-note';
 import { Time } from './time';
 
-function EvidenceList({ evidence, links }: { evidence: Evidence[]; links: ClusterLinks }) {
+export function AdviceList({
+  advice,
+  links,
+  start,
+}: {
+  advice: Advice[];
+  links?: ClusterLinks;
+  start?: number;
+}) {
   return (
-    <dl className="divide-y text-[13px]">
-      {evidence.map(({ label, observed, threshold, source }, index) => (
-        <div key={index} className="grid grid-cols-[2fr_3fr_1.5rem] gap-x-3 py-1">
-          <dt className="text-muted py-0.5 wrap-anywhere">
-            <Prose links={links}>{label}</Prose>
-          </dt>
-          <dd className="py-0.5 wrap-anywhere">
-            <span className="mr-2 font-medium">
-              <Prose links={links}>{observed}</Prose>
-            </span>{' '}
-            {threshold && (
-              <span className="text-muted inline-block text-xs">Threshold: {threshold}</span>
-            )}
-          </dd>
-          {source && (
-            <dd>
-              <SourceNote source={source} />
-            </dd>
-          )}
-        </div>
-      ))}
-    </dl>
-  );
-}
-
-export function AdviceList({ advice, links }: { advice: Advice[]; links?: ClusterLinks }) {
-  return (
-    <ol className="marker:text-muted list-decimal space-y-2 pl-5 text-[13px] leading-5">
+    <ol
+      start={start}
+      className="marker:text-muted list-decimal space-y-2 pl-5 text-[13px] leading-5"
+    >
       {advice.map(({ text, command, undo }, index) => (
         <li key={index} className="space-y-1.5 wrap-anywhere">
           <p>{links ? <Prose links={links}>{text}</Prose> : text}</p>
@@ -56,6 +40,30 @@ export function AdviceList({ advice, links }: { advice: Advice[]; links?: Cluste
         </li>
       ))}
     </ol>
+  );
+}
+
+const SHORT_ADVICE = 3;
+
+/** Long advice shows its first point and its first command; the rest waits behind a click. */
+function FirstAdvice({ advice, links }: { advice: Advice[]; links: ClusterLinks }) {
+  if (advice.length <= SHORT_ADVICE) return <AdviceList advice={advice} links={links} />;
+  const second = Math.max(
+    advice.findIndex(({ command }) => command),
+    1,
+  );
+  const first = advice.filter((_, index) => index === 0 || index === second);
+  const rest = advice.filter((point) => !first.includes(point));
+  return (
+    <>
+      <AdviceList advice={first} links={links} />
+      <details>
+        <summary className="text-muted hover:text-ink mb-1.5 w-fit text-xs font-medium">
+          {rest.length} more points
+        </summary>
+        <AdviceList advice={rest} links={links} start={first.length + 1} />
+      </details>
+    </>
   );
 }
 
@@ -88,7 +96,7 @@ export function FindingCard({ finding, links, folded = false }: FindingCardProps
       </div>
       <div className="space-y-2">
         <h4 className="eyebrow">What to do</h4>
-        <AdviceList advice={advice} links={links} />
+        <FirstAdvice advice={advice} links={links} />
       </div>
     </div>
   );

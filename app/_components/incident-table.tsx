@@ -26,7 +26,7 @@ export function IncidentTable({ view: { links, query }, incidents, ...table }: I
       label: 'Incident',
       value: ({ kind, summary }) => `${FINDING_TITLES[kind]} ${summary}`,
       cell: ({ id, kind, summary, closedAt }) => (
-        <div className="min-w-56">
+        <div className="min-w-48">
           <Link href={links.incident(id)} className="link mr-2 font-medium">
             {FINDING_TITLES[kind]}
           </Link>
@@ -38,16 +38,16 @@ export function IncidentTable({ view: { links, query }, incidents, ...table }: I
       ),
     },
     {
-      key: 'severity',
-      label: 'Severity',
-      value: ({ severity }) => -SEVERITIES.indexOf(severity),
-      cell: ({ severity }) => <SeverityBadge severity={severity} />,
-    },
-    {
       key: 'openedAt',
       label: 'Opened',
       value: ({ openedAt }) => openedAt,
       cell: ({ openedAt }) => <Time at={openedAt} />,
+    },
+    {
+      key: 'severity',
+      label: 'Severity',
+      value: ({ severity }) => -SEVERITIES.indexOf(severity),
+      cell: ({ severity }) => <SeverityBadge severity={severity} />,
     },
     { key: 'lasted', label: 'Lasted', value: lastedMs, format: formatDuration },
   ];

@@ -1,13 +1,14 @@
 import { linkToName, type ClusterLinks } from '@/app/_lib/links';
 import { splitMentions } from '@/app/_lib/mentions';
 import { Link } from './link';
+import { Name } from './names';
 
 /** A sentence of the diagnosis, with each name in it a quiet link. */
 export function Prose({ links, children }: { links: ClusterLinks; children: string }) {
   return splitMentions(children).map(({ text, kind }, index) =>
     kind ? (
       <Link key={index} href={linkToName(links, kind, text)} className="link-quiet">
-        <bdi>{text}</bdi>
+        <Name>{text}</Name>
       </Link>
     ) : (
       text

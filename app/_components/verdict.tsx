@@ -1,14 +1,15 @@
-import type { Verdict } from '@/lib/model/triage';
+import { headline } from '@/app/_lib/headline';
+import type { Triage, Verdict } from '@/lib/model/triage';
 import { Badge, type Tone } from './badge';
 
-export const VERDICTS: Record<Verdict, { label: string; tone: Tone }> = {
-  both: { label: 'Slow and throttled', tone: 'critical' },
-  slow: { label: 'Slow', tone: 'critical' },
-  throttled: { label: 'Throttled', tone: 'warning' },
-  unknown: { label: 'Cannot tell', tone: 'unknown' },
-  healthy: { label: 'Healthy', tone: 'good' },
+export const VERDICT_TONES: Record<Verdict, Tone> = {
+  both: 'critical',
+  slow: 'critical',
+  throttled: 'warning',
+  unknown: 'unknown',
+  healthy: 'good',
 };
 
-export const VerdictBadge = ({ verdict }: { verdict: Verdict }) => (
-  <Badge tone={VERDICTS[verdict].tone}>{VERDICTS[verdict].label}</Badge>
+export const VerdictBadge = ({ triage }: { triage: Triage }) => (
+  <Badge tone={VERDICT_TONES[triage.verdict]}>{headline(triage)}</Badge>
 );

@@ -44,7 +44,7 @@ async function overview(query: Query) {
           <li
             key={cluster.id}
             data-verdict={triage.verdict}
-            className="hover:bg-sunken/60 relative grid grid-cols-1 gap-x-4 gap-y-1 px-4 py-3 md:grid-cols-[12rem_9.5rem_1fr]"
+            className="hover:bg-sunken/60 relative grid grid-cols-1 gap-x-4 gap-y-1 px-4 py-3 md:grid-cols-[12rem_11.5rem_1fr]"
           >
             <div>
               <Link
@@ -60,7 +60,7 @@ async function overview(query: Query) {
               </p>
             </div>
             <p>
-              <VerdictBadge verdict={triage.verdict} />
+              <VerdictBadge triage={triage} />
             </p>
             <p className="wrap-anywhere">
               {triage.summary}{' '}

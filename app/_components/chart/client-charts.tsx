@@ -29,7 +29,7 @@ export function ClientCharts({
       values: line[field],
     }));
   const limits: ChartLine[] = limit.some((value) => value !== null)
-    ? [{ label: 'Limit per broker', kind: 'limit', values: limit }]
+    ? [{ label: 'Limit', kind: 'limit', values: limit }]
     : [];
   const suffix = owner ? ` of ${owner}` : '';
   return (
@@ -37,7 +37,9 @@ export function ClientCharts({
       <TimeChart
         title={title + suffix}
         hint={
-          limits.length ? `against ${QUOTA_KEYS[identity.quotaType]}` : 'no limit is known to apply'
+          limits.length
+            ? `per broker, against ${QUOTA_KEYS[identity.quotaType]}`
+            : 'no limit is known to apply'
         }
         unit={unit}
         times={times}

@@ -2,12 +2,20 @@
 
 import { bucketAt, type ColoredLine } from './chart-line';
 import { useCrosshair } from './crosshair';
+import { UNIT_FORMATS, type ChartUnit } from './value-axis';
+
+const VALUE_WIDTHS: Partial<Record<ChartUnit, string>> = {
+  bytesPerSec: 'min-w-16',
+  bytes: 'min-w-14',
+  seconds: 'min-w-18',
+  share: 'min-w-9',
+};
 
 export function Swatch({ line: { kind = 'line', color } }: { line: ColoredLine }) {
   const shapes = {
     line: 'w-3 border-t-2',
     dashed: 'w-3 border-t-2 border-dotted',
-    limit: 'w-3 border-t-2 border-dashed',
+    limit: 'w-4 border-t-2 border-dashed',
     area: 'rounded-xs border-5',
     bar: 'rounded-xs border-5',
   };
@@ -24,14 +32,16 @@ interface LegendProps {
   lines: ColoredLine[];
   times: number[];
   stepMs: number;
-  format: (value: number) => string;
+  unit: ChartUnit;
   isolated: string[];
   onIsolate: (labels: string[]) => void;
 }
 
 /** Shows each line's value under the crosshair, or else its latest. Bars show their total. */
-export function Legend({ lines, times, stepMs, format, isolated, onIsolate }: LegendProps) {
+export function Legend({ lines, times, stepMs, unit, isolated, onIsolate }: LegendProps) {
   const crosshair = useCrosshair();
+  // Fixed, or the legend would wrap anew and move the page as the crosshair changes the values.
+  const valueWidth = VALUE_WIDTHS[unit] ?? 'min-w-12';
 
   function valueOf({ values, kind }: ColoredLine) {
     if (crosshair !== null) return values[bucketAt(times, stepMs, crosshair)];
@@ -48,7 +58,7 @@ export function Legend({ lines, times, stepMs, format, isolated, onIsolate }: Le
   }
 
   return (
-    <ul className="flex max-h-24 flex-wrap gap-x-1 overflow-y-auto px-2.5 pb-2 text-xs">
+    <ul className="flex max-h-24 flex-wrap overflow-y-auto gap-x-0.5 px-3 pb-2 text-xs">
       {lines.map((line) => {
         const value = valueOf(line);
         const pressed = isolated.includes(line.label);
@@ -61,12 +71,14 @@ export function Legend({ lines, times, stepMs, format, isolated, onIsolate }: Le
               onClick={(event) =>
                 choose(line.label, event.shiftKey || event.ctrlKey || event.metaKey)
               }
-              className={`hover:bg-sunken aria-pressed:bg-sunken flex h-6 max-w-full items-center gap-1.5 rounded px-1.5 -outline-offset-2 ${isolated.length > 0 && !pressed && line.kind !== 'limit' ? 'line-through' : ''}`}
+              className={`hover:bg-sunken aria-pressed:bg-sunken flex h-6 max-w-full items-center gap-1.5 rounded px-1 -outline-offset-2 ${isolated.length > 0 && !pressed && line.kind !== 'limit' ? 'line-through' : ''}`}
             >
               <Swatch line={line} />
-              <span className="text-muted truncate">{line.label}</span>
-              <span className="min-w-9 text-left font-medium whitespace-nowrap tabular-nums">
-                {value == null ? '–' : format(value)}
+              <span className="text-muted max-w-64 truncate">{line.label}</span>
+              <span
+                className={`shrink-0 text-left font-medium whitespace-nowrap tabular-nums ${valueWidth}`}
+              >
+                {value == null ? '–' : UNIT_FORMATS[unit](value)}
               </span>
             </button>
           </li>

@@ -5,6 +5,7 @@ import { SourceNote } from '../source-note';
 import { bucketAt, peakOf, withColors, type ChartLine } from './chart-line';
 import { useChartScope } from './chart-scope';
 import { Legend, Swatch } from './legend';
+import { LineEnds } from './line-ends';
 import { placeIn } from './place';
 import { Plot } from './plot';
 import { TimeAxis } from './time-axis';
@@ -92,7 +93,7 @@ export function TimeChart({
   return (
     <figure aria-label={title} className="card flex break-inside-avoid flex-col">
       <figcaption className="flex items-start justify-between gap-2 pt-2.5 pr-2.5 pl-4">
-        <span className="min-w-0 pt-0.5 text-[13px] wrap-anywhere">
+        <span className="line-clamp-3 min-w-0 flex-1 pt-0.5 text-[13px] wrap-anywhere">
           <span className="mr-2 font-semibold">{title}</span>{' '}
           {hint && <span className="text-muted text-xs">{hint}</span>}
         </span>
@@ -100,7 +101,7 @@ export function TimeChart({
       </figcaption>
       {hasData ? (
         <>
-          <div className="mt-4 mr-5 mb-1 ml-[4.5rem]">
+          <div className="mt-4 mr-7 mb-1 ml-[4.5rem]">
             <div className="relative h-36">
               {shaded && (
                 <div className="bg-warn/10 absolute inset-y-0" style={placeIn(range, shaded)} />
@@ -118,6 +119,7 @@ export function TimeChart({
                 </div>
               ))}
               <Plot times={times} lines={drawn} range={range} top={top} />
+              <LineEnds lines={drawn} top={top} />
               <TimeOverlay label={title} describe={describe} />
             </div>
             <TimeAxis />
@@ -126,7 +128,7 @@ export function TimeChart({
             lines={all}
             times={times}
             stepMs={stepMs}
-            format={format}
+            unit={unit}
             isolated={isolated}
             onIsolate={isolate}
           />

@@ -1,6 +1,7 @@
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { absoluteParams } from '@/app/_lib/range-input';
 import { changeQuery } from '@/app/_lib/search-params';
+import { UndeliveredNotice } from '@/app/clusters/[name]/alerts/undelivered-notice';
 import type { ClusterRecord } from '@/lib/model/history';
 import { DEFAULT_SPAN_MS, SECOND_MS } from '@/lib/model/time-range';
 import { formatDuration } from '@/lib/model/units';
@@ -19,11 +20,9 @@ export const isStale = ({ lastPollAt, intervalMs }: ClusterRecord, now: number):
   lastPollAt !== null &&
   now - lastPollAt > Math.max(MISSED_POLLS * (intervalMs ?? 0), LEAST_STALE_MS);
 
-export function ClusterNotices({
-  view: { cluster, range, now, clockBehindMs, query, links },
-}: {
-  view: ClusterView;
-}) {
+export async function ClusterNotices({ view }: { view: ClusterView }) {
+  const { store, cluster, range, now, clockBehindMs, query, links } = view;
+  const outgrown = await store.outgrownWarning(cluster.id);
   const { demo, halted, firstPollAt, lastPollAt } = cluster;
   const showRange = (from: number) =>
     changeQuery(query, absoluteParams({ from, to: from + DEFAULT_SPAN_MS }));
@@ -87,6 +86,8 @@ export function ClusterNotices({
           .
         </Notice>
       )}
+      {outgrown && <Notice tone="warning">{outgrown}</Notice>}
+      <UndeliveredNotice view={view} />
     </div>
   );
 }

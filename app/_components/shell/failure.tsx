@@ -4,7 +4,7 @@ import { refusePage } from '@/app/_data/page-status';
 import { isDatabaseDown } from '@/app/_data/store';
 import { messageOf } from '@/lib/model/error-text';
 import { InputError } from '@/lib/model/input-error';
-import { isCutOff } from '@/lib/store/sql-state';
+import { isCutOff, isDiskFull } from '@/lib/store/sql-state';
 import { EmptyState } from '../empty-state';
 import { Link } from '../link';
 import { RetryWhenReady } from './retry-when-ready';
@@ -33,6 +33,16 @@ export async function explainFailure(error: unknown): Promise<ReactNode> {
         <Link href="?" className="button text-ink">
           Show the last 15 minutes
         </Link>
+      </EmptyState>
+    );
+  }
+  if (isDiskFull(error)) {
+    return (
+      <EmptyState tone="critical" title="The database’s disk is full">
+        <p role="alert">
+          This says nothing about Kafka. Free some space; this page comes back by itself.
+        </p>
+        <RetryWhenReady />
       </EmptyState>
     );
   }

@@ -2,6 +2,7 @@
 
 import {
   Activity,
+  Bell,
   ChevronsUpDown,
   GitCompareArrows,
   Gauge,
@@ -25,6 +26,7 @@ export const SECTIONS = [
   { path: '/brokers', label: 'Brokers', Icon: Server },
   { path: '/topics', label: 'Topics', Icon: Layers },
   { path: '/incidents', label: 'Incidents', Icon: Siren },
+  { path: '/alerts', label: 'Alerts', Icon: Bell },
   { path: '/capacity', label: 'Capacity', Icon: TrendingUp },
   { path: '/setup', label: 'Setup', Icon: Wrench },
 ];
@@ -41,13 +43,16 @@ export function Navigation({ cluster }: { cluster: string }) {
   const place = usePlace();
   const links = clusterLinks(cluster, place.range);
   return (
-    <nav aria-label="Pages" className="flex gap-0.5 overflow-x-auto max-lg:w-full lg:flex-col">
+    <nav
+      aria-label="Pages"
+      className="flex flex-wrap gap-x-0.5 max-lg:w-full lg:flex-col lg:gap-y-0.5"
+    >
       {SECTIONS.map(({ path, label, Icon }) => (
         <Link
           key={path}
           href={links.page(path)}
           aria-current={path === place.path ? 'page' : undefined}
-          className="text-muted hover:bg-sunken hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink flex h-8 shrink-0 items-center gap-2.5 rounded-md px-2.5 text-[13px] font-medium -outline-offset-2 aria-[current]:font-semibold"
+          className="text-muted hover:bg-sunken hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink flex h-8 shrink-0 items-center gap-2.5 rounded-md px-2 text-[13px] lg:px-2.5 font-medium -outline-offset-2 aria-[current]:font-semibold"
         >
           <Icon aria-hidden className="size-4 max-lg:hidden" />
           {label}

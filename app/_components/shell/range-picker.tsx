@@ -1,7 +1,7 @@
 'use client';
 
 import { ChevronDown, Clock, ZoomOut } from 'lucide-react';
-import { useState, type SubmitEvent } from 'react';
+import { useRef, useState, type SubmitEvent } from 'react';
 import { formatSpan, formatTimestamp } from '@/app/_lib/clock';
 import {
   absoluteParams,
@@ -14,6 +14,8 @@ import {
 } from '@/app/_lib/range-input';
 import { changeQuery } from '@/app/_lib/search-params';
 import { InputError } from '@/lib/model/input-error';
+import type { TimeRange } from '@/lib/model/time-range';
+import { formatDuration } from '@/lib/model/units';
 import { Link } from '../link';
 import { Menu } from '../menu';
 import { usePreferences, useZone } from '../preferences';
@@ -29,6 +31,7 @@ interface RangePickerProps {
 export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
   const { query, change, progress } = useNavigation();
   const [preferences, zone] = [usePreferences(), useZone()];
+  const moment = useRef<HTMLInputElement>(null);
   const [problem, setProblem] = useState('');
 
   const range = rangeOrNull(query, renderedAt);
@@ -38,10 +41,12 @@ export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
   const editable = (text: string, at?: number) =>
     isRelative(text) || at === undefined ? text : formatTimestamp(at, zone);
   const typed = { from: editable(from, range?.from), to: editable(to, range?.to) };
-  const described =
-    isRelative(from) || isRelative(to)
+  function describe(shown: TimeRange) {
+    if (isRelative(from) && to === 'now') return `Last ${formatDuration(shown.to - shown.from)}`;
+    return isRelative(from) || isRelative(to)
       ? `${typed.from} to ${typed.to}`
-      : range && formatSpan(range, zone);
+      : formatSpan(shown, zone);
+  }
 
   function submit(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
@@ -79,13 +84,15 @@ export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
     <>
       <Menu
         name="Time range"
+        // On a phone, focus would raise the keyboard over the presets.
+        onOpen={() => matchMedia('(pointer: coarse)').matches || moment.current?.focus()}
         buttonClassName="button max-w-full"
         panelClassName="flex gap-1.5 max-sm:fixed max-sm:inset-x-2 sm:right-0 sm:w-[30rem]"
         label={
           <>
             <Clock aria-hidden className="text-muted size-3.5 shrink-0" />
-            <span className="truncate tabular-nums">
-              {ownRange ?? (range ? (preset?.label ?? described) : 'Choose a range')}
+            <span className="truncate">
+              {ownRange ?? (range ? (preset?.label ?? describe(range)) : 'Choose a range')}
             </span>
             {preferences.clock === 'utc' && <span className="text-muted">UTC</span>}
             <ChevronDown aria-hidden className="text-muted size-3.5 shrink-0" />
@@ -111,6 +118,7 @@ export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
             <label className="eyebrow grid min-w-0 flex-1 gap-1">
               Around a moment
               <input
+                ref={moment}
                 name="around"
                 required
                 placeholder="last night 03:10"

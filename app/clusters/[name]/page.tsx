@@ -4,10 +4,12 @@ import { CommandBlock } from '@/app/_components/command-block';
 import { FindingList } from '@/app/_components/finding-list';
 import { IncidentTable } from '@/app/_components/incident-table';
 import { Section } from '@/app/_components/section';
+import { TroubleLanes } from '@/app/_components/trouble-lanes';
 import { loadEarlierIncidents } from '@/app/_data/earlier-incidents';
 import { loadTriage } from '@/app/_data/triage';
 import { loadTriageCharts } from '@/app/_data/triage-charts';
 import { questionOf } from '@/app/_lib/question';
+import { incidentLane } from '@/lib/analysis/incidents/timeline';
 import { isAdvisory } from '@/lib/model/finding';
 import { DAY_MS } from '@/lib/model/time-range';
 import { BlindSpots, PassedChecks } from './_triage/checks';
@@ -20,8 +22,9 @@ export default clusterPage(async (view) => {
   const { store, cluster, range, links } = view;
   const question = questionOf(view.query);
   const triage = await loadTriage(store, cluster, range, question);
-  const [charts, earlier] = await Promise.all([
+  const [charts, incidents, earlier] = await Promise.all([
     loadTriageCharts(view, triage, question),
+    store.incidents(cluster.id, range),
     Object.keys(question).length === 0 ? loadEarlierIncidents(view, DAY_MS) : [],
   ]);
 
@@ -30,6 +33,9 @@ export default clusterPage(async (view) => {
   const holding = findings.filter(({ ongoing }) => ongoing);
   const ended = findings.filter(({ ongoing }) => !ongoing);
   const leading = holding.length > 0 ? holding : ended.slice(0, 1);
+  const lanes = incidents
+    .filter(({ id, key }) => findings.some((one) => one.incidentId === id || one.key === key))
+    .map(incidentLane);
   const blindSpots = <BlindSpots blindSpots={triage.blindSpots} links={links} />;
   const cannotTell = triage.verdict === 'unknown';
 
@@ -39,13 +45,7 @@ export default clusterPage(async (view) => {
         <VerdictBanner view={view} triage={triage} question={question} />
         <QuestionForm view={view} question={question} />
       </div>
-      {triage.messageForTeam && (
-        <Section title="To send back to the team">
-          <div className="card p-1.5">
-            <CommandBlock text={triage.messageForTeam} prose />
-          </div>
-        </Section>
-      )}
+      {lanes.length > 1 && <TroubleLanes lanes={lanes} links={links} />}
       <FindingList
         view={view}
         title={holding.length > 0 && view.live ? 'What is happening' : 'What happened'}
@@ -53,17 +53,24 @@ export default clusterPage(async (view) => {
         unfolded={2}
       />
       {cannotTell && blindSpots}
+      {triage.messageForTeam && (
+        <Section id="reply" title="To send back to the team">
+          <div className="card p-1.5">
+            <CommandBlock text={triage.messageForTeam} prose />
+          </div>
+        </Section>
+      )}
+      <FindingList
+        view={view}
+        title="Also in this range"
+        findings={ended.filter((finding) => !leading.includes(finding))}
+      />
       <FindingCharts
         title="Behind the verdict"
         hint="Drag across a chart to zoom in; the back button undoes it. ◆ marks a change to the cluster."
         charts={charts}
         thresholds={cluster.diagnosis.thresholds}
         clientsFirst={findings[0]?.kind === 'client-throttled' || findings.length === 0}
-      />
-      <FindingList
-        view={view}
-        title="Also in this range"
-        findings={ended.filter((finding) => !leading.includes(finding))}
       />
       <div className="grid grid-cols-1 gap-x-3 gap-y-5 lg:grid-cols-2">
         <PassedChecks passed={triage.passed} />

@@ -95,3 +95,10 @@ export function troubleLanes(incident: Incident, findings: readonly Finding[]): 
     })),
   }));
 }
+
+export const incidentLane = (incident: Incident): TroubleLane => ({
+  key: incident.id,
+  kind: incident.kind,
+  subject: incident.subject,
+  spans: [{ ...spanOf(incident), severity: incident.severity }],
+});

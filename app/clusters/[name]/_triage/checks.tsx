@@ -1,17 +1,17 @@
 import { Badge, ToneIcon } from '@/app/_components/badge';
 import { Link } from '@/app/_components/link';
+import { Prose } from '@/app/_components/prose';
 import { Section } from '@/app/_components/section';
 import type { ClusterLinks } from '@/app/_lib/links';
 import type { BlindSpot } from '@/lib/model/finding';
-import { FINDING_TITLES } from '@/lib/model/finding-titles';
 import type { PassedCheck } from '@/lib/model/triage';
 
-const ROW = 'flex gap-2.5 px-3 py-2 text-[13px] leading-5 wrap-anywhere';
+const ROW = 'flex gap-2.5 px-3 py-1 text-[13px] leading-5 wrap-anywhere';
 
 export function PassedChecks({ passed }: { passed: PassedCheck[] }) {
   return (
     <Section title="Checked and fine">
-      <ul className="card divide-y">
+      <ul className="card py-2">
         {passed.map(({ summary }, index) => (
           <li key={index} className={ROW}>
             <ToneIcon tone="good" className="mt-0.5 size-4" />
@@ -42,13 +42,12 @@ export function BlindSpots({
         </Link>
       }
     >
-      <ul className="card divide-y">
-        {blindSpots.map(({ kind, summary, essential }, index) => (
+      <ul className="card py-2">
+        {blindSpots.map(({ summary, essential }, index) => (
           <li key={index} className={ROW}>
             <ToneIcon tone="unknown" className="mt-0.5 size-4" />
             <p>
-              <span className="font-medium">{FINDING_TITLES[kind]}.</span>{' '}
-              <span className="text-muted">{summary}</span>{' '}
+              <Prose links={links}>{summary}</Prose>{' '}
               {essential && <Badge>Needed for a verdict</Badge>}
             </p>
           </li>

@@ -2,8 +2,9 @@ import { ToneIcon, TONES } from '@/app/_components/badge';
 import { Link } from '@/app/_components/link';
 import { Prose } from '@/app/_components/prose';
 import { TimeSpan } from '@/app/_components/time';
-import { VERDICTS } from '@/app/_components/verdict';
+import { VERDICT_TONES } from '@/app/_components/verdict';
 import type { ClusterView } from '@/app/_data/cluster-view';
+import { headline } from '@/app/_lib/headline';
 import { describeQuestion } from '@/app/_lib/question';
 import type { Triage, TriageQuestion } from '@/lib/model/triage';
 import { formatBrokers } from '@/lib/model/units';
@@ -16,7 +17,7 @@ interface VerdictBannerProps {
 
 export function VerdictBanner({ view, triage, question }: VerdictBannerProps) {
   const { verdict, summary, brokers, suggestions } = triage;
-  const { label, tone } = VERDICTS[verdict];
+  const tone = VERDICT_TONES[verdict];
   const { fill, border, text } = TONES[tone];
   const about = describeQuestion(question) || `cluster “${view.cluster.name}”`;
   return (
@@ -27,7 +28,7 @@ export function VerdictBanner({ view, triage, question }: VerdictBannerProps) {
     >
       <h1 className={`flex items-center gap-2 text-2xl font-semibold tracking-tight ${text}`}>
         <ToneIcon tone={tone} className="size-6" />
-        {label}
+        {headline(triage)}
       </h1>
       <p className="max-w-5xl text-base leading-snug wrap-anywhere sm:text-[17px]">
         <Prose links={view.links}>{summary}</Prose>

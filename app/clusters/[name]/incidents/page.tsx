@@ -2,20 +2,17 @@ import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
 import { IncidentTable } from '@/app/_components/incident-table';
 import { Link } from '@/app/_components/link';
-import { SubjectLinks } from '@/app/_components/names';
 import { PageHeader, Section } from '@/app/_components/section';
+import { TroubleLanes } from '@/app/_components/trouble-lanes';
 import { loadEarlierIncidents } from '@/app/_data/earlier-incidents';
-import { markEntry, spanOf } from '@/lib/analysis/incidents/timeline';
-import { FINDING_TITLES } from '@/lib/model/finding-titles';
+import { incidentLane, markEntry } from '@/lib/analysis/incidents/timeline';
 import { DAY_MS } from '@/lib/model/time-range';
 import { formatCount, formatNumber } from '@/lib/model/units';
 import { TimelineTable } from './timeline-table';
-import { TroubleLanes } from './trouble-lanes';
 
 export const metadata = { title: 'Incidents' };
 
 const EARLIER_DAYS = 30;
-const MOST_LANES = 8;
 
 export default clusterPage(async (view) => {
   const { store, cluster, range, links } = view;
@@ -25,17 +22,6 @@ export default clusterPage(async (view) => {
     store.marks(cluster.id, range),
   ]);
   const open = incidents.filter(({ closedAt }) => closedAt === null).length;
-  const lanes = incidents.slice(0, MOST_LANES).map((incident) => ({
-    ...incident,
-    key: incident.id,
-    spans: [{ ...spanOf(incident), severity: incident.severity }],
-    caption: (
-      <>
-        <span className="font-medium">{FINDING_TITLES[incident.kind]}</span>
-        <SubjectLinks links={links} subject={incident.subject} />
-      </>
-    ),
-  }));
 
   return (
     <>
@@ -56,7 +42,9 @@ export default clusterPage(async (view) => {
         </EmptyState>
       ) : (
         <div className="space-y-3">
-          {incidents.length > 1 && incidents.length <= MOST_LANES && <TroubleLanes lanes={lanes} />}
+          {incidents.length > 1 && (
+            <TroubleLanes lanes={incidents.map(incidentLane)} links={links} />
+          )}
           <IncidentTable
             view={view}
             incidents={incidents}

@@ -92,8 +92,10 @@ export function WhoLeaves({ events, partial, hasGaps, earlier, links }: WhoLeave
       : `${formatNumber(common.departures)} of ${formatNumber(common.of)} departures`);
   const answer = common ? (
     <>
-      <BrokerLink links={links} id={common.broker} /> is the {common.role} in {share}
-      {common.role === 'leader' && ', of several followers'}.
+      <BrokerLink links={links} id={common.broker} />{' '}
+      {common.role === 'follower'
+        ? `made ${share}.`
+        : `was the leader in ${share}, of several followers.`}
     </>
   ) : (
     'No one broker is common to the departures.'

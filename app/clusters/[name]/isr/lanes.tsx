@@ -10,9 +10,9 @@ import type { TimeRange } from '@/lib/model/time-range';
 
 /** Thick, thin and hatched, so that the roles read without their colours. */
 const ROLE_STYLES: Record<ReplicaRole, string> = {
-  leader: 'h-2 rounded-xs',
+  leader: 'h-2 rounded-xs opacity-55',
   'in-sync': 'h-0.5 opacity-60',
-  out: 'hatched z-1 h-3 min-w-1 rounded-xs',
+  out: 'hatched z-1 h-3 min-w-1.5 rounded-xs',
 };
 const ROLE_LABELS = { leader: 'leader', 'in-sync': 'in sync', out: 'out of the ISR' };
 

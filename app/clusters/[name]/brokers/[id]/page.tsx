@@ -131,7 +131,7 @@ export default clusterPage<{ id: string }>(async (view) => {
               `Not measured: ${missing.map((signal) => SIGNAL_DESCRIPTIONS[signal].title).join('; ')}.`
             }
           >
-            <div className="chart-grid">
+            <div className={`chart-grid ${group.length % 3 ? '' : 'xl:grid-cols-3'}`}>
               {group
                 .filter((signal) => !missing.includes(signal))
                 .map((signal) => (

@@ -73,12 +73,6 @@ export function RequestTime({ request, series, thresholds }: RequestTimeProps) {
       />
       <TimeChart
         {...shared}
-        title="p99 time"
-        hint="the broker’s own, over about five minutes"
-        lines={split('P99')}
-      />
-      <TimeChart
-        {...shared}
         title="Throttle time"
         hint="on top of the total: a throttling broker looks fast"
         source={source('Throttle')}
@@ -88,6 +82,12 @@ export function RequestTime({ request, series, thresholds }: RequestTimeProps) {
             kind: statistic === 'Mean' ? 'line' : 'dashed',
           }),
         )}
+      />
+      <TimeChart
+        {...shared}
+        title="p99 time"
+        hint="the broker’s own, over about five minutes"
+        lines={split('P99')}
       />
       <BrokerChart signal="mutedConnections" series={series} thresholds={thresholds} />
     </div>

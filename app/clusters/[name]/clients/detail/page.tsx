@@ -7,9 +7,10 @@ import { Notice } from '@/app/_components/notice';
 import { Prose } from '@/app/_components/prose';
 import { PageHeader } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
-import { VERDICTS } from '@/app/_components/verdict';
+import { VERDICT_TONES } from '@/app/_components/verdict';
 import { loadClient } from '@/app/_data/client';
 import { loadTriage } from '@/app/_data/triage';
+import { headline } from '@/app/_lib/headline';
 import { questionOf } from '@/app/_lib/question';
 import { describeIdentity } from '@/lib/analysis/quotas/entity-text';
 import { clientSeriesKey } from '@/lib/model/quota';
@@ -53,16 +54,21 @@ export default clusterPage(async (view) => {
           </>
         }
         actions={
-          triage && (
-            <Link href={links.triage(question)} className="button">
-              Evidence, and a text for its team
-            </Link>
-          )
+          <>
+            {triage && (
+              <Link href={links.triage(question)} className="button">
+                Evidence, and a text for its team
+              </Link>
+            )}
+            <a href="#quota" className="button">
+              What quota should it have?
+            </a>
+          </>
         }
       />
       <div className="space-y-2 empty:hidden">
         {triage && (
-          <Notice tone={VERDICTS[triage.verdict].tone} title={`${VERDICTS[triage.verdict].label}.`}>
+          <Notice tone={VERDICT_TONES[triage.verdict]} title={`${headline(triage)}.`}>
             <Prose links={links}>{triage.summary}</Prose>
           </Notice>
         )}

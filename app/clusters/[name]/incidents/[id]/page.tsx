@@ -2,23 +2,20 @@ import { ChartScope } from '@/app/_components/chart/chart-scope';
 import { FindingCharts } from '@/app/_components/chart/finding-charts';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { FindingList } from '@/app/_components/finding-list';
-import { SubjectLinks } from '@/app/_components/names';
 import { Section } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
+import { TroubleLanes } from '@/app/_components/trouble-lanes';
 import { loadIncident, loadIncidentCharts } from '@/app/_data/incident';
 import { clusterLinks } from '@/app/_lib/links';
 import { absoluteParams } from '@/app/_lib/range-input';
 import { MOST_ISR_EVENTS } from '@/lib/analysis/incidents/chart-plan';
 import { spanOf, troubleLanes } from '@/lib/analysis/incidents/timeline';
-import { FINDING_TITLES } from '@/lib/model/finding-titles';
+import { IncidentAlerts } from '../../alerts/incident-alerts';
 import { eventColumns } from '../../isr/event-columns';
 import { TimelineTable } from '../timeline-table';
-import { TroubleLanes } from '../trouble-lanes';
 import { IncidentBanner } from './incident-banner';
 
 export const metadata = { title: 'Incident' };
-
-const MOST_LANES = 10;
 
 export default clusterPage<{ id: string }>(async (asked) => {
   const { cluster, query, params } = asked;
@@ -28,26 +25,16 @@ export default clusterPage<{ id: string }>(async (asked) => {
   // Links from here show the time of the incident, not the last 15 minutes.
   const view = { ...asked, links: clusterLinks(cluster.name, absoluteParams(charts.range)) };
   const { isrEvents } = incident.charts;
-  const lanes = troubleLanes(incident, incident.findings)
-    .slice(0, MOST_LANES)
-    .map((lane) => ({
-      ...lane,
-      caption: (
-        <>
-          <span className="font-medium">{FINDING_TITLES[lane.kind]}</span>
-          <SubjectLinks links={view.links} subject={lane.subject} />
-        </>
-      ),
-    }));
 
   return (
     <ChartScope range={charts.range} marks={charts.marks} shaded={spanOf(incident)}>
       <IncidentBanner view={view} incident={incident} />
+      <IncidentAlerts view={view} incident={incident} />
       <Section
         title="Timeline"
         hint="With ◆ quota edits, config changes, leader moves and restarts."
       >
-        <TroubleLanes lanes={lanes} />
+        <TroubleLanes lanes={troubleLanes(incident, incident.findings)} links={view.links} />
         <TimelineTable view={view} entries={incident.timeline} />
       </Section>
       <FindingCharts

@@ -1,0 +1,31 @@
+import type { ClusterLinks } from '@/app/_lib/links';
+import type { Evidence } from '@/lib/model/finding';
+import { Prose } from './prose';
+import { SourceNote } from './source-note';
+
+export function EvidenceList({ evidence, links }: { evidence: Evidence[]; links: ClusterLinks }) {
+  return (
+    <dl className="divide-y text-[13px]">
+      {evidence.map(({ label, observed, threshold, source }, index) => (
+        <div key={index} className="grid grid-cols-[2fr_3fr_1.5rem] gap-x-3 py-1">
+          <dt className="text-muted py-0.5 wrap-anywhere">
+            <Prose links={links}>{label}</Prose>
+          </dt>
+          <dd className="py-0.5 wrap-anywhere">
+            <span className="mr-2 font-medium">
+              <Prose links={links}>{observed}</Prose>
+            </span>{' '}
+            {threshold && (
+              <span className="text-muted inline-block text-xs">Threshold: {threshold}</span>
+            )}
+          </dd>
+          {source && (
+            <dd>
+              <SourceNote source={source} />
+            </dd>
+          )}
+        </div>
+      ))}
+    </dl>
+  );
+}
