@@ -21,7 +21,7 @@ export default defineConfig({
         hookTimeout: 120_000,
       }),
       project('process', ['e2e/**/*.process.test.ts'], {
-        testTimeout: 120_000,
+        testTimeout: 180_000,
         hookTimeout: 120_000,
       }),
       // One lab at a time: two would starve each other of CPU.

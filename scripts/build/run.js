@@ -3,20 +3,40 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+/** npm, for one, finishes unpacking before it heeds a signal. */
+const GRACE_MS = 3000;
 
 /** @type {Set<import('node:child_process').ChildProcess>} */
 const running = new Set();
 
+let stopping = false;
+
+/** @param {NodeJS.Signals} signal */
+function signalGroups(signal) {
+  for (const { pid } of running) {
+    try {
+      if (pid) process.kill(-pid, signal);
+    } catch {
+      // Its group has just ended.
+    }
+  }
+}
+
 /** @param {NodeJS.Signals} signal */
 async function stopEverything(signal) {
-  const children = [...running];
-  running.clear();
-  for (const { pid } of children) if (pid) process.kill(-pid, signal);
-  await Promise.allSettled(children.map((child) => once(child, 'exit')));
+  // Under npm, one Ctrl-C arrives twice.
+  if (stopping) return;
+  stopping = true;
+  signalGroups(signal);
+  const ended = Promise.allSettled([...running].map((child) => once(child, 'close')));
+  await Promise.race([ended, sleep(GRACE_MS)]);
+  signalGroups('SIGKILL');
+  await ended;
   process.exit(128 + constants.signals[signal]);
 }
 
@@ -41,7 +61,8 @@ export function run([program = '', ...args], { env, quiet = false } = {}) {
   child.on('error', (error) => (output += error.message));
   return new Promise((resolve) => {
     child.on('close', (code) => {
-      if (!running.delete(child)) return;
+      if (stopping) return;
+      running.delete(child);
       if (running.size === 0)
         for (const signal of STOP_SIGNALS) process.off(signal, stopEverything);
       resolve({ ok: code === 0, output });

@@ -28,6 +28,17 @@ const cleanEnvironment = () =>
     ),
   );
 
+const alive = new Set<Brakelight>();
+const killAll = () => alive.forEach((each) => each.signalGroup('SIGKILL'));
+process.on('exit', killAll);
+// Ctrl-C does not reach other groups, and ends a test run without an `exit` event.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  process.once(signal, () => {
+    killAll();
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+  });
+}
+
 /** One process of the built product, in a process group of its own, on any free port. */
 export class Brakelight {
   stdout = '';
@@ -50,11 +61,10 @@ export class Brakelight {
     this.pid = child.pid;
     child.stdout.setEncoding('utf8').on('data', (text: string) => (this.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text: string) => (this.stderr += text));
-    const kill = () => this.signalGroup('SIGKILL');
-    process.on('exit', kill);
+    alive.add(this);
     this.ended = once(child, 'close').then(([code]) => {
       this.running = false;
-      process.off('exit', kill);
+      alive.delete(this);
       return { code, stdout: this.stdout, stderr: this.stderr };
     });
   }
