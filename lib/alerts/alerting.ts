@@ -6,6 +6,7 @@ import type { WatchedCluster } from '@/lib/store/alerts/facts';
 import { createOutbox } from '@/lib/store/alerts/outbox';
 import type { Database } from '@/lib/store/database';
 import { createPlanner } from './planner';
+import { createReviewer } from './review-schedule';
 import { createSender, GIVE_UP_MS } from './sender';
 
 const TIDY_EVERY_MS = 10 * MINUTE_MS;
@@ -36,6 +37,7 @@ export function startAlerting(options: AlertingOptions): () => Promise<void> {
       createSender(route, { outbox, publicUrl, logger, stopping: signal }),
     ]),
   );
+  const reviewer = createReviewer(routes, database.store, outbox, logger);
   const planners = new Map<number, ReturnType<typeof createPlanner>>();
   let [lookedAt, tidiedAt] = [performance.now(), -Infinity];
 
@@ -64,6 +66,7 @@ export function startAlerting(options: AlertingOptions): () => Promise<void> {
       await planner.look(cluster, sinceLastLookMs).catch((error: unknown) => failures.push(error));
     }
     for (const route of await outbox.readyRoutes(clusterIds)) senders.get(route)?.wake(clusterIds);
+    reviewer.wake(clusters, Date.now());
     if (lookedAt - tidiedAt >= TIDY_EVERY_MS) {
       tidiedAt = lookedAt;
       await tidy(clusterIds);
@@ -83,7 +86,7 @@ export function startAlerting(options: AlertingOptions): () => Promise<void> {
       failing = Boolean(error);
       await sleep(everyMs, null, { signal }).catch(() => null);
     }
-    await Promise.all([...senders.values()].map((sender) => sender.idle()));
+    await Promise.all([reviewer, ...senders.values()].map((worker) => worker.idle()));
   }
 
   const running = loop();

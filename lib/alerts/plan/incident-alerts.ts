@@ -12,7 +12,7 @@ const latest = (findings: Finding[]) =>
 
 /**
  * Waits are measured between polls on which the trouble held, never by a clock. So neither an
- * incident's quiet last minute nor time out of sight counts towards one.
+ * incident's quiet last minute nor time out of sight can complete one.
  */
 function outlastedWait(findings: Finding[], { afterMs }: AlertRoute): boolean {
   const end = latest(findings);

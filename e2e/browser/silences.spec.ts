@@ -1,0 +1,31 @@
+import { expect, test } from './fixtures';
+
+test("a silence is set on an incident's page, and ended on the alerts page", async ({
+  page,
+  request,
+}) => {
+  const { incidents } = await (
+    await request.get('/api/v1/clusters/demo/incidents?from=now-1d')
+  ).json();
+  await page.goto(`/clusters/demo/incidents/${incidents[0].id}`);
+  const alerts = page.getByRole('region', { name: 'Alerts' });
+  // A choice made before the page is interactive shows no field.
+  await expect(async () => {
+    await alerts.getByLabel('For how long').selectOption('until…');
+    await alerts.getByLabel(/^End, in/).fill('2001-01-01T00:00', { timeout: 1000 });
+  }).toPass();
+  await alerts.getByRole('button', { name: 'Silence' }).click();
+  await expect(alerts.getByRole('alert')).toHaveText('A silence must end in the future.');
+
+  await alerts.getByLabel('For how long').selectOption('for 8 hours');
+  await alerts.getByLabel('Reason').fill('<b>known</b>');
+  await alerts.getByRole('button', { name: 'Silence' }).click();
+  await expect(alerts).toContainText(
+    /Silenced until .* left\)\. This incident and its repeats\. <b>known<\/b>/,
+  );
+
+  await alerts.getByRole('link', { name: 'All alerts and silences' }).click();
+  await expect(page.getByRole('heading', { name: 'The demo sends nothing' })).toBeVisible();
+  await page.getByRole('button', { name: 'End now' }).click();
+  await expect(page.getByText('Silenced until')).toHaveCount(0);
+});

@@ -1,0 +1,207 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { addSilence, endSilence } from '@/lib/store/alerts/silences';
+import { emptyPlace, openAt } from '@/lib/store/testing/places';
+import { findPostgresBin } from '@/lib/store/testing/postgres-server';
+import { webhookRoute } from './testing/builders';
+import { INTERVAL_MS, story } from './testing/story';
+
+const route = (name, parts = {}) => webhookRoute('', { name, ...parts });
+const onBroker = (kind, severity = 'warning') => ({
+  kind,
+  severity,
+  subject: { broker: 1 },
+  summary: `${kind}.`,
+});
+const FIRED = 'a firing client-throttled';
+const RESOLVED = 'a resolved client-throttled';
+
+// Its queries are tried on the embedded database in delivery.db.test.ts.
+describe.skipIf(!findPostgresBin())('the planner', () => {
+  let database;
+  beforeAll(async () => {
+    const place = await emptyPlace('postgres');
+    database = await openAt(place.location);
+    return () => database.close().then(place.remove);
+  });
+  const start = (...routes) => story(database, routes.length ? routes : [route('a')]);
+  const silence = (cluster, until, incident = null) =>
+    addSilence(database.connection.writes, cluster.id, {
+      id: 's',
+      incident,
+      since: 0,
+      until,
+      by: null,
+      reason: '',
+    });
+
+  it('makes one alert and one resolution of an incident that comes and goes across a restart', async () => {
+    const cluster = await start();
+    const first = cluster.begin();
+    await cluster.poll(2);
+    cluster.end(first);
+    await cluster.poll(1);
+    await cluster.restart();
+    const second = cluster.begin();
+    await cluster.poll(2);
+    expect(await cluster.told()).toEqual([FIRED]);
+    cluster.end(second);
+    await cluster.poll(4);
+    const [resolution, alert] = (await cluster.deliveries()).map(({ message }) => message);
+    expect(await cluster.told()).toEqual([FIRED, RESOLVED]);
+    expect(alert).toMatchObject({
+      verdict: 'throttled',
+      finding: { evidence: first.evidence, until: null },
+    });
+    expect(alert.path).toMatch(new RegExp(`/incidents/${first.id}$`));
+    expect(resolution).toMatchObject({
+      key: alert.key,
+      verdict: 'healthy',
+      finding: { summary: first.pastSummary, until: second.lastHeldAt },
+    });
+  });
+
+  it('gives each route its own wait, which the quiet before closing does not count towards', async () => {
+    const cluster = await start(
+      route('a', { afterMs: INTERVAL_MS }),
+      route('b', { afterMs: 2 * INTERVAL_MS }),
+    );
+    const trouble = cluster.begin();
+    await cluster.poll(1);
+    expect(await cluster.told()).toEqual([]);
+    await cluster.poll(1);
+    cluster.end(trouble);
+    await cluster.poll(4);
+    expect(await cluster.told()).toEqual([FIRED, RESOLVED]);
+  });
+
+  it('routes by cluster, kind, severity and client, and tells one destination once', async () => {
+    const cluster = await start(
+      route('a', { clusters: ['test-*'], kinds: ['client-throttled'] }),
+      route('a', { clients: ['check*'] }),
+      route('user', { clients: ['shop'] }),
+      route('cluster', { clusters: ['prod'] }),
+      route('kind', { kinds: ['broker-down'] }),
+      route('severity', { leastSeverity: 'critical' }),
+      route('client', { clients: ['check'] }),
+      route('review', { review: { only: true } }),
+    );
+    cluster.begin({ subject: { clientId: 'checkout', user: 'shop' } });
+    await cluster.poll(2);
+    expect(await cluster.told()).toEqual([FIRED, 'user firing client-throttled']);
+  });
+
+  it('tells only the routes that are newly concerned when an effect makes it critical', async () => {
+    const cluster = await start(
+      route('a'),
+      route('page', { leastSeverity: 'critical' }),
+      route('isr', { kinds: ['under-min-isr'] }),
+    );
+    cluster.begin(onBroker('broker-down'));
+    await cluster.poll(1);
+    cluster.begin(onBroker('under-min-isr', 'critical'));
+    await cluster.poll(1);
+    expect(await cluster.told()).toEqual(
+      ['a', 'isr', 'page'].map((name) => `${name} firing broker-down`),
+    );
+    expect((await cluster.deliveries())[0].message).toMatchObject({
+      verdict: 'slow',
+      finding: { severity: 'critical' },
+      effects: ['under-min-isr.'],
+    });
+  });
+
+  it('holds back an incident that turns out to be an effect of one already alerted', async () => {
+    const cluster = await start(route('a', { afterMs: 2 * INTERVAL_MS }));
+    cluster.begin(onBroker('request-errors'));
+    await cluster.poll(1);
+    cluster.begin(onBroker('slow-replication'));
+    await cluster.poll(1);
+    cluster.begin(onBroker('gc-pressure'));
+    await cluster.poll(3);
+    expect(await database.store.incidents(cluster.id, { from: 0, to: cluster.at })).toHaveLength(2);
+    expect(await cluster.told()).toEqual(['a firing gc-pressure']);
+  });
+
+  it('tells of an incident that began and ended in buffered polls, but not of one from before its start', async () => {
+    for (const restarted of [false, true]) {
+      const cluster = await start();
+      cluster.watched = false;
+      const trouble = cluster.begin();
+      await cluster.poll(1);
+      cluster.end(trouble);
+      await cluster.poll(2);
+      if (restarted) await cluster.restart();
+      cluster.watched = true;
+      await cluster.poll(1);
+      expect(await cluster.told()).toEqual(restarted ? [] : [FIRED, RESOLVED]);
+    }
+  });
+
+  describe('under a silence', () => {
+    it('says nothing of an incident that ends in it, and tells of others', async () => {
+      const cluster = await start();
+      await silence(cluster, cluster.at + 2.5 * INTERVAL_MS, { id: 'earlier', key: 'throttled' });
+      const trouble = cluster.begin();
+      cluster.begin(onBroker('gc-pressure'));
+      await cluster.poll(2);
+      cluster.end(trouble);
+      await cluster.poll(3);
+      expect(await cluster.told()).toEqual(['a firing gc-pressure']);
+    });
+
+    it('alerts once it is ended, and still resolves what was alerted before it', async () => {
+      const cluster = await start();
+      const trouble = cluster.begin();
+      await cluster.poll(1);
+      await silence(cluster, Date.now() + 3_600_000);
+      cluster.end(trouble);
+      cluster.begin(onBroker('gc-pressure'));
+      await cluster.poll(3, 'none');
+      await cluster.poll(1);
+      expect(await cluster.told()).toEqual([FIRED, RESOLVED]);
+      await endSilence(database.connection.writes, cluster.id, 's', cluster.at);
+      await cluster.poll(1);
+      expect(await cluster.told()).toContain('a firing gc-pressure');
+    });
+  });
+
+  describe('out of sight', () => {
+    it('alerts, resolves nothing else, and resolves after three good polls', async () => {
+      const cluster = await start(route('a'), route('team', { clients: ['other'] }));
+      cluster.begin();
+      await cluster.poll(1);
+      await cluster.poll(2, 'none');
+      expect(await cluster.told()).toEqual([FIRED]);
+      await cluster.poll(3, 'none');
+      await cluster.poll(1);
+      await cluster.poll(3, 'none');
+      await cluster.poll(2);
+      expect(await cluster.told()).toEqual([FIRED, 'a firing sight-lost']);
+      await cluster.poll(1);
+      expect(await cluster.told()).toEqual([FIRED, 'a firing sight-lost', 'a resolved sight-lost']);
+    });
+
+    it('warns of one silent exporter, which does not mask the loss of all', async () => {
+      const cluster = await start(route('a'), route('page', { leastSeverity: 'critical' }));
+      await cluster.poll(3, 'partial');
+      expect(await cluster.told()).toEqual(['a firing sight-lost']);
+      await cluster.poll(3, 'none');
+      expect(await cluster.told()).toEqual(
+        ['a', 'a', 'page'].map((name) => `${name} firing sight-lost`),
+      );
+    });
+
+    it('alerts once on a dead collector, and takes no restart for its return', async () => {
+      const cluster = await start();
+      await cluster.stall(5 * INTERVAL_MS);
+      expect(await cluster.told()).toEqual([]);
+      await cluster.stall(INTERVAL_MS + 3000);
+      await cluster.restart();
+      await cluster.stall(6 * INTERVAL_MS + 3000);
+      expect(await cluster.told()).toEqual(['a firing sight-lost']);
+      expect((await cluster.deliveries())[0].message.finding.summary).toContain('no collector');
+      await cluster.poll(3);
+      expect(await cluster.told()).toEqual(['a firing sight-lost', 'a resolved sight-lost']);
+    });
+  });
+});

@@ -1,0 +1,105 @@
+import { createIncidentTracker } from '@/lib/analysis/diagnosis/incident-tracker';
+import { rootCauses } from '@/lib/analysis/diagnosis/causes';
+import type { AlertRoute } from '@/lib/model/alert-route';
+import type { BlindSpot, Finding } from '@/lib/model/finding';
+import { DEFAULT_THRESHOLDS } from '@/lib/model/thresholds';
+import { createOutbox } from '@/lib/store/alerts/outbox';
+import type { Database } from '@/lib/store/database';
+import { batch, finding } from '@/lib/store/testing/batches';
+import { newCluster } from '@/lib/store/testing/both-databases';
+import { SILENT } from '@/lib/store/testing/places';
+import { createPlanner } from '../planner';
+
+export const INTERVAL_MS = 30_000;
+
+const unread = (brokers: number[]): BlindSpot[] => [
+  {
+    kind: 'coverage',
+    summary: 'The exporter gave no data.',
+    brokers,
+    essential: true,
+    silent: 'exporter',
+  },
+];
+const checked = (brokers: number[]) => [{ kind: 'handler-saturated' as const, brokers }];
+const SIGHTS = {
+  full: { made: checked([1, 2]), blindSpots: [] },
+  partial: { made: checked([1]), blindSpots: unread([2]) },
+  none: { made: [], blindSpots: unread([1, 2]) },
+};
+
+/** A cluster whose findings and sight a test dictates, with real incidents, a real store and a planner. */
+export async function story(database: Database, routes: AlertRoute[]) {
+  const id = await newCluster(database);
+  const outbox = createOutbox(database.connection.writes);
+  const incidents = createIncidentTracker(DEFAULT_THRESHOLDS, null);
+  const cluster = async () => (await outbox.realClusters()).find((each) => each.id === id)!;
+  const newPlanner = async () => createPlanner(routes, await cluster(), outbox, SILENT);
+  const open = new Set<Finding>();
+  const changed = new Set<Finding>();
+  let planner = await newPlanner();
+  let run = { sight: '', since: 0 };
+
+  const self = {
+    id,
+    /** The latest poll. Stories stay in the past, as real polls do. */
+    at: Date.now() - 3_600_000,
+    watched: true,
+    begin(parts: Partial<Finding> = {}): Finding {
+      const since = self.at + INTERVAL_MS;
+      const key = parts.key ?? parts.kind ?? 'throttled';
+      const begun = finding({
+        id: `${key}-${since}`,
+        key,
+        since,
+        lastHeldAt: since,
+        incidentId: null,
+        ...parts,
+      });
+      open.add(begun);
+      return begun;
+    },
+    end(ended: Finding) {
+      open.delete(ended);
+      changed.add(Object.assign(ended, { until: ended.lastHeldAt }));
+    },
+    async poll(count: number, sight: keyof typeof SIGHTS = 'full') {
+      for (let index = 0; index < count; index++) {
+        const at = (self.at += INTERVAL_MS);
+        if (sight !== 'none')
+          for (const held of open) changed.add(Object.assign(held, { lastHeldAt: at }));
+        const roots = rootCauses([...open]);
+        for (const [effect, cause] of roots) effect.causeId = cause.id;
+        if (run.sight !== sight) run = { sight, since: at };
+        const poll = batch(at, {
+          intervalMs: INTERVAL_MS,
+          incidents: incidents.update(at, [...open], roots, changed),
+        });
+        poll.judgement.findings = [...changed];
+        Object.assign(poll.judgement.coverage, SIGHTS[sight], { since: run.since });
+        await database.writer.writePoll(id, poll);
+        changed.clear();
+        if (self.watched) await planner.look(await cluster(), 1000);
+      }
+    },
+    /** The planner keeps looking, and no poll comes. */
+    async stall(ms: number) {
+      const same = await cluster();
+      for (let waited = 0; waited < ms; waited += 3000) await planner.look(same, 3000);
+      self.at += ms;
+      run = { sight: '', since: 0 };
+    },
+    restart: async () => void (planner = await newPlanner()),
+    deliveries: () => database.store.deliveries(id),
+    /** Every message so far, sorted, each as `route step kind`. */
+    told: async () =>
+      (await self.deliveries())
+        .map(
+          ({ route, message }) =>
+            `${route} ${message.step} ${'finding' in message && message.finding.kind}`,
+        )
+        .sort(),
+  };
+  await self.poll(1);
+  return self;
+}
