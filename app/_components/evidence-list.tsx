@@ -3,7 +3,7 @@ import type { Evidence } from '@/lib/model/finding';
 import { Prose } from './prose';
 import { SourceNote } from './source-note';
 
-export function EvidenceList({ evidence, links }: { evidence: Evidence[]; links: ClusterLinks }) {
+export function EvidenceList({ evidence, links }: { evidence: Evidence[]; links?: ClusterLinks }) {
   return (
     <dl className="divide-y text-[13px]">
       {evidence.map(({ label, observed, threshold, source }, index) => (

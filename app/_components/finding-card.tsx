@@ -143,3 +143,5 @@ export function FindingCard({ finding, links, folded = false }: FindingCardProps
     </article>
   );
 }
+
+export { EvidenceList };

@@ -4,9 +4,9 @@ import { Link } from './link';
 import { Name } from './names';
 
 /** A sentence of the diagnosis, with each name in it a quiet link. */
-export function Prose({ links, children }: { links: ClusterLinks; children: string }) {
+export function Prose({ links, children }: { links?: ClusterLinks; children: string }) {
   return splitMentions(children).map(({ text, kind }, index) =>
-    kind ? (
+    kind && links ? (
       <Link key={index} href={linkToName(links, kind, text)} className="link-quiet">
         <Name>{text}</Name>
       </Link>

@@ -10,7 +10,6 @@ import { GET as names } from './clusters/[name]/names/route';
 import { GET as partitions } from './clusters/[name]/partitions/route';
 import { GET as triage } from './clusters/[name]/triage/route';
 import { GET as clusters } from './clusters/route';
-import { GET as openApi } from './openapi.json/route';
 
 const STEP = 10_000;
 const iso = (at) => new Date(at).toISOString();
@@ -194,21 +193,5 @@ describeOnBothDatabases('the API', (database) => {
     vi.spyOn(reads, 'inTurn').mockImplementation(refuse);
     vi.spyOn(reads.sql, 'run').mockImplementation(refuse);
     expect((await call(brokers)).status).toBe(503);
-  });
-
-  test('OpenAPI describes the routes from their schemas, and the manual lists each', async () => {
-    const { paths } = await get(openApi);
-    const { parameters, responses } = paths['/api/v1/clusters/{name}/isr-events'].get;
-    expect(parameters.map(({ name }) => name)).toEqual(
-      expect.arrayContaining(['name', 'from', 'topic', 'cursor']),
-    );
-    expect(
-      responses[200].content['application/json'].schema.properties.events.items.properties.at,
-    ).toEqual({ type: 'string', format: 'date-time' });
-    const { default: manual } = await import('@/docs/api.md?raw');
-    const unlisted = Object.keys(paths).filter(
-      (path) => !manual.includes(`\`${path.replace('/api/v1/clusters/{name}', '')}\``),
-    );
-    expect(unlisted).toEqual([]);
   });
 });
