@@ -41,8 +41,8 @@ export function startAlerting(options: AlertingOptions): () => Promise<void> {
   const planners = new Map<number, ReturnType<typeof createPlanner>>();
   let [lookedAt, tidiedAt] = [performance.now(), -Infinity];
 
-  const isWatched = ({ id, name, lastPollAt }: WatchedCluster) =>
-    clusterNames?.includes(name) ?? (planners.has(id) || Date.now() - (lastPollAt ?? 0) < DAY_MS);
+  const isWatched = ({ name, lastPollAt }: WatchedCluster) =>
+    clusterNames?.includes(name) ?? Date.now() - (lastPollAt ?? 0) < DAY_MS;
 
   async function tidy(clusterIds: number[]) {
     const messages = await outbox.tidy({

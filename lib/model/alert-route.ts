@@ -12,6 +12,7 @@ export const ALERT_KINDS: AlertKind[] = [
 export interface HttpEndpoint {
   url: string;
   headers: Record<string, string>;
+  proxy?: string;
 }
 
 export interface SmtpSettings {

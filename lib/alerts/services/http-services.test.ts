@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { alertMessage } from '../testing/builders';
 import { httpMock } from '../testing/http-mock';
 import { send } from './send';
@@ -113,6 +116,39 @@ describe('a webhook', () => {
       outcome: 'retry',
       problem: 'The connection was refused.',
     });
+  });
+
+  it('is reached through a proxy, which may refuse or hang', async () => {
+    const hook = await httpMock();
+    const { port } = new URL(hook.url);
+    const proxy = createServer().on('connect', ({ headers }, socket) => {
+      onTestFinished(() => void socket.destroy());
+      socket.on('error', () => undefined);
+      const login = headers['proxy-authorization'];
+      if (!login) socket.end('HTTP/1.1 407 Who\r\n\r\n');
+      if (login !== `Basic ${btoa('me:pw')}`) return;
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      socket.pipe(connect(port, '127.0.0.1').on('error', () => undefined)).pipe(socket);
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void proxy.close());
+    const through = (login, limits?) =>
+      send(
+        {
+          type: 'webhook',
+          url: hook.url,
+          headers: {},
+          proxy: `http://${login}127.0.0.1:${proxy.address().port}`,
+        },
+        alertMessage(),
+        { publicUrl, ...limits },
+      );
+    expect((await through('')).problem).toBe('The proxy refused to connect to it.');
+    expect((await through('slow:pw@', { timeoutMs: 50 })).problem).toBe(
+      'It did not answer in time.',
+    );
+    await through('me:pw@');
+    expect(hook.taken()).toEqual(['firing client-throttled']);
   });
 
   it('gets nothing from a process whose claim ran out while it connected', async () => {

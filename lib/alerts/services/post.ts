@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { Readable } from 'node:stream';
-import { Agent, request } from 'undici';
+import { Agent, ProxyAgent, request } from 'undici';
 import type { HttpEndpoint } from '@/lib/model/alert-route';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { networkProblem, retry, type Attempt, type SendResult } from './result';
@@ -17,6 +17,8 @@ export interface Post {
   /** After a 429 that does not say how long. */
   usualPauseMs?: number;
 }
+
+const tooLate = () => new DOMException('Its time has run out.', 'TimeoutError');
 
 /** Seconds or a date. */
 function retryAfterMs(header: string | string[] | undefined): number | null {
@@ -51,22 +53,20 @@ export async function post(
   attempt: Attempt,
 ): Promise<SendResult> {
   const json = Buffer.from(JSON.stringify(what.body));
-  const timeout = new AbortController();
   let timer = setTimeout(() => {
-    timer = setTimeout(() => timeout.abort(), LAST_READ_MS);
+    timer = setTimeout(() => void dispatcher.destroy(tooLate()), LAST_READ_MS);
   }, attempt.timeoutMs);
   // Its own connection: on one that has idled, a failure would not say whether the message arrived.
-  const dispatcher = new Agent({ connect: { timeout: attempt.timeoutMs } });
+  const dispatcher = endpoint.proxy ? new ProxyAgent(endpoint.proxy) : new Agent();
   // It is read once the connection is up, and nothing is written before it.
   function* body() {
-    if (!attempt.mayStart()) throw new DOMException('The claim has run out.', 'TimeoutError');
+    if (!attempt.mayStart()) throw tooLate();
     yield json;
   }
   try {
     const reply = await request(endpoint.url, {
       method: 'POST',
       dispatcher,
-      signal: timeout.signal,
       headers: {
         'user-agent': 'Brakelight',
         ...endpoint.headers,

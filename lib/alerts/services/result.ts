@@ -19,10 +19,11 @@ export const retry = (problem: string): SendResult => ({
 });
 
 const NETWORK_PROBLEMS: [RegExp, string][] = [
+  [/Proxy response/, 'The proxy refused to connect to it.'],
   [/ENOTFOUND|EAI_AGAIN|EDNS/, 'The host name does not resolve.'],
   [/ECONNREFUSED/, 'The connection was refused.'],
   [/E(HOST|NET)UNREACH/, 'There is no route to the host.'],
-  [/TIMEOUT|TIMEDOUT|ABORT/i, 'It did not answer in time.'],
+  [/TIMEOUT|TIMEDOUT|ABORT|UND_ERR_DESTROYED/i, 'It did not answer in time.'],
   [
     /CERT|UNABLE_TO_VERIFY/i,
     'Its TLS certificate is not trusted, has expired or is for another name.',

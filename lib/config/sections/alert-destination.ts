@@ -1,13 +1,14 @@
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
 import type { Destination, HttpEndpoint, SmtpSettings } from '@/lib/model/alert-route';
+import { parseWebAddress } from '../forms/addresses';
 import { choiceForm } from '../forms/choice';
 import { type FileForms, secretOf } from '../forms/file-forms';
 import { checked, listForm, quoted, Refusal, text, textForm } from '../forms/form';
 import { countForm } from '../forms/quantities';
 
 const PAGERDUTY_URL = 'https://events.pagerduty.com/v2/enqueue';
-const HTTP_KEYS = ['url', 'urlFile', 'headers'];
+const HTTP_KEYS = ['url', 'urlFile', 'headers', 'proxy'];
 const KEYS_OF = {
   webhook: HTTP_KEYS,
   slack: HTTP_KEYS,
@@ -36,6 +37,12 @@ function parseSmtpHost(value: string): { host: string; port: number | undefined 
     return { host, port: port === undefined ? undefined : Number(port) };
   }
   throw new Refusal(`${quoted(value)} is not a host or host:port, such as smtp.example.com:587.`);
+}
+
+function parseProxy(address: string, forms: FileForms): string {
+  const url = parseWebAddress(address);
+  if (url.password) [url.password, unescape(url.password)].forEach(forms.keep);
+  return url.href;
 }
 
 const smtpSection = (forms: FileForms) =>
@@ -81,6 +88,9 @@ export const destinationKeys = (forms: FileForms) => ({
     .record(z.string(), forms.secret)
     .optional()
     .describe('Further HTTP headers by name, such as `Authorization`.'),
+  proxy: textForm((address) => parseProxy(address, forms))
+    .optional()
+    .describe('An HTTP proxy to send through, such as `http://proxy:3128`.'),
   routingKey: forms.secret.optional().describe('For PagerDuty: an Events API v2 integration key.'),
   routingKeyFile: forms.secretFile.optional(),
   to: listForm(textForm(parseMailboxes)).optional().describe('For email: the recipients.'),
@@ -93,7 +103,7 @@ type DestinationKeys = z.output<z.ZodObject<ReturnType<typeof destinationKeys>>>
 /** No message here quotes the address, because the address is the secret. */
 function endpointOf(
   address: string,
-  given: Record<string, string>,
+  { headers: given = {}, proxy }: DestinationKeys,
   forms: FileForms,
 ): HttpEndpoint {
   if (!/^https?:\/\/\S+$/i.test(address) || !URL.canParse(address)) {
@@ -114,11 +124,11 @@ function endpointOf(
     headers.authorization ??= `Basic ${forms.keep(Buffer.from(login).toString('base64'))}`;
     url.username = url.password = '';
   }
-  return { url: forms.keep(url.href), headers };
+  return { url: forms.keep(url.href), headers, proxy };
 }
 
 export function destinationOf(keys: DestinationKeys, forms: FileForms): Destination {
-  const { type, headers = {} } = keys;
+  const { type } = keys;
   for (const key of Object.values(KEYS_OF).flat()) {
     if (keys[key as keyof DestinationKeys] === undefined || KEYS_OF[type].includes(key)) continue;
     throw new Refusal(`This is not for ${type}, which takes ${KEYS_OF[type].join(', ')}.`, [key]);
@@ -132,7 +142,7 @@ export function destinationOf(keys: DestinationKeys, forms: FileForms): Destinat
     return { type, to, from: needed('from', keys.from), smtp: needed('smtp', keys.smtp) };
   }
   const url = secretOf(keys, 'url')?.trim();
-  if (type !== 'pagerduty') return { type, ...endpointOf(needed('url', url), headers, forms) };
+  if (type !== 'pagerduty') return { type, ...endpointOf(needed('url', url), keys, forms) };
   const routingKey = forms.keep(needed('routingKey', secretOf(keys, 'routingKey')).trim());
-  return { type, routingKey, ...endpointOf(url ?? PAGERDUTY_URL, headers, forms) };
+  return { type, routingKey, ...endpointOf(url ?? PAGERDUTY_URL, keys, forms) };
 }
