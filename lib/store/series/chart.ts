@@ -14,7 +14,7 @@ import { floorTo, POLLS } from './tiers';
 export interface SeriesLine<Name extends KindName> {
   key: SeriesKeys[Name];
   source: number;
-  cells(field?: number): Cell[];
+  cells: (field?: number) => Cell[];
 }
 
 async function longestIntervalMs(sql: Sql, clusterId: number, range: TimeRange) {

@@ -11,7 +11,7 @@ export interface SeriesTotal<Name extends KindName> {
   id: number;
   key: SeriesKeys[Name];
   source: number;
-  cell(field?: number): Cell;
+  cell: (field?: number) => Cell;
 }
 
 /** Totals over a range, by source, for the given series or for all that were measured. */
