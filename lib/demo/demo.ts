@@ -10,6 +10,7 @@ import type { RawPoll } from '@/lib/model/raw-poll';
 import { DEFAULT_SPAN_MS, MINUTE_MS } from '@/lib/model/time-range';
 import type { Database } from '@/lib/store/database';
 import { DEMO_SETTINGS, withDemoAddresses } from './demo-cluster';
+import { simulatePast } from './past/simulate-past';
 import { playEndlessly, type DemoMeta } from './playback';
 
 /** A poll this late, as after the machine slept, is left out. */
@@ -41,7 +42,8 @@ async function registerAnew({ store, writer }: Database): Promise<number> {
 
 /**
  * Replays the lab through the real pipeline. The default range holds just the throttling, and the
- * other faults lie before it. Resolves once that history is stored, and then plays on in real time.
+ * other faults lie before it, after five simulated weeks. Resolves once that history is stored, and
+ * then plays on in real time.
  */
 export async function startDemo({
   database,
@@ -57,10 +59,14 @@ export async function startDemo({
     { ...recording, polls: recording.polls.map(withDemoAddresses) },
     { steadyAt: Date.now() - DEFAULT_SPAN_MS, intervalMs },
   );
-  const store = (poll: RawPoll) =>
-    database.writer.writePoll(id, { ...pipeline.process(poll), setup: watchSetup(poll) });
+  const batchOf = (poll: RawPoll) => ({ ...pipeline.process(poll), setup: watchSetup(poll) });
+  const store = (poll: RawPoll) => database.writer.writePoll(id, batchOf(poll));
 
   let next = polls.next().value;
+  const recorded = [];
+  for (; next.scheduledAt <= Date.now(); next = polls.next().value) recorded.push(batchOf(next));
+  await simulatePast(database, id, recorded);
+  for (const batch of recorded) await database.writer.writePoll(id, batch);
   for (; next.scheduledAt <= Date.now(); next = polls.next().value) await store(next);
 
   const stopping = new AbortController();

@@ -57,7 +57,8 @@ export async function loadReview(
   const { id, diagnosis } = cluster;
   const week = weekEndingAt(to);
   const asOf = Math.max(week.from, Math.min(to, cluster.lastPollAt ?? to));
-  const past = { from: Math.max(0, asOf - HISTORY_DAYS * DAY_MS), to: asOf };
+  const firstHour = Math.ceil((asOf - HISTORY_DAYS * DAY_MS) / HOUR_MS) * HOUR_MS;
+  const past = { from: Math.max(0, firstHour), to: asOf };
 
   const [thisWeek, lastWeek, series, marks, topicConfigs, quotas, incidents, findings, coverage] =
     await Promise.all([

@@ -30,12 +30,14 @@ export function survivalSentence({ losses }: ReviewFigures): string {
 function summaryOf(figures: ReviewFigures, actions: Action[]): string {
   if (isEmpty(figures)) return 'Nothing was measured in this week, so there is nothing to review.';
   const [first] = actions;
+  const firstLimit = actions.find(({ kind }) => kind === 'limit');
   const hasDate = figures.forecasts.some(({ daysLeft }) => daysLeft !== null);
   return [
     first
       ? `${formatCount(actions.length, 'thing needs', 'things need')} doing${actions.length > 1 ? '. The most urgent' : ''}: ${first.summary}`
       : 'Nothing that could be checked needs doing.',
-    survivalSentence(figures),
+    firstLimit && firstLimit !== first ? firstLimit.summary : [],
+    first?.kind === 'failover' ? [] : survivalSentence(figures),
     whyNoForecast(figures) ??
       (hasDate ? [] : `No known limit is forecast to be reached within ${HORIZON_DAYS} days.`),
   ]

@@ -6,6 +6,8 @@ import { groupBy } from '../group-by';
 const MOST_LISTED = 10;
 /** Less than this is the ordinary difference between two weeks. */
 const LEAST_GROWTH = 0.02;
+/** Of all traffic. */
+const NEGLIGIBLE_SHARE = 0.0001;
 
 /** Mean bytes a second over all brokers. */
 export interface Growth {
@@ -17,13 +19,17 @@ type Rates<Who> = Map<string, { who: Who; bytesPerSec: number }>;
 
 /** By bytes gained, since a tiny client that doubles costs nothing. */
 function fastest<Who>(now: Rates<Who>, before: Rates<Who>): (Who & Growth)[] {
+  const leastGain = NEGLIGIBLE_SHARE * sum([...now.values()].map(({ bytesPerSec }) => bytesPerSec));
   return [...now]
     .map(([key, { who, bytesPerSec }]) => ({
       ...who,
       thisWeek: bytesPerSec,
       lastWeek: before.get(key)?.bytesPerSec ?? 0,
     }))
-    .filter(({ thisWeek, lastWeek }) => thisWeek >= 1 && thisWeek > lastWeek * (1 + LEAST_GROWTH))
+    .filter(
+      ({ thisWeek, lastWeek }) =>
+        thisWeek - lastWeek > Math.max(leastGain, LEAST_GROWTH * lastWeek),
+    )
     .sort((a, b) => b.thisWeek - b.lastWeek - (a.thisWeek - a.lastWeek))
     .slice(0, MOST_LISTED);
 }

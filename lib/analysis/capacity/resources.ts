@@ -39,7 +39,11 @@ export const RESOURCE_SPECS: Record<Resource, ResourceSpec> = {
   replicas: spec('Replicas', 'replica count', 'count', true),
 };
 
-export const UNIT_TEXT = { share: formatShare, bytesPerSec: formatByteRate, count: formatNumber };
+export const UNIT_TEXT = {
+  share: formatShare,
+  bytesPerSec: formatByteRate,
+  count: (count: number) => formatNumber(Math.round(count)),
+};
 
 export const formatUse = (resource: Resource, value: number): string =>
   UNIT_TEXT[RESOURCE_SPECS[resource].unit](value);

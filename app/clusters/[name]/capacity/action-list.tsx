@@ -1,5 +1,6 @@
 import { SeverityBadge } from '@/app/_components/badge';
-import { AdviceList, EvidenceList } from '@/app/_components/finding-card';
+import { EvidenceList } from '@/app/_components/evidence-list';
+import { AdviceList } from '@/app/_components/finding-card';
 import { SubjectLinks } from '@/app/_components/names';
 import type { ClusterLinks } from '@/app/_lib/links';
 import type { Action } from '@/lib/analysis/capacity/review';
@@ -19,7 +20,7 @@ export function ActionList({ actions, links }: { actions: Action[]; links: Clust
             </span>
           </div>
           <div className="grid grid-cols-1 gap-x-8 gap-y-2 px-4 py-2 lg:grid-cols-2 print:grid-cols-2">
-            <EvidenceList evidence={evidence} />
+            <EvidenceList evidence={evidence} links={links} />
             <div className="py-1.5 [&>ol]:list-none [&>ol]:pl-0">
               <AdviceList advice={advice} />
             </div>

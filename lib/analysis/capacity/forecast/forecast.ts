@@ -10,6 +10,8 @@ export const HORIZON_DAYS = 180;
 const LEAST_USABLE_DAYS = 5;
 /** The range spans this many standard errors each way. */
 const RANGE_WIDTH = 3;
+/** However well it was measured, growth may change by this share of itself. */
+const LEAST_DRIFT = 0.2;
 
 export const OUTLOOKS = [
   'reached',
@@ -59,11 +61,12 @@ function levellingOf({ slopeSince, rising }: Trend, { stock }: ForecastOptions) 
 function coursesOf(trend: Trend, options: ForecastOptions) {
   const levelling = levellingOf(trend, options);
   const level = Math.max(trend.level, options.stock?.latest ?? 0);
+  const perDayError = Math.max(trend.perDayError, (LEAST_DRIFT * trend.perDay) / RANGE_WIDTH);
   const course =
     (errors: number): Course =>
     (day) => {
       const start = (day < 0 ? trend.level : level) + errors * trend.levelError;
-      const perDay = trend.perDay + errors * trend.perDayError;
+      const perDay = trend.perDay + errors * perDayError;
       // The early end does not count on retention: something else may be filling the disk.
       if (levelling && day > levelling.inDays && errors <= 0) {
         const full = start + perDay * levelling.inDays;

@@ -1,0 +1,103 @@
+import type { Finding, Incident, Judgement } from '@/lib/model/finding';
+import type { Mark } from '@/lib/model/samples';
+import type { TimeRange } from '@/lib/model/time-range';
+import type { Story } from './story';
+
+type Trouble = Pick<Finding, 'kind' | 'subject' | 'quotaType' | 'summary'> & { broker: number };
+
+function findingOf({ from, to }: TimeRange, { broker, summary, ...trouble }: Trouble): Finding {
+  const id = `simulated-${trouble.kind}-${from}`;
+  return {
+    ...trouble,
+    id,
+    key: id,
+    severity: 'warning',
+    reach: { brokers: [broker], topics: null },
+    summary: `${summary} (simulated).`,
+    pastSummary: `${summary} (simulated).`,
+    evidence: [{ label: 'Source', observed: 'The demo’s simulated history' }],
+    advice: [
+      {
+        text: 'The incidents of the last half hour are recordings, with real evidence and advice.',
+      },
+    ],
+    since: from,
+    lastHeldAt: to,
+    until: to,
+    expected: false,
+    causeId: null,
+    incidentId: id,
+  };
+}
+
+const incidentOf = ({
+  id,
+  key,
+  kind,
+  severity,
+  subject,
+  summary,
+  since,
+  lastHeldAt,
+}: Finding): Incident => ({
+  id,
+  key,
+  kind,
+  severity,
+  subject,
+  summary,
+  openedAt: since,
+  lastHeldAt,
+  closedAt: lastHeldAt,
+});
+
+export function judgementOf(story: Story, intervalMs: number): Judgement {
+  const { crash, restarts, sale, nightJob } = story;
+  const outOfSync = (absence: Story['crash'], why: string) =>
+    findingOf(absence, {
+      kind: 'under-replicated',
+      broker: absence.broker,
+      subject: { broker: absence.broker },
+      summary: `Broker ${absence.broker} was out of sync ${why}, leaving 2 of 3 copies`,
+    });
+  const troubles = [
+    outOfSync(crash, 'after a crash'),
+    findingOf(sale, {
+      kind: 'client-throttled',
+      broker: 2,
+      subject: { clientId: 'storefront' },
+      quotaType: 'produce',
+      summary: 'storefront was throttled during a sale',
+    }),
+    findingOf(nightJob, {
+      kind: 'handler-saturated',
+      broker: nightJob.broker,
+      subject: { broker: nightJob.broker, clientId: 'inventory-sync' },
+      summary: `A full sync by inventory-sync saturated the request handlers of broker ${nightJob.broker}`,
+    }),
+    ...restarts.map((restart) => outOfSync(restart, 'during an upgrade')),
+  ];
+  const summary =
+    'This part of the demo is simulated, for the capacity review. No check ran on it.';
+  return {
+    findings: troubles,
+    incidents: troubles.map(incidentOf),
+    coverage: {
+      since: story.from,
+      until: story.to,
+      intervalMs,
+      made: [{ kind: 'under-replicated', brokers: [] }],
+      blindSpots: [{ kind: 'coverage', summary, brokers: [], essential: true }],
+      throttlingRuledOut: false,
+    },
+  };
+}
+
+export const marksOf = ({ restarts, crash, reassignment }: Story): Mark[] => [
+  { at: reassignment.from, kind: 'reassignment', summary: 'A reassignment of orders began.' },
+  { at: reassignment.to, kind: 'reassignment', summary: 'A reassignment of orders ended.' },
+  ...[...restarts, crash].flatMap(({ broker, from, to }): Mark[] => [
+    { at: from, kind: 'broker-left', broker, summary: `Broker ${broker} left the cluster.` },
+    { at: to, kind: 'broker-joined', broker, summary: `Broker ${broker} joined the cluster.` },
+  ]),
+];

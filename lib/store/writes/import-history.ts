@@ -1,0 +1,138 @@
+import { groupBy } from '@/lib/analysis/group-by';
+import type { PollBatch } from '@/lib/model/poll-batch';
+import { DAY_MS } from '@/lib/model/time-range';
+import type { Database } from '../database';
+import { rollupFrames } from '../maintenance/rollup-frames';
+import { FrameBuilder } from '../series/frame-format';
+import { KINDS, type Kind } from '../series/kinds';
+import { seriesId } from '../series/series-keys';
+import { ensurePartition } from '../series/table-partitions';
+import { Tally, type Frame } from '../series/tally';
+import { DAYS, FIVE_MINUTES, floorTo, HOURS, partitionEnd, POLLS } from '../series/tiers';
+import { TIERS, type Tier } from '../series/tiers';
+import { writeLists } from '../series/write-frames';
+import type { Sql } from '../sql';
+import { pollSeries, type Readings } from './poll-series';
+
+export interface PastHistory {
+  /** In order. Each lies within one period of the finest tier that it is stored in. */
+  polls: PollBatch[];
+  /** These two are whole hours. Earlier polls get only hourly and daily rollups. */
+  fiveMinutesFrom: number;
+  end: number;
+}
+
+interface Sample extends Frame {
+  kind: Kind;
+}
+
+type SeriesRows = Map<string, { kind: number; id: number; key: string }>;
+
+function sampleOf(
+  at: number,
+  { kind: name, source, seconds, readings }: Readings,
+  series: SeriesRows,
+): Sample {
+  const kind = KINDS[name];
+  const measured = readings.filter(({ values }) => values.some((value) => value !== null));
+  const builder = new FrameBuilder(kind.polls, measured.length * kind.fields);
+  const ids = measured.map(({ key, values, throttleMs }, place) => {
+    const slot = place * kind.fields;
+    values.forEach((value, field) => builder.set(slot + field, value));
+    if (throttleMs)
+      builder.except({ slot, seconds, peakThrottleMs: throttleMs, throttledSeconds: seconds });
+    const text = JSON.stringify(key);
+    const row = series.get(name + text) ?? { kind: kind.code, id: seriesId(key), key: text };
+    series.set(name + text, row);
+    return row.id;
+  });
+  const [list, sparse] = [{ ids, places: null }, builder.sparse()];
+  return { kind, at, source, seconds, list, format: kind.polls, dense: builder.dense, sparse };
+}
+
+const rollUp = (samples: Sample[], tier: Tier) =>
+  [...groupBy(samples, ({ at }) => floorTo(at, TIERS[tier].periodMs))].flatMap(([at, ofPeriod]) =>
+    [...groupBy(ofPeriod, ({ kind }) => kind)].flatMap(([kind, ofKind]) => {
+      const tally = new Tally(kind.fields);
+      for (const sample of ofKind) tally.add(sample);
+      return rollupFrames(kind, tier, tally).map((frame) => ({ ...frame, at }));
+    }),
+  );
+
+async function writeTier(
+  sql: Sql,
+  clusterId: number,
+  tier: Tier,
+  frames: ReturnType<typeof rollUp>,
+) {
+  const lists = frames.map(({ list }) => list);
+  await writeLists(sql, { clusterId, tier, at: frames.at(-1)?.at ?? 0 }, lists);
+  await sql.run(
+    `INSERT INTO frames (cluster_id, tier, at, kind, source, list_id, seconds, dense, sparse)
+     SELECT $1, $2, * FROM unnest(
+       $3::bigint[], $4::smallint[], $5::int[], $6::bigint[], $7::real[], $8::bytea[], $9::bytea[])`,
+    [
+      clusterId,
+      tier,
+      frames.map(({ at }) => at),
+      frames.map(({ kind }) => kind.code),
+      frames.map(({ source }) => source),
+      lists.map(({ id }) => id),
+      frames.map(({ seconds }) => seconds),
+      frames.map(({ builder }) => builder.dense),
+      frames.map(({ builder }) => builder.sparse()),
+    ],
+  );
+}
+
+/**
+ * Stores the samples of a new cluster's past as they would be once folded and expired. Writing and
+ * folding five weeks of polls one by one would take minutes.
+ */
+export async function importHistory(
+  { connection: { writes: pool } }: Database,
+  clusterId: number,
+  { polls, fiveMinutesFrom, end }: PastHistory,
+): Promise<void> {
+  const series: SeriesRows = new Map();
+  const samples = polls.flatMap((poll) =>
+    [...pollSeries(poll)].map((readings) => sampleOf(poll.at, readings, series)),
+  );
+  const lastDay = floorTo(end, DAY_MS);
+  const tiers = [
+    [FIVE_MINUTES, samples.filter(({ at }) => at >= fiveMinutesFrom)],
+    [HOURS, samples],
+    [DAYS, samples.filter(({ at }) => at < lastDay)],
+  ] as const;
+  for (const [tier, ofTier] of tiers) {
+    for (const [, [{ at }]] of groupBy(ofTier, ({ at }) => partitionEnd(tier, at))) {
+      await ensurePartition(pool, tier, at);
+    }
+  }
+
+  const rows = [...series.values()];
+  await pool.transaction(async (sql) => {
+    for (const [tier, ofTier] of tiers) await writeTier(sql, clusterId, tier, rollUp(ofTier, tier));
+    await sql.run(
+      `INSERT INTO series (cluster_id, used_until, kind, id, key)
+       SELECT $1, $2, * FROM unnest($3::smallint[], $4::bigint[], $5::text[]) ON CONFLICT DO NOTHING`,
+      [
+        clusterId,
+        partitionEnd(DAYS, end),
+        rows.map(({ kind }) => kind),
+        rows.map(({ id }) => id),
+        rows.map(({ key }) => key),
+      ],
+    );
+    await sql.run(
+      `INSERT INTO tier_horizons (cluster_id, tier, expired_before)
+       VALUES ($1, ${POLLS}, $2), ($1, ${FIVE_MINUTES}, $3)`,
+      [clusterId, end, fiveMinutesFrom],
+    );
+    // The last day is folded in the usual way, together with whatever follows.
+    await sql.run(
+      `INSERT INTO pending_folds (cluster_id, tier, at) VALUES ($1, ${DAYS}, $2) ON CONFLICT DO NOTHING`,
+      [clusterId, lastDay],
+    );
+  });
+}
