@@ -21,7 +21,7 @@ function SecretForm(props: { secret: 'password' | 'token'; next: string; isOnly:
           name="password"
           autoComplete="current-password"
           required
-          autoFocus={props.isOnly}
+          autoFocus
           className="field h-10 w-full text-base"
         />
       </label>

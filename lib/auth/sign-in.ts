@@ -48,8 +48,8 @@ export async function openSignIn(
 
   function admit(guess: string) {
     const admission = password ? admitByPassword(password, guess) : tokens.find(guess);
-    if (!admission) throw wrongToken();
-    return admission;
+    if (admission) return admission;
+    throw wrongToken();
   }
 
   const steps = new Map<string, Step>();

@@ -14,7 +14,7 @@ export const bearerIn = (headers: RequestHeaders): string | undefined =>
   /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
 
 export const wrongToken = () =>
-  new Rejection(401, 'wrong-token', 'This token is not one of auth.tokens.', {
+  new Rejection(401, 'wrong-token', 'That token is not one of auth.tokens.', {
     'www-authenticate': 'Bearer realm="Brakelight", error="invalid_token"',
   });
 

@@ -37,8 +37,8 @@ export const SIGN_IN_PATHS = {
   signOut: '/sign-out',
 } as const;
 
-/** It must fit in a cookie while the browser is at the provider. */
-const MAX_RETURN_PATH = 2_000;
+/** It goes in a cookie while the browser is at the provider, and nginx allows 4 KiB of headers. */
+const MAX_RETURN_PATH = 1_500;
 
 /** Where to go after signing in: a path of this site, whatever was asked for. */
 export function returnPath(wanted: string | null | undefined): string {
