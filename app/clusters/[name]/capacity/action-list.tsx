@@ -22,7 +22,7 @@ export function ActionList({ actions, links }: { actions: Action[]; links: Clust
           <div className="grid grid-cols-1 gap-x-8 gap-y-2 px-4 py-2 lg:grid-cols-2 print:grid-cols-2">
             <EvidenceList evidence={evidence} links={links} />
             <div className="py-1.5 [&>ol]:list-none [&>ol]:pl-0">
-              <AdviceList advice={advice} />
+              <AdviceList advice={advice} links={links} />
             </div>
           </div>
         </li>
