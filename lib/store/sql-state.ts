@@ -2,6 +2,7 @@ export const NO_SUCH_PARTITION = '23514';
 export const DISK_FULL = '53100';
 export const LOCK_NOT_AVAILABLE = '55P03';
 export const QUERY_CUT_OFF = '57014';
+export const IO_ERROR = '58030';
 
 /** Connections, deadlocks, resources, locks, shutdowns, I/O, and a server that is read-only for now. */
 const PASSING = /^(08|40|53|55|57|58|25006|25P03)/;

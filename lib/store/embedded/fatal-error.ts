@@ -1,4 +1,4 @@
-import { sqlError } from '../sql-state';
+import { DISK_FULL, IO_ERROR, sqlError } from '../sql-state';
 
 const ERROR_RESPONSE = 'E'.charCodeAt(0);
 
@@ -10,7 +10,9 @@ export function fatalErrorIn(reply: Uint8Array): Error | null {
     if (bytes[start] !== ERROR_RESPONSE) continue;
     const fields = bytes.toString('utf8', start + 5, end).split('\0');
     const field = (type: string) => fields.find((text) => text.startsWith(type))?.slice(1) ?? '';
-    if (['FATAL', 'PANIC'].includes(field('V'))) return sqlError(field('C'), field('M'));
+    if (!['FATAL', 'PANIC'].includes(field('V'))) continue;
+    // Some, such as a limit on file size, come as internal errors, which no one would try again.
+    return sqlError(field('C') === DISK_FULL ? DISK_FULL : IO_ERROR, field('M'));
   }
   return null;
 }

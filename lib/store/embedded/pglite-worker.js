@@ -20,6 +20,16 @@ const realFsync = {
   },
 };
 
+let whyFailed;
+/** PGlite's own error for a failed start has no cause, but the server's log does. */
+const keepReason = {
+  name: 'keep-reason',
+  setup(_db, options) {
+    const printErr = (line) => (whyFailed = /(?:FATAL|PANIC): +(.*)/.exec(line)?.[1] ?? whyFailed);
+    return { emscriptenOpts: { ...options, printErr } };
+  },
+};
+
 // Made aside and then renamed, so that a kill on the first start leaves no half-made database.
 if (!existsSync(pgDir)) {
   const draft = `${pgDir}.new`;
@@ -31,11 +41,13 @@ if (!existsSync(pgDir)) {
 const settings = ['wal_sync_method=fsync', 'max_wal_size=128MB', 'min_wal_size=32MB'];
 const db = await PGlite.create({
   dataDir: pgDir,
-  extensions: { realFsync },
+  extensions: { realFsync, keepReason },
   startParams: [
     ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
     ...settings.flatMap((setting) => ['-c', setting]),
   ],
+}).catch((cause) => {
+  throw new Error(whyFailed ?? cause.message ?? cause.name);
 });
 
 async function answer({ type, messages }) {

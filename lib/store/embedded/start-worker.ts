@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { messageOf } from '@/lib/model/error-text';
 import { InputError } from '@/lib/model/input-error';
 import { requireSpace } from './disk-space';
 
@@ -27,10 +28,9 @@ export async function startWorker(pgDir: string): Promise<Worker> {
     await once(worker, 'message');
     return worker;
   } catch (cause) {
-    // PGlite does not say why it could not start.
     await requireSpace(dirname(pgDir));
     throw new Error(
-      'Its files cannot be read, or are damaged. Check their owner, or restore a backup into a new --data-dir.',
+      `The database does not start (${messageOf(cause)}). Check the disk and the files’ owner. If they are damaged, restore a backup into a new --data-dir.`,
       { cause },
     );
   }
