@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { loadTriage } from '@/app/_data/triage';
 import { DEFAULT_SPAN_MS, HOUR_MS } from '@/lib/model/time-range';
+import { loadReview } from '@/lib/review/load-review';
 import { DIAGNOSIS } from '@/lib/store/testing/both-databases';
 import { emptyPlace, openAt } from '@/lib/store/testing/places';
 import { startDemo } from './demo';
@@ -29,6 +30,19 @@ it('opens on a full range of history and the verdict throttled, with slower time
   const triage = (spanMs) => loadTriage(database.store, cluster, last(spanMs), {});
   expect((await triage(DEFAULT_SPAN_MS)).verdict).toBe('throttled');
   expect((await triage(HOUR_MS)).verdict).toBe('both');
+});
+
+it('has a review at once, with limits ahead and a client to help, and says that it is simulated', async () => {
+  const review = await loadReview(database.store, await record(), { to: Date.now(), zone: 'UTC' });
+  expect(review.title).toContain('simulated');
+  const dated = review.forecasts.filter(({ daysLeft }) => daysLeft !== null);
+  expect(dated.map(({ resource }) => resource)).toEqual(
+    expect.arrayContaining(['disk', 'handlers']),
+  );
+  expect(review.actions.map(({ kind }) => kind)).toEqual(
+    expect.arrayContaining(['failover', 'quota']),
+  );
+  expect(review.growing.topics.map(({ topic }) => topic)).toContain('stock-levels');
 });
 
 it('plays on, and its seams make no mark and no second finding', async () => {

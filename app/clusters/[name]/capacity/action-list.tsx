@@ -1,23 +1,20 @@
 import { SeverityBadge } from '@/app/_components/badge';
 import { EvidenceList } from '@/app/_components/evidence-list';
 import { AdviceList } from '@/app/_components/finding-card';
-import { SubjectLinks } from '@/app/_components/names';
+import { Prose } from '@/app/_components/prose';
 import type { ClusterLinks } from '@/app/_lib/links';
 import type { Action } from '@/lib/analysis/capacity/review';
 
 export function ActionList({ actions, links }: { actions: Action[]; links: ClusterLinks }) {
   return (
     <ol className="space-y-2.5">
-      {actions.map(({ kind, severity, subject, summary, evidence, advice }, index) => (
+      {actions.map(({ kind, severity, summary, evidence, advice }, index) => (
         <li key={index} data-action={kind} className="card break-inside-avoid">
           <div className="flex flex-wrap items-baseline gap-x-2.5 gap-y-1 border-b px-4 py-2.5">
             <SeverityBadge severity={severity} />
             <h3 className="min-w-0 flex-1 basis-64 font-semibold wrap-anywhere">
-              {index + 1}. {summary}
+              {index + 1}. <Prose links={links}>{summary}</Prose>
             </h3>
-            <span className="text-[13px] print:hidden">
-              <SubjectLinks links={links} subject={subject} />
-            </span>
           </div>
           <div className="grid grid-cols-1 gap-x-8 gap-y-2 px-4 py-2 lg:grid-cols-2 print:grid-cols-2">
             <EvidenceList evidence={evidence} links={links} />
