@@ -1,4 +1,3 @@
-import { Agent, request } from 'undici';
 import { z } from 'zod';
 import type { SaslSettings } from '@/lib/model/cluster-settings';
 import { KafkaFailure } from '../failure';
@@ -30,6 +29,8 @@ const denial = z.object({
 async function post(settings: OAuthSettings, timeoutMs: number) {
   const { tokenUrl, clientId, clientSecret, scope, tokenCa } = settings;
   const credentials = `${encodeURIComponent(clientId)}:${encodeURIComponent(clientSecret)}`;
+  // It takes 20 MB, which only those who sign in this way should pay.
+  const { Agent, request } = await import('undici');
   const dispatcher = new Agent({ connect: { ca: tokenCa }, maxResponseSize: MAX_REPLY_BYTES });
   try {
     const { statusCode, body } = await request(tokenUrl, {
