@@ -143,5 +143,3 @@ export function FindingCard({ finding, links, folded = false }: FindingCardProps
     </article>
   );
 }
-
-export { EvidenceList };

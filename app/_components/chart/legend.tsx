@@ -33,18 +33,19 @@ interface LegendProps {
   times: number[];
   stepMs: number;
   unit: ChartUnit;
+  restAt?: number;
   isolated: string[];
   onIsolate: (labels: string[]) => void;
 }
 
 /** Shows each line's value under the crosshair, or else its latest. Bars show their total. */
-export function Legend({ lines, times, stepMs, unit, isolated, onIsolate }: LegendProps) {
-  const crosshair = useCrosshair();
+export function Legend({ lines, times, stepMs, unit, restAt, isolated, onIsolate }: LegendProps) {
+  const moment = useCrosshair() ?? restAt;
   // Fixed, or the legend would wrap anew and move the page as the crosshair changes the values.
   const valueWidth = VALUE_WIDTHS[unit] ?? 'min-w-12';
 
   function valueOf({ values, kind }: ColoredLine) {
-    if (crosshair !== null) return values[bucketAt(times, stepMs, crosshair)];
+    if (moment !== undefined) return values[bucketAt(times, stepMs, moment)];
     if (kind === 'bar')
       return values.reduce((sum, value) => (value === null ? sum : (sum ?? 0) + value), null);
     // The newest bucket may be waiting for its poll.

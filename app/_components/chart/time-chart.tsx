@@ -24,6 +24,8 @@ export interface TimeChartProps {
   lines: ChartLine[];
   /** A fixed level, drawn like a limit. */
   threshold?: { label: string; value: number };
+  /** The moment whose values the legend shows at rest, where that is not the end. */
+  legendAt?: number;
   /** The MBeans or requests behind it, one to a line. */
   source?: string;
   /** Why there may be no data, and what to do about it. */
@@ -39,6 +41,7 @@ export function TimeChart({
   stepMs,
   lines,
   threshold,
+  legendAt,
   source,
   empty,
 }: TimeChartProps) {
@@ -129,6 +132,7 @@ export function TimeChart({
             times={times}
             stepMs={stepMs}
             unit={unit}
+            restAt={legendAt}
             isolated={isolated}
             onIsolate={isolate}
           />
