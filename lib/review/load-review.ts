@@ -79,7 +79,12 @@ export async function loadReview(
   const measured = measuredTime(hourly, { from: cluster.firstPollAt ?? 0, to: asOf });
   const [measuredMs, measuredBeforeMs] = [measured.within(week), measured.within(lastWeek.range)];
 
-  const peak = await loadPeak(store, id, { hourly, week: { ...week, to: asOf }, disturbances });
+  const peak = await loadPeak(store, id, {
+    hourly,
+    week: { ...week, to: asOf },
+    disturbances,
+    measuredMs,
+  });
   const [traffic, placement] = await Promise.all([
     peak && loadPeakTraffic(store, id, peak),
     loadPlacement(store, cluster, { peakAt: peak?.range.to ?? asOf, end: asOf }),
@@ -107,9 +112,10 @@ export async function loadReview(
       measuredMs,
       historyMs: measured.spanMs,
       brokers: brokerPeaks(thisWeek, lastWeek, hourly),
+      liveBrokers: thisWeek.brokers.filter(({ up }) => up).length || racks.size,
       heatMaps: heatMaps(hourly, week, zone),
       forecasts: measuredMs > 0 ? forecasts : [],
-      peak: peak && { range: peak.range, clientBytesPerSec: peak.clientBytesPerSec },
+      peak,
       losses: wasPolled
         ? losses({ placement, traffic, racks, topicConfigs, expectedTopics, limits })
         : [],

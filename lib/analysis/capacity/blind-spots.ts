@@ -42,6 +42,8 @@ export function blindSpotsOf(figures: ReviewFigures): string[] {
       'The network link has no limit, as Kafka does not know its speed. Set linkSpeed for this cluster in the config.',
     losses.length === 0 &&
       'The loss of a broker cannot be worked out without the partitions’ replicas. They come from the admin API: give --bootstrap.',
+    figures.peak?.calm === false &&
+      'All that was measured lies near a restart or a reassignment, so the load after a loss is less exact.',
     lossUnknown && `The loss of a broker is only partly checked: ${lossUnknown}.`,
     losses.length > 0 &&
       losses.every(({ rack }) => rack === null) &&

@@ -10,6 +10,9 @@ import { WEEK_MS } from './calendar';
 import { dailyGrowth, forecast, type Forecast } from './forecast/forecast';
 import { RESOURCE_SPECS, RESOURCES, type Resource, type ResourceLimits } from './resources';
 
+/** A broker that was last measured before this has no future to forecast. */
+const GONE_AFTER_MS = 3 * DAY_MS;
+
 export interface BrokerForecast extends Forecast {
   resource: Resource;
   broker: number;
@@ -57,10 +60,11 @@ function forecastsOf(broker: BrokerHistory, facts: ForecastFacts): BrokerForecas
     const usable = calmOnly(all);
     const ofWeek = [usable.values, all].map((values) => since(end - WEEK_MS, values));
     const counted = ofWeek.find((values) => values.length > 0);
-    if (!counted) return [];
+    const latest = since(end - GONE_AFTER_MS, all).at(-1);
+    if (!counted || latest === undefined) return [];
 
     const limit = limits[resource]?.limit ?? null;
-    const latest = since(end - DAY_MS, all).at(-1) ?? counted.at(-1) ?? 0;
+
     const stock = RESOURCE_SPECS[resource].isStock
       ? { latest, retention: resource === 'disk' ? retention() : undefined }
       : undefined;
@@ -78,7 +82,7 @@ function forecastsOf(broker: BrokerHistory, facts: ForecastFacts): BrokerForecas
 export const shareOfLimit = ({ current, limit }: BrokerForecast): number =>
   limit ? current / limit : 0;
 
-/** For all that was measured this week: the soonest first, then the nearest to its limit. */
+/** For all that is measured: the soonest first, then the nearest to its limit. */
 export const brokerForecasts = (facts: ForecastFacts): BrokerForecast[] =>
   facts.hourly.brokers
     .flatMap((broker) => forecastsOf(broker, facts))

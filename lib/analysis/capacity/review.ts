@@ -3,6 +3,7 @@ import { SEVERITIES } from '@/lib/model/finding';
 import type { TimeRange } from '@/lib/model/time-range';
 import type { BrokerForecast } from './broker-forecasts';
 import type { BrokerPeaks } from './broker-peaks';
+import type { Moment } from './failover/busiest-moment';
 import type { Loss } from './failover/failover';
 import type { fastestGrowing } from './fastest-growing';
 import type { HeatMap } from './heat-map';
@@ -38,10 +39,12 @@ export interface ReviewFigures {
   /** From the first measurement to `asOf`, of the five weeks that are read. */
   historyMs: number;
   brokers: BrokerPeaks[];
+  /** At the end of the week. */
+  liveBrokers: number;
   heatMaps: HeatMap[];
   forecasts: BrokerForecast[];
   /** The cluster's simultaneous peak, at which losses and sizes are worked out. */
-  peak: { range: TimeRange; clientBytesPerSec: number } | null;
+  peak: Omit<Moment, 'brokers'> | null;
   losses: Loss[];
   sizes: Size[];
   clientsSeen: number;

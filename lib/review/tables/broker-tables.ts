@@ -22,6 +22,7 @@ const PEAK_COLUMNS: [string, (peaks: Peaks) => number | null, (value: number) =>
   ['Network', (peaks) => busy(peaks.minNetworkIdle), formatShare],
   ['CPU', (peaks) => peaks.peakCpuShare, formatShare],
   ['Disk', (peaks) => peaks.diskUsedBytes, formatBytes],
+  ['Full', (peaks) => peaks.peakDiskShare, formatShare],
   ['Replicas', (peaks) => peaks.replicas, formatNumber],
   ['Leaders', (peaks) => peaks.leaders, formatNumber],
 ];

@@ -50,19 +50,19 @@ export function lossTable(review: Review): ReviewTable {
   };
 }
 
-export const sizeTable = ({ sizes, brokers }: Review): ReviewTable => ({
+export const sizeTable = ({ sizes, liveBrokers }: Review): ReviewTable => ({
   id: 'growth',
   title: 'Brokers needed for growth',
   noun: 'size',
   lead:
     sizes.length > 0
-      ? `The cluster has ${formatCount(brokers.length, 'broker')}. These counts keep every limit with a broker or a rack down, if load is spread evenly and rises with traffic.`
+      ? `The cluster has ${formatCount(liveBrokers, 'live broker')}. These counts keep every limit with a broker or a rack down, if load is spread evenly and rises with traffic.`
       : 'Cannot tell: the traffic of the brokers was not measured this week.',
   headers: ['Traffic', 'Brokers needed', 'To add', 'Set by'],
   rows: sizes.map(({ growthPercent, brokers: needed, limitedBy }) => [
     { text: growthPercent === 0 ? 'As now' : `${formatNumber(growthPercent)}% more` },
     figure(needed, formatNumber),
-    figure(Math.max(0, needed - brokers.length), formatNumber),
+    figure(Math.max(0, needed - liveBrokers), formatNumber),
     { text: limitedBy === 'copies' ? 'Replication factor' : RESOURCE_SPECS[limitedBy].title },
   ]),
 });

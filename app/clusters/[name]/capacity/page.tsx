@@ -1,8 +1,9 @@
 import { Download } from 'lucide-react';
 import Form from 'next/form';
+import { Badge } from '@/app/_components/badge';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
-import { Notice } from '@/app/_components/notice';
+
 import { PageHeader, Section } from '@/app/_components/section';
 import { loadPreferences } from '@/app/_data/preferences';
 import { clusterLinks } from '@/app/_lib/links';
@@ -11,7 +12,7 @@ import type { Query } from '@/app/_lib/search-params';
 import { formatWeek } from '@/lib/analysis/capacity/calendar';
 import { isEmpty, type Review } from '@/lib/analysis/capacity/review';
 import { MOST_GROWTH_PERCENT, parseGrowthPercent } from '@/lib/analysis/capacity/sizing';
-import { SIMULATED_NOTE } from '@/lib/analysis/capacity/wording';
+
 import { loadReview } from '@/lib/review/load-review';
 import { forecastTable, notableForecasts, peakTable } from '@/lib/review/tables/broker-tables';
 import { incidentTable } from '@/lib/review/tables/incident-table';
@@ -26,7 +27,7 @@ import { WeekControls } from './week-controls';
 
 export const metadata = { title: 'Capacity' };
 
-const MOST_CHARTS = 12;
+const MOST_CHARTS = 9;
 
 /** Each resource gets a chart before any gets a second. */
 function chartedForecasts(review: Review) {
@@ -75,20 +76,22 @@ export default clusterPage(async ({ store, cluster, range: { to }, now, query })
   );
 
   const heading = (
-    <>
-      <PageHeader
-        title={`Capacity review of ${cluster.name}`}
-        hint={formatWeek(week, zone)}
-        actions={
-          <>
-            <WeekControls to={to} now={now} writtenIn={zone} />
-            {download('markdown', 'Markdown')}
-            {download('csv', 'CSV')}
-          </>
-        }
-      />
-      {review.simulated && <Notice title="Simulated.">{SIMULATED_NOTE}</Notice>}
-    </>
+    <PageHeader
+      title={
+        <>
+          Capacity review of {cluster.name}{' '}
+          {review.simulated && <Badge tone="info">Simulated history</Badge>}
+        </>
+      }
+      hint={formatWeek(week, zone)}
+      actions={
+        <>
+          <WeekControls to={to} now={now} writtenIn={zone} />
+          {download('markdown', 'Markdown')}
+          {download('csv', 'CSV')}
+        </>
+      }
+    />
   );
   if (isEmpty(review)) {
     return (
@@ -122,7 +125,7 @@ export default clusterPage(async ({ store, cluster, range: { to }, now, query })
         </div>
       </Section>
       <ReviewSection table={forecastTable(review)} view={view}>
-        <div className="chart-grid empty:hidden 2xl:grid-cols-3">
+        <div className="chart-grid empty:hidden xl:grid-cols-3">
           {chartedForecasts(review).map((forecast) => (
             <TrendChart
               key={forecast.resource + forecast.broker}

@@ -13,7 +13,7 @@ const RANGE_COLOR = 'var(--color-muted)';
 
 /** The daily peaks, and their trend with its range as far as the limit. */
 export function TrendChart({ forecast, asOf }: { forecast: BrokerForecast; asOf: number }) {
-  const { resource, broker, peaks, trend, limit, daysLeft, latestDays } = forecast;
+  const { resource, broker, peaks, trend, limit, daysLeft, earliestDays, latestDays } = forecast;
   if (!trend) return null;
   const first = Math.floor(peaks[0]?.day ?? 0);
   const wanted = daysLeft === null ? 0 : (latestDays ?? daysLeft) + 5;
@@ -33,19 +33,21 @@ export function TrendChart({ forecast, asOf }: { forecast: BrokerForecast; asOf:
       color: 'var(--color-ink)',
       values: drawn(trend.likely, Math.floor(trend.since)),
     },
-    { label: 'Early', kind: 'dashed', color: RANGE_COLOR, values: drawn(trend.high, 0) },
-    { label: 'Late', kind: 'dashed', color: RANGE_COLOR, values: drawn(trend.low, 0) },
+    { label: 'Early', kind: 'dashed', color: RANGE_COLOR, values: drawn(trend.high, -1) },
+    { label: 'Late', kind: 'dashed', color: RANGE_COLOR, values: drawn(trend.low, -1) },
   ];
   const at = (day: number) => asOf + day * DAY_MS;
+  const due = daysLeft ? { from: at(earliestDays ?? 0), to: at(latestDays ?? last) } : undefined;
   const { title, unit } = RESOURCE_SPECS[resource];
   return (
-    <ChartScope range={{ from: at(first), to: at(last) }} marks={[]}>
+    <ChartScope range={{ from: at(first), to: at(last) }} marks={[]} shaded={due}>
       <TimeChart
         title={`${title}, broker ${broker}`}
         hint={describeOutlook(forecast)}
         unit={unit}
         times={days.map(at)}
         stepMs={DAY_MS}
+        legendAt={at(-0.5)}
         lines={daysLeft ? lines : lines.slice(0, 2)}
         threshold={limit === null ? undefined : { label: 'Limit', value: limit }}
       />

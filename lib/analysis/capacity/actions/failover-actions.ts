@@ -28,15 +28,15 @@ function evidenceOf(loss: Loss, { peak, zone }: ReviewFigures): Evidence[] {
   return evidence.flatMap((each) => each || []);
 }
 
-function remedyFor({ outcome, rack }: Loss, { sizes, brokers }: ReviewFigures): string {
+function remedyFor({ outcome, rack }: Loss, { sizes, liveBrokers }: ReviewFigures): string {
   if (outcome === 'unavailable') {
     return rack === null
       ? 'Give these topics more in-sync replicas than min.insync.replicas: usually 3 and 2. If their loss is acceptable, list them under expected.topics in the config.'
       : 'Reassign these partitions so that their replicas lie in at least three racks.';
   }
   const needed = sizes[0]?.brokers ?? 0;
-  return needed > brokers.length
-    ? `Even when spread evenly, this load needs ${formatCount(needed, 'broker')}, and there are ${brokers.length}. Add brokers, or cut the load.`
+  return needed > liveBrokers
+    ? `Even when spread evenly, this load needs ${formatCount(needed, 'broker')}, and the cluster has ${liveBrokers}. Add brokers, or cut the load.`
     : 'There are enough brokers, but leadership falls unevenly. Reorder the replicas so that a broker’s partitions have different second choices, and the busiest broker leads fewer.';
 }
 

@@ -96,7 +96,7 @@ function evidenceOf(forecast: BrokerForecast, others: BrokerForecast[]): Evidenc
     },
     ...others.slice(0, OTHERS_IN_EVIDENCE).map((other) => ({
       label: `Broker ${other.broker}`,
-      observed: `${formatUse(resource, other.current)}. ${describeOutlook(other)}`,
+      observed: `${formatUse(resource, other.current)} (${describeOutlook(other).toLowerCase()})`,
     })),
   ];
 }

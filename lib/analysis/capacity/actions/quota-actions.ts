@@ -22,7 +22,13 @@ function adviceFor(client: PressedClient, known: KnownQuotas): Advice[] {
   // Without the present limit there is no undo, and an empty id has no entity of its own.
   if (quota === null || !(clientId || user)) return [{ text }];
   const rule = { entity: entityOfTags(client), key: QUOTA_KEYS[quotaType], value: proposal.value };
-  const { effect, commands } = planQuotaEdit(rule, known);
+  // Resolving every client of a large cluster is slow, and only those of these names can change.
+  const seen = known.seen.filter(
+    (other) =>
+      !(clientId && other.clientId && other.clientId !== clientId) &&
+      !(user && other.user && other.user !== user),
+  );
+  const { effect, commands } = planQuotaEdit(rule, { ...known, seen });
   return [{ text: [text, ...effect].join(' '), ...commands }];
 }
 
