@@ -13,6 +13,7 @@ import { saveJolokiaReply, savePage } from './fixtures';
 import { type Identities, IDENTITIES_FOR_3_9, ONE_BROKER, startSteadyLoad } from './steady-load';
 
 const SHORTEST_WINDOW_MS = 8000;
+const LONGEST_WINDOW_MS = 60_000;
 /** The collector stretches its interval in the same way. */
 const SCRAPES_PER_WINDOW = 10;
 const MOST_IDLE_ERROR = 0.05;
@@ -48,7 +49,10 @@ async function agree(
   assert.equal((await scrapeOf(reader)).dialect, dialect);
   const first = await readWitnessed(reader, broker.jolokia, { identities });
   const scrapeMs = performance.now() - first.before.atMs;
-  const windowMs = Math.max(SHORTEST_WINDOW_MS, SCRAPES_PER_WINDOW * scrapeMs);
+  const windowMs = Math.min(
+    LONGEST_WINDOW_MS,
+    Math.max(SHORTEST_WINDOW_MS, SCRAPES_PER_WINDOW * scrapeMs),
+  );
   await sleep(windowMs - scrapeMs);
   const second = await readWitnessed(reader, broker.jolokia, { identities });
   const { idle, rate } = rateErrors(first, second);

@@ -63,10 +63,16 @@ export interface Testimony {
   values: (number | null)[];
 }
 
-export async function askWitness(jolokia: Jolokia): Promise<Testimony> {
+/** The moment of a slow answer is unknown, and that would count as an error in every rate. */
+const PROMPT_MS = 150;
+const MOST_TRIES = 10;
+
+export async function askWitness(jolokia: Jolokia, triesLeft = MOST_TRIES): Promise<Testimony> {
   const startMs = performance.now();
   const values = await Promise.all(
     WITNESSED.map(({ bean, attribute }) => jolokia.number(bean, attribute)),
   );
-  return { atMs: (startMs + performance.now()) / 2, values };
+  const tookMs = performance.now() - startMs;
+  if (tookMs > PROMPT_MS && triesLeft > 1) return askWitness(jolokia, triesLeft - 1);
+  return { atMs: startMs + tookMs / 2, values };
 }
