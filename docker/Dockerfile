@@ -4,10 +4,8 @@ ARG NODE_IMAGE=node:20.20-bookworm-slim
 
 FROM ${NODE_IMAGE} AS build
 WORKDIR /src
-COPY package.json package-lock.json ./
-RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
-# The image holds the very files of the npm package, which brings its dependencies.
+# This installs and builds. The image holds the very files of the npm package, dependencies and all.
 RUN npm pack --loglevel=warn && tar -xzf brakelight-*.tgz
 
 FROM ${NODE_IMAGE}

@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { ROOT } from '@/e2e/process/support/brakelight';
+import packageJson from '@/package.json';
 
 export const WAYS = [
   'tarball',
@@ -36,10 +37,10 @@ async function makeCheckout(dir: string): Promise<void> {
   await run(dir, 'git', 'reset', '--hard');
 }
 
-async function installLocally(project: string, source: string): Promise<string> {
+async function installLocally(project: string, ...args: string[]): Promise<string> {
   mkdirSync(project);
   writeFileSync(join(project, 'package.json'), '{}');
-  await run(project, 'npm', 'install', source);
+  await run(project, 'npm', 'install', ...args);
   return join(project, 'node_modules', '.bin', 'brakelight');
 }
 
@@ -48,8 +49,8 @@ async function installGlobally(prefix: string, source: string): Promise<string> 
   return join(prefix, 'bin', 'brakelight');
 }
 
-/** Runs the first stage's RUN lines on what .dockerignore lets in, and keeps what the image copies. */
-async function followDockerfile(checkout: string, context: string, kept: string): Promise<string> {
+/** Runs the first stage's RUN lines, `npm pack` among them, on what .dockerignore lets in. */
+async function followDockerfile(checkout: string, context: string): Promise<void> {
   const read = (file: string) => readFileSync(join(checkout, file), 'utf8');
   for (const [, path = ''] of read('.dockerignore').matchAll(/^!(.*)$/gm)) {
     cpSync(join(checkout, path), join(context, path), { recursive: true });
@@ -58,29 +59,23 @@ async function followDockerfile(checkout: string, context: string, kept: string)
   for (const [, line = ''] of buildStage.matchAll(/^RUN (.*)$/gm)) {
     await run(context, 'sh', '-c', line);
   }
-  cpSync(join(context, 'package'), kept, { recursive: true, verbatimSymlinks: true });
-  return join(kept, 'bin', 'brakelight.js');
 }
 
 /** Installs under `dir`, removes every source, and gives the path of each installed command. */
 export async function installEveryWay(dir: string): Promise<Record<(typeof WAYS)[number], string>> {
-  const sources = join(dir, 'sources');
-  const checkout = join(sources, 'checkout');
+  const [checkout, context] = [join(dir, 'checkout'), join(dir, 'context')];
   await makeCheckout(checkout);
-  await run(checkout, 'npm', 'pack', '--pack-destination', sources);
-  const tarball = join(sources, readdirSync(sources).find((name) => name.endsWith('.tgz')) ?? '');
+  await followDockerfile(checkout, context);
+  renameSync(join(context, 'package'), join(dir, 'image'));
+  const tarball = join(context, `${packageJson.name}-${packageJson.version}.tgz`);
   const gitUrl = `git+${pathToFileURL(checkout).href}`;
   const commands = {
-    tarball: await installLocally(join(dir, 'tarball'), tarball),
+    tarball: await installLocally(join(dir, 'tarball'), '--offline', tarball),
     'tarball, global': await installGlobally(join(dir, 'tarball global'), tarball),
     'git URL': await installLocally(join(dir, 'git'), gitUrl),
     'git URL, global': await installGlobally(join(dir, 'git-global'), gitUrl),
-    "the image's build steps": await followDockerfile(
-      checkout,
-      join(sources, 'context'),
-      join(dir, 'image'),
-    ),
+    "the image's build steps": join(dir, 'image', 'bin', 'brakelight.js'),
   };
-  rmSync(sources, { recursive: true });
+  for (const source of [checkout, context]) rmSync(source, { recursive: true });
   return commands;
 }

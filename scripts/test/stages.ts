@@ -95,7 +95,7 @@ const slow = (needs: Prerequisite[], ...folders: string[]): Stage => ({
 /** These run only when named. */
 export const SLOW_STAGES: Record<string, Stage> = {
   slow: slow(['PostgreSQL', 'Chromium', 'Java', 'Maven']),
-  faults: slow(['PostgreSQL'], 'e2e/faults/'),
+  faults: slow(['PostgreSQL', 'Chromium'], 'e2e/faults/'),
   packages: slow(['PostgreSQL', 'Java', 'Maven'], 'e2e/packages/'),
   quotas: slow(['Java', 'Maven'], 'e2e/quotas/', 'e2e/topics/'),
   capacity: slow(['Java', 'Maven'], 'e2e/capacity/'),
