@@ -57,7 +57,7 @@ const GROWTH_HEADERS = ['This week', 'Last week', 'Change'];
 const growthCells = ({ thisWeek, lastWeek }: Growth): Cell[] => [
   figure(thisWeek, formatByteRate),
   figure(lastWeek, formatByteRate),
-  { text: formatChange(thisWeek, lastWeek), value: lastWeek ? thisWeek / lastWeek : null },
+  { text: formatChange(thisWeek, lastWeek), value: thisWeek / lastWeek },
 ];
 
 function growthLead({ growing }: Review, list: unknown[] | null | undefined, what: string): string {

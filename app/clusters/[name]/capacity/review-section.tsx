@@ -39,7 +39,7 @@ function columnsOf({ headers, rows }: ReviewTable, links: ClusterLinks): Column<
             {contentOf(cell, links)}
             {cell.note && (
               <span className={`text-muted block text-xs ${isFigure ? 'whitespace-nowrap' : ''}`}>
-                <Name>{cell.note}</Name>
+                {isFigure ? cell.note : <Name>{cell.note}</Name>}
               </span>
             )}
           </>
