@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { alertingFlags } from '@/e2e/alerts/alerting-config';
 import { test } from '@/e2e/process/support/fixtures';
 import { httpMock } from '@/lib/alerts/testing/http-mock';
+import { startPostgres } from '@/lib/store/testing/postgres-server';
 
 const SOON = { timeout: 120_000, interval: 250 };
 const [FIRING, RESOLVED] = ['firing client-throttled', 'resolved client-throttled'];
@@ -100,4 +101,28 @@ test('a dead exporter and a dead collector each lose sight, and resolve nothing'
   await start('collect');
   await polls(8);
   await expect.poll(hook.taken, SOON).toEqual([FIRING, LOST, REGAINED, LOST, REGAINED]);
+});
+
+test('an incident during a database outage is alerted afterwards, and nothing else is', async ({
+  bed,
+}) => {
+  const postgres = await startPostgres();
+  bed.onClose(() => postgres.stop());
+  const { hook, exporter, start, polls } = await setUp(bed, postgres.url);
+  await start('collect');
+  const web = await start('web');
+  await polls(3);
+  await postgres.crash();
+  exporter.clients = { checkout: true };
+  await polls(6);
+  exporter.clients = { checkout: false };
+  const metrics = await (await fetch(`${web.url}/metrics`)).text();
+  expect(metrics).toContain('\nbrakelight_database_up 0');
+  expect(metrics).not.toContain('cluster="prod"');
+  // Past the time after which a cluster without polls counts as out of sight.
+  await polls(20);
+  await postgres.restart();
+  await expect.poll(hook.taken, SOON).toEqual([FIRING, RESOLVED]);
+  await polls(5);
+  expect(hook.taken()).toEqual([FIRING, RESOLVED]);
 });

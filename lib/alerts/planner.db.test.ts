@@ -110,17 +110,32 @@ describe.skipIf(!findPostgresBin())('the planner', () => {
     });
   });
 
-  it('holds back an incident that turns out to be an effect of one already alerted', async () => {
-    const cluster = await start(route('a', { afterMs: 2 * INTERVAL_MS }));
-    cluster.begin(onBroker('request-errors'));
-    await cluster.poll(1);
-    cluster.begin(onBroker('slow-replication'));
-    await cluster.poll(1);
-    cluster.begin(onBroker('gc-pressure'));
-    await cluster.poll(3);
-    expect(await database.store.incidents(cluster.id, { from: 0, to: cluster.at })).toHaveLength(2);
-    expect(await cluster.told()).toEqual(['a firing gc-pressure']);
-  });
+  it.each([
+    [1, []],
+    [4, ['a firing slow-replication', 'a resolved slow-replication']],
+  ])(
+    "counts an incident that another explains from that one's end: %i polls more",
+    async (polls, more) => {
+      const cluster = await start(route('a', { afterMs: 3 * INTERVAL_MS }));
+      const first = cluster.begin(onBroker('request-errors'));
+      const second = cluster.begin(onBroker('slow-replication'));
+      await cluster.poll(1);
+      const cause = cluster.begin(onBroker('gc-pressure'));
+      await cluster.poll(4);
+      expect(await database.store.incidents(cluster.id, { from: 0, to: cluster.at })).toHaveLength(
+        2,
+      );
+      expect(await cluster.told()).toEqual(['a firing gc-pressure']);
+      [first, cause].forEach(cluster.end);
+      await cluster.poll(polls);
+      cluster.end(second);
+      // Until both have left the planner's view.
+      await cluster.poll(33);
+      expect(await cluster.told()).toEqual(
+        ['a firing gc-pressure', 'a resolved gc-pressure', ...more].sort(),
+      );
+    },
+  );
 
   it('tells of an incident that began and ended in buffered polls, but not of one from before its start', async () => {
     for (const restarted of [false, true]) {

@@ -53,6 +53,9 @@ const TITLES: Record<FindingKind | AlertFinding['kind'], string> = {
 export const titleOf = (message: Message): string =>
   message.step === 'review' ? 'Weekly capacity review' : TITLES[message.finding.kind];
 
+export const summaryOf = (message: Message): string =>
+  message.step === 'review' ? message.summary : message.finding.summary;
+
 export interface DeliveryRecord {
   route: string;
   message: Message;
@@ -78,5 +81,7 @@ export interface Silence {
   reason: string;
 }
 
-export const silenceCovers = ({ incident }: Silence, { id, key }: Incident): boolean =>
-  !incident || incident.id === id || incident.key === key;
+export const silenceCovers = (
+  { incident }: Silence,
+  { id, key }: Pick<Incident, 'id' | 'key'>,
+): boolean => !incident || incident.id === id || incident.key === key;

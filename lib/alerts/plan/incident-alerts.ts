@@ -29,24 +29,31 @@ export function planIncidentAlerts(
   const membersOf = groupBy(facts.findings, ({ incidentId }) => incidentId);
   const alertsOf = groupBy(facts.alerts, ({ message }) => message.key);
   const findingsById = new Map(facts.findings.map((finding) => [finding.id, finding]));
+  const wasAlerted = (incidentId: string | null, { name }: AlertRoute) =>
+    alertsOf.get(incidentId ?? '')?.some(({ route }) => route === name) ?? false;
+  const isSilenced = (incident: Pick<Incident, 'id' | 'key'>, heldAt: number) =>
+    facts.silences.some((silence) => silence.until >= heldAt && silenceCovers(silence, incident));
 
-  function causeIsAlerted({ causeId }: Finding, route: string): boolean {
-    const cause = findingsById.get(causeId ?? '');
-    if (cause?.until !== null) return false;
-    const alerts = alertsOf.get(cause.incidentId ?? '') ?? [];
-    return alerts.some((alert) => alert.open && alert.route === route);
+  /** Where its cause is another incident that speaks for it, only what outlives that cause. */
+  function ownPart(finding: Finding, route: AlertRoute): Finding[] {
+    const cause = findingsById.get(finding.causeId ?? '');
+    if (!cause?.incidentId || cause.incidentId === finding.incidentId) return [finding];
+    const spokenFor =
+      wasAlerted(cause.incidentId, route) ||
+      isSilenced({ id: cause.incidentId, key: cause.key }, cause.lastHeldAt) ||
+      (cause.until === null && takesFinding(route, cause));
+    if (!spokenFor) return [finding];
+    const since = cause.until ?? Infinity;
+    return finding.lastHeldAt > since ? [{ ...finding, since }] : [];
   }
 
   function isDue(incident: Incident, members: Finding[], route: AlertRoute): boolean {
-    if (alertsOf.get(incident.id)?.some((alert) => alert.route === route.name)) return false;
-    const taken = members.filter(
-      (finding) => takesFinding(route, finding) && !causeIsAlerted(finding, route.name),
-    );
+    if (wasAlerted(incident.id, route)) return false;
+    const taken = members
+      .filter((finding) => takesFinding(route, finding))
+      .flatMap((finding) => ownPart(finding, route));
     const heldAt = latest(taken);
-    const silenced = facts.silences.some(
-      (silence) => silence.until >= heldAt && silenceCovers(silence, incident),
-    );
-    return heldAt > newsSince && !silenced && outlastedWait(taken, route);
+    return heldAt > newsSince && !isSilenced(incident, heldAt) && outlastedWait(taken, route);
   }
 
   return facts.incidents.flatMap((incident): Planned[] => {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { createTransport } from 'nodemailer';
-import type { AlertMessage, Message } from '@/lib/model/alert';
+import { summaryOf, type AlertMessage, type Message } from '@/lib/model/alert';
 import type { Destination, SmtpSettings } from '@/lib/model/alert-route';
 import { formatCount } from '@/lib/model/units';
 import { networkProblem, retry, type Attempt, type SendResult } from './result';
@@ -41,9 +41,8 @@ function alertText(message: AlertMessage, url: string): string {
 /** Plain text only, so that no name can become markup. */
 function mailOf(message: Message, url: string) {
   const idOf = (step: Message['step']) => `<${messageId(message, step)}@brakelight.invalid>`;
-  const summary = message.step === 'review' ? message.summary : message.finding.summary;
   return {
-    subject: fit(oneLine(`${headline(message)}: ${summary}`), LONGEST.subject),
+    subject: fit(oneLine(`${headline(message)}: ${summaryOf(message)}`), LONGEST.subject),
     messageId: idOf(message.step),
     ...(message.step === 'resolved' && { inReplyTo: idOf('firing'), references: idOf('firing') }),
     headers: { 'Auto-Submitted': 'auto-generated' },

@@ -13,7 +13,7 @@ const lines = (texts: string[]) =>
 function trigger(message: AlertMessage, url: string) {
   const { cluster, finding, effects } = message;
   const { broker, clientId, user, topic } = finding.subject;
-  const component = broker === undefined ? (clientId ?? user ?? topic) : `broker ${broker}`;
+  const component = clientId ?? user ?? (broker === undefined ? topic : `broker ${broker}`);
   return {
     event_action: 'trigger',
     payload: {

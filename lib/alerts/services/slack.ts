@@ -1,4 +1,4 @@
-import type { AlertMessage, Message } from '@/lib/model/alert';
+import { summaryOf, type AlertMessage, type Message } from '@/lib/model/alert';
 import type { Post } from './post';
 import { evidenceLine, fit, headline, linkText, oneLine, period, verdictLine } from './wording';
 
@@ -34,7 +34,7 @@ function alertSections(message: AlertMessage): string[] {
 
 export function slackPost(message: Message, url: string): Post {
   const isReview = message.step === 'review';
-  const summary = oneLine(isReview ? message.summary : message.finding.summary);
+  const summary = oneLine(summaryOf(message));
   const sections = isReview
     ? [summary, ...list('Actions', message.actions)]
     : alertSections(message);

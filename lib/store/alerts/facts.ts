@@ -18,10 +18,11 @@ export interface MadeAlert {
 }
 
 export interface AlertFacts {
-  /** The open ones, and all of those about `incidents`. */
+  /** The open ones, and all of those about the incidents of `findings`. */
   alerts: MadeAlert[];
   /** Those that are open, that ended lately, or whose alert is still open. */
   incidents: Incident[];
+  /** Theirs, and the causes of those. */
   findings: Finding[];
   silences: Silence[];
 }
@@ -81,11 +82,21 @@ export async function alertFacts(sql: Sql, clusterId: number, since: number): Pr
     silences: await silences(sql, clusterId, since),
   };
   if (incidents.length === 0) return facts;
+  const findingsBy = async (column: 'id' | 'incident_id', ids: string[]) =>
+    documentsOf<Finding>(
+      await sql.rows<DocumentRow>(
+        `SELECT document FROM findings WHERE cluster_id = $1 AND ${column} = ANY($2) ORDER BY since, id`,
+        [clusterId, ids.map(hashId)],
+      ),
+    );
   const ids = incidents.map(({ id }) => id);
-  const findings = await sql.rows<DocumentRow>(
-    'SELECT document FROM findings WHERE cluster_id = $1 AND incident_id = ANY($2) ORDER BY since, id',
-    [clusterId, ids.map(hashId)],
+  const members = await findingsBy('incident_id', ids);
+  const known = new Set(members.map(({ id }) => id));
+  const causeIds = members.flatMap(({ causeId }) =>
+    causeId && !known.has(causeId) ? causeId : [],
   );
-  const resolved = await alertsWhere('resolved_at IS NOT NULL AND key = ANY($2)', ids);
-  return { ...facts, alerts: [...open, ...resolved], findings: documentsOf(findings) };
+  const causes = causeIds.length > 0 ? await findingsBy('id', causeIds) : [];
+  const keys = [...ids, ...causes.flatMap(({ incidentId }) => incidentId ?? [])];
+  const resolved = await alertsWhere('resolved_at IS NOT NULL AND key = ANY($2)', keys);
+  return { ...facts, alerts: [...open, ...resolved], findings: [...members, ...causes] };
 }

@@ -4,7 +4,7 @@ import { Link } from '@/app/_components/link';
 import { PageHeader, Section } from '@/app/_components/section';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import { Time } from '@/app/_components/time';
-import { titleOf, type DeliveryRecord } from '@/lib/model/alert';
+import { summaryOf, titleOf, type DeliveryRecord } from '@/lib/model/alert';
 import { DeliveryBadge, DeliveryDetail, STEP_NAMES, wallClockOf } from './delivery-state';
 import { Silences } from './silences';
 
@@ -27,11 +27,14 @@ const columns = (now: number): Column<DeliveryRecord>[] => [
   {
     key: 'title',
     label: 'About',
-    value: ({ message }) => titleOf(message),
+    value: ({ message }) => `${titleOf(message)} ${summaryOf(message)}`,
     cell: ({ message }) => (
-      <Link href={message.path} className="link whitespace-nowrap">
-        {titleOf(message)}
-      </Link>
+      <div className="max-w-md min-w-48">
+        <Link href={message.path} className="link">
+          {titleOf(message)}
+        </Link>
+        <p className="text-muted line-clamp-2 text-xs wrap-anywhere">{summaryOf(message)}</p>
+      </div>
     ),
   },
   { key: 'route', label: 'Route', value: ({ route }) => route },
@@ -39,7 +42,11 @@ const columns = (now: number): Column<DeliveryRecord>[] => [
     key: 'problem',
     label: 'Problem',
     value: ({ problem }) => problem,
-    cell: (row) => <DeliveryDetail delivery={row} now={now} />,
+    cell: (row) => (
+      <p className="min-w-48">
+        <DeliveryDetail delivery={row} now={now} />
+      </p>
+    ),
   },
 ];
 

@@ -84,7 +84,7 @@ export function SilenceForm({ api, incidentId }: { api: string; incidentId: stri
         aria-label="Reason"
         placeholder="Reason (optional)"
         maxLength={500}
-        className="field w-40 flex-1 sm:max-w-80"
+        className="field w-40 grow sm:max-w-80"
       />
       <button disabled={pending} className="button disabled:opacity-60">
         <BellOff aria-hidden className="size-3.5" />
