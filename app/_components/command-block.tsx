@@ -1,5 +1,7 @@
 import { CopyButton } from './copy-button';
 
+const LONG_TEXT = 3000;
+
 /** A browser would break a line between the hyphens of `--alter`. */
 const withWholeFlags = (command: string) =>
   command.split(/(?<=\s)(--[a-z-]{1,30})/).map((part, index) =>
@@ -29,7 +31,8 @@ export function CommandBlock({
       </span>
       {label && <p className="eyebrow leading-5">{label}</p>}
       <pre
-        className={`min-h-5 leading-5 wrap-anywhere whitespace-pre-wrap ${prose ? 'font-sans text-[13px]' : 'text-xs'}`}
+        tabIndex={text.length > LONG_TEXT ? 0 : undefined}
+        className={`min-h-5 leading-5 ${text.length > LONG_TEXT ? 'max-h-80 overflow-y-auto' : ''} wrap-anywhere whitespace-pre-wrap ${prose ? 'font-sans text-[13px]' : 'text-xs'}`}
       >
         {prose ? text : withWholeFlags(text)}
       </pre>

@@ -87,7 +87,9 @@ export function FindingCard({ finding, links, folded = false }: FindingCardProps
         {effects.length > 0 && <h4 className="eyebrow pt-2">What it causes</h4>}
         {effects.map((effect, index) => (
           <details key={index} className="text-[13px] leading-5">
-            <summary className="marker:text-muted wrap-anywhere">{effect.summary}</summary>
+            <summary className="marker:text-muted wrap-anywhere">
+              <Prose>{effect.summary}</Prose>
+            </summary>
             <div className="pl-4">
               <EvidenceList evidence={effect.evidence} links={links} />
             </div>

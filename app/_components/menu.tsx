@@ -6,6 +6,8 @@ interface MenuProps {
   label: ReactNode;
   /** For a label that is only an icon, or does not say what the menu is for. */
   name?: string;
+  /** Gives way, and cuts its label short, where there is little room. */
+  shrinks?: boolean;
   buttonClassName?: string;
   panelClassName?: string;
   onOpen?: () => void;
@@ -16,6 +18,7 @@ interface MenuProps {
 export function Menu({
   label,
   name,
+  shrinks = false,
   buttonClassName = 'button',
   panelClassName = 'right-0',
   onOpen,
@@ -47,7 +50,7 @@ export function Menu({
     <details
       ref={details}
       onToggle={(event) => event.currentTarget.open && onOpen?.()}
-      className="relative min-w-0"
+      className={`relative ${shrinks ? 'min-w-0' : 'shrink-0'}`}
     >
       <summary title={name} className={`list-none ${buttonClassName}`}>
         {name && <span className="sr-only">{name} </span>}

@@ -1,15 +1,13 @@
 import type { ClusterLinks } from '@/app/_lib/links';
+import { shortName } from '@/app/_lib/mentions';
 import type { Subject } from '@/lib/model/finding';
 import type { ClientIdentity } from '@/lib/model/quota';
 import { brokerColor } from './chart/colors';
 import { Link } from './link';
 
-/** A client id may run to 32,767 characters. Names that differ mostly do so at an end. */
-const LONG_NAME = /^(.{70}).{2,}(.{30})$/su;
-
 /** Keeps a name's own spaces, and stops its writing direction from leaking into the sentence. */
 export function Name({ children: name }: { children: string }) {
-  const shown = name.replace(LONG_NAME, '$1…$2');
+  const shown = shortName(name);
   return (
     <bdi title={shown === name ? undefined : name} className="wrap-anywhere whitespace-pre-wrap">
       {name.trim() ? shown : `“${shown}”`}

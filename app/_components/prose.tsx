@@ -1,5 +1,5 @@
 import { linkToName, type ClusterLinks } from '@/app/_lib/links';
-import { splitMentions } from '@/app/_lib/mentions';
+import { shortenWords, splitMentions } from '@/app/_lib/mentions';
 import { Link } from './link';
 import { Name } from './names';
 
@@ -8,10 +8,10 @@ export function Prose({ links, children }: { links?: ClusterLinks; children: str
   return splitMentions(children).map(({ text, kind }, index) =>
     kind && links ? (
       <Link key={index} href={linkToName(links, kind, text)} className="link-quiet">
-        <Name>{text}</Name>
+        {text.trim() ? <Name>{text}</Name> : text}
       </Link>
     ) : (
-      text
+      shortenWords(text)
     ),
   );
 }

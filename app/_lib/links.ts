@@ -9,6 +9,10 @@ export interface RangeParams {
   to?: string | number | null;
 }
 
+/** A longer client id may not fit into an address, so its link searches for its start. */
+const LONGEST_IN_URL = 1500;
+const SEARCHED_START = 200;
+
 export const RUNBOOK_PATH = '/runbook';
 export const OPENAPI_PATH = '/api/v1/openapi.json';
 export const runbookLink = (kind: FindingKind): string => `${RUNBOOK_PATH}#${kind}`;
@@ -28,7 +32,9 @@ export function clusterLinks(cluster: string, { from, to }: RangeParams = {}) {
     triage: (question: TriageQuestion = {}) => page('', { ...question }),
     clients: section('/clients'),
     client: ({ clientId, user }: Partial<ClientIdentity>) =>
-      page('/clients/detail', { client: clientId ?? (user ? null : ''), user }),
+      clientId && clientId.length > LONGEST_IN_URL
+        ? page('/clients', { q: clientId.slice(0, SEARCHED_START) })
+        : page('/clients/detail', { client: clientId ?? (user ? null : ''), user }),
     quotas: section('/quotas'),
     isr: section('/isr'),
     brokers: section('/brokers'),

@@ -6,6 +6,12 @@ export interface TextPart {
   kind?: NameKind;
 }
 
+/** A client id may run to 32,767 characters. Names that differ mostly do so at an end. */
+export const shortName = (name: string): string => name.replace(/^(.{60}).{2,}(.{24})$/su, '$1…$2');
+
+/** The same for names that stand bare in a sentence. */
+export const shortenWords = (text: string): string => text.replace(/\S{120,}/gu, shortName);
+
 const QUOTED = /\b(client|user|topic|group) “([^”]+)”/.source;
 const BROKERS = /\bbrokers? \d+(?:(?:, | and )\d+\b(?! more|%|\.\d))*/.source;
 const MENTION = new RegExp(`${QUOTED}|“[^”]*”|(${BROKERS})`, 'gi');

@@ -12,6 +12,8 @@ interface PlotProps {
 }
 
 const NO_MARGIN = { top: 0, right: 0, bottom: 0, left: 0 };
+/** On paper the plot is not measured again, and must still fill its axes. */
+const STRETCH = { preserveAspectRatio: 'none' };
 const DASHES: Record<string, string> = { limit: '6 4', dashed: '2 3' };
 
 /** A value between two gaps has no line to lie on. */
@@ -36,6 +38,7 @@ export function Plot({ times, lines, range, top }: PlotProps) {
       height="100%"
       data={data}
       margin={NO_MARGIN}
+      {...STRETCH}
       accessibilityLayer={false}
       className="[&_svg]:overflow-visible"
     >

@@ -67,6 +67,7 @@ export function ClusterSwitcher({ cluster, names }: { cluster: string; names: st
   return (
     <Menu
       name="Cluster"
+      shrinks
       buttonClassName="button w-full justify-between"
       panelClassName="max-h-96 w-56 overflow-y-auto max-lg:right-0"
       label={

@@ -63,7 +63,6 @@ function Finder({ links, onChoose }: { links: ClusterLinks; onChoose: (href: str
       onValueChange={setSelected}
     >
       <Command.Input
-        autoFocus
         value={text}
         onValueChange={setText}
         placeholder="Client, user, topic, group or broker"
@@ -105,7 +104,11 @@ export function QuickFind({ cluster }: { cluster: string }) {
     document.addEventListener('keydown', onKeyDown);
     return () => document.removeEventListener('keydown', onKeyDown);
   }, []);
-  useEffect(() => (open ? dialog.current?.showModal() : dialog.current?.close()), [open]);
+  useEffect(() => {
+    if (!open) return dialog.current?.close();
+    dialog.current?.showModal();
+    dialog.current?.querySelector('input')?.focus();
+  }, [open]);
 
   function choose(href: string) {
     setOpen(false);

@@ -84,6 +84,7 @@ export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
     <>
       <Menu
         name="Time range"
+        shrinks
         // On a phone, focus would raise the keyboard over the presets.
         onOpen={() => matchMedia('(pointer: coarse)').matches || moment.current?.focus()}
         buttonClassName="button max-w-full"

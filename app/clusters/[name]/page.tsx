@@ -18,6 +18,9 @@ import { VerdictBanner } from './_triage/verdict-banner';
 
 export const metadata = { title: 'Triage' };
 
+/** More would push the evidence off the screen. */
+const MOST_LANES = 6;
+
 export default clusterPage(async (view) => {
   const { store, cluster, range, links } = view;
   const question = questionOf(view.query);
@@ -45,7 +48,9 @@ export default clusterPage(async (view) => {
         <VerdictBanner view={view} triage={triage} question={question} />
         <QuestionForm view={view} question={question} />
       </div>
-      {lanes.length > 1 && <TroubleLanes lanes={lanes} links={links} />}
+      {ended.length > 0 && lanes.length > 1 && lanes.length <= MOST_LANES && (
+        <TroubleLanes lanes={lanes} links={links} />
+      )}
       <FindingList
         view={view}
         title={holding.length > 0 && view.live ? 'What is happening' : 'What happened'}

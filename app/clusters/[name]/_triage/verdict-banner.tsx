@@ -5,6 +5,7 @@ import { TimeSpan } from '@/app/_components/time';
 import { VERDICT_TONES } from '@/app/_components/verdict';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { headline } from '@/app/_lib/headline';
+import { shortenWords } from '@/app/_lib/mentions';
 import { describeQuestion } from '@/app/_lib/question';
 import type { Triage, TriageQuestion } from '@/lib/model/triage';
 import { formatBrokers } from '@/lib/model/units';
@@ -38,13 +39,13 @@ export function VerdictBanner({ view, triage, question }: VerdictBannerProps) {
           Did you mean
           {suggestions.map((suggestion, index) => (
             <Link key={index} href={view.links.triage({ ...question, ...suggestion })}>
-              {describeQuestion(suggestion)}
+              {shortenWords(describeQuestion(suggestion))}
             </Link>
           ))}
         </p>
       )}
       <p className="text-muted text-xs wrap-anywhere">
-        For {about}
+        For {shortenWords(about)}
         {brokers && brokers.length > 0 && `, on ${formatBrokers(brokers)}`} ·{' '}
         <TimeSpan range={view.range} />
       </p>

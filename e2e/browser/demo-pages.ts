@@ -1,0 +1,25 @@
+import type { APIRequestContext, Page } from '@playwright/test';
+import { expect } from './fixtures';
+
+export const DEMO = '/clusters/demo';
+
+export const verdictOf = (page: Page) => page.getByRole('region', { name: 'Verdict' });
+export const sectionLink = (page: Page, name: string) =>
+  page.getByRole('navigation', { name: 'Pages', exact: true }).getByRole('link', { name });
+
+/** Resolves once the page's scripts have taken over, which is when Next adds its announcer. */
+export async function open(page: Page, url: string): Promise<void> {
+  await page.goto(url);
+  await expect(page.locator('next-route-announcer')).toBeAttached();
+}
+
+/** The latest of the demo's incidents of that kind. */
+export async function demoIncident(request: APIRequestContext, kind: string) {
+  const reply = await request.get(`/api/v1${DEMO}/incidents?from=now-1d`);
+  const { incidents } = (await reply.json()) as {
+    incidents: { id: string; kind: string; summary: string; openedAt: string }[];
+  };
+  const incident = incidents.find((each) => each.kind === kind);
+  if (!incident) throw new Error(`The demo has no ${kind} incident.`);
+  return incident;
+}

@@ -1,0 +1,54 @@
+import { readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import { DEMO, demoIncident, open } from './demo-pages';
+import { expect, test } from './fixtures';
+
+const STAND_INS = {
+  '/clusters/[name]': DEMO,
+  'brokers/[id]': 'brokers/1',
+  '[topic]': 'page-views',
+};
+/** What a page needs to be asked in order to show all that it has. */
+const QUERIES = {
+  [DEMO]: 'client=checkout',
+  [`${DEMO}/clients/detail`]: 'client=checkout',
+  [`${DEMO}/quotas/resolve`]: 'client=checkout',
+  [`${DEMO}/quotas/what-if`]: 'client=checkout&limit=2MiB',
+};
+/** The first only redirects, and the demo has no sign-in. */
+const WITHOUT_CONTENT = ['/.', '/sign-in'];
+
+// From the tree, so that a new page is checked by being there.
+const PAGES = readdirSync('app', { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('page.tsx'))
+  .map((file) => `/${dirname(file)}`)
+  .filter((route) => !WITHOUT_CONTENT.includes(route))
+  .map((route) => Object.entries(STAND_INS).reduce((path, [a, b]) => path.replace(a, b), route));
+
+async function violations(axe: AxeBuilder) {
+  const found = (await axe.setLegacyMode().analyze()).violations;
+  return found
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`));
+}
+
+for (const path of PAGES) {
+  test(`${path} passes axe in both themes, and fits a phone`, async ({ page, request }) => {
+    const { id, openedAt } = await demoIncident(request, 'isr-flapping');
+    // A fixed range that holds the faults: there is more to check, and nothing refreshes meanwhile.
+    const range = `from=${Date.parse(openedAt) - 60_000}&to=${Date.parse(openedAt) + 600_000}`;
+    await open(page, `${path.replace('[id]', id)}?${range}&${QUERIES[path] ?? ''}`);
+    await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+    const options = { resultTypes: ['violations' as const] };
+    expect(await violations(new AxeBuilder({ page }).options(options))).toEqual([]);
+
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await page.setViewportSize({ width: 390, height: 844 });
+    const changed = ['color-contrast', 'link-in-text-block', 'scrollable-region-focusable'];
+    expect(await violations(new AxeBuilder({ page }).options(options).withRules(changed))).toEqual(
+      [],
+    );
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  });
+}

@@ -1,0 +1,70 @@
+import { DEMO, open, verdictOf } from './demo-pages';
+import { expect, test } from './fixtures';
+
+test('Ctrl-K finds a client, a topic, a group and a broker', async ({ page, request }) => {
+  const { groups } = await (await request.get(`/api/v1${DEMO}/groups`)).json();
+  await open(page, `${DEMO}/setup`);
+  for (const [text, kind, address] of [
+    ['checkout', 'client', /client=checkout/],
+    ['page-views', 'topic', /topics\/page-views/],
+    [groups[0].groupId, 'group', /groups\?group=/],
+    ['broker 2', 'broker', /brokers\/2/],
+  ]) {
+    await page.keyboard.press('Control+k');
+    await expect(page.getByRole('combobox', { name: 'Find' })).toBeFocused();
+    await page.keyboard.type(text);
+    await expect(page.getByRole('option', { name: 'Is Kafka slow for' })).toBeVisible();
+    const kinds = await page.getByRole('option').locator('span').allInnerTexts();
+    const place = kinds.findIndex((note) => note.endsWith(kind));
+    for (let step = 0; step < place; step++) await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Enter');
+    await expect(page).toHaveURL(address);
+  }
+});
+
+test('triage is read and narrowed without a pointer', async ({ page }) => {
+  await open(page, DEMO);
+  await page.keyboard.press('Tab');
+  await expect(page.getByRole('link', { name: 'Skip to the content' })).toBeFocused();
+  await page.keyboard.press('Enter');
+  const field = page.getByRole('textbox', { name: 'Client id' });
+  for (let tabs = 0; tabs < 8; tabs++) {
+    await page.keyboard.press('Tab');
+    if (await field.evaluate((input) => input === document.activeElement)) break;
+  }
+  await page.keyboard.type('chekout');
+  await page.keyboard.press('Enter');
+  await expect(verdictOf(page).getByRole('heading')).toHaveText('Cannot tell');
+  await verdictOf(page).getByRole('link', { name: 'client “checkout”' }).press('Enter');
+  await expect(verdictOf(page).getByRole('heading')).toHaveText('Throttled');
+
+  const chart = page.getByRole('figure', { name: 'Handler idle' });
+  await chart.locator('[data-plot]').press('ArrowLeft');
+  await expect(chart.getByRole('status')).toContainText(/Broker 1\s*\d+%/);
+  await chart.getByTitle('Source').press('Enter');
+  await expect(chart.getByText('KafkaRequestHandlerPool')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(chart.getByText('KafkaRequestHandlerPool')).toBeHidden();
+});
+
+test('a table is searched, sorted and exported, all through its URL', async ({ page, request }) => {
+  await open(page, `${DEMO}/clients?q=o`);
+  await page.getByRole('searchbox').fill('checkout produce');
+  await expect(page.getByRole('row')).toHaveCount(2);
+  await page.getByRole('columnheader', { name: 'Peak delay' }).getByRole('link').press('Enter');
+  await expect(page).toHaveURL(/q=checkout\+produce&sort=-peakThrottleMs/);
+  const csv = await request.get(
+    (await page.getByRole('link', { name: 'CSV' }).getAttribute('href'))!,
+  );
+  expect(await csv.text()).toMatch(/^clientId,.*\r\ncheckout,,produce,true,.*\r\n$/);
+});
+
+test.describe('before any script runs', () => {
+  test.use({ javaScriptEnabled: false, viewport: { width: 390, height: 844 } });
+
+  test('the verdict is on a phone’s first screen', async ({ page }) => {
+    await page.goto('/');
+    await expect(verdictOf(page)).toBeInViewport({ ratio: 1 });
+    await expect(verdictOf(page)).toContainText(/Throttled.*checkout.*5 MiB\/s/);
+  });
+});

@@ -1,0 +1,67 @@
+import { readFile } from 'node:fs/promises';
+import { demoIncident, open, sectionLink, verdictOf } from './demo-pages';
+import { expect, test } from './fixtures';
+
+// What on-call is asked. Each answer is at most three clicks from `/`.
+// The one about a new install needs a server of its own: see new-install.spec.ts.
+test.use({ timezoneId: 'UTC', permissions: ['clipboard-read', 'clipboard-write'] });
+test.beforeEach(({ page }) => open(page, '/'));
+
+test('our service checkout says Kafka is slow', async ({ page }) => {
+  await page.getByRole('textbox', { name: 'Client id' }).click();
+  await page.keyboard.type('checkout');
+  await page.keyboard.press('Enter');
+  await expect(verdictOf(page)).toContainText('For client “checkout”');
+  await expect(verdictOf(page).getByRole('heading')).toHaveText('Throttled');
+
+  await page.locator('#reply').getByRole('button', { name: 'Copy' }).click();
+  await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /What happened.*checkout.*5 MiB\/s.*What you will have seen.*What to change/s,
+  );
+});
+
+test('what happened at a given time, and a post-mortem of it', async ({ page, request }) => {
+  const { id, openedAt, summary } = await demoIncident(request, 'gc-pressure');
+  await page.getByTitle('Time range').click();
+  await expect(page.getByLabel('Around a moment')).toBeFocused();
+  await page.keyboard.type(openedAt.slice(11, 16));
+  await page.keyboard.press('Enter');
+  const finding = page.locator('[data-finding=gc-pressure]');
+  await expect(finding).toContainText(summary);
+
+  await finding.getByRole('link', { name: 'Incident' }).click();
+  await expect(page).toHaveURL(new RegExp(`/incidents/${id}$`));
+  await expect(page.getByRole('figure', { name: 'Time in GC' })).toContainText('Threshold');
+
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('link', { name: 'Export as Markdown' }).click(),
+  ]);
+  const markdown = await readFile(await download.path(), 'utf8');
+  expect(markdown).toContain(summary);
+  expect(markdown).toContain(`(<${page.url()}>)`);
+});
+
+test('which broker keeps leaving the ISR, and is data at risk', async ({ page }) => {
+  await sectionLink(page, 'ISR').click();
+  await page.getByRole('link', { name: 'Show that time' }).click();
+  await expect(page.getByText(/Broker 3 made all \d+ departures/)).toBeVisible();
+  await expect(page.getByText('Every replica is in sync.')).toBeVisible();
+  const worst = page.locator('[data-partition]').first();
+  await expect(worst.locator('[data-role=out]').first()).toHaveAttribute('data-broker', '3');
+});
+
+test('what quota should this client have', async ({ page }) => {
+  await verdictOf(page).getByRole('link', { name: 'checkout' }).click();
+  const usage = page.getByRole('figure', { name: 'Produce rate', exact: true });
+  await expect(usage.getByRole('button', { name: /^Limit/ })).toContainText('5 MiB/s');
+  const quota = page.locator('[data-quota=producer_byte_rate]');
+  await expect(quota).toContainText('10 MiB/s on each broker');
+  await expect(quota).toContainText('producer_byte_rate=10485760');
+});
+
+test('do we need more brokers this quarter', async ({ page }) => {
+  await sectionLink(page, 'Capacity').click();
+  await expect(page.locator('[data-answer]').first()).toContainText(/broker/i);
+});
