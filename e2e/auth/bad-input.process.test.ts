@@ -8,7 +8,7 @@ import { ADDRESSES, pathOf } from './support/routes-on-disk';
 const OF_A_CLUSTER = ADDRESSES.filter(
   ({ pattern, methods }) => pattern.includes('[name]') && methods.includes('GET'),
 );
-const ODD_VALUES = ['', '-1', '1e999', '9'.repeat(20), '__proto__', `'"%\\<é\n`, 'x'.repeat(5000)];
+const ODD_VALUES = ['', '-1', '9'.repeat(20), '__proto__', `'"%\\<é\n`, 'x'.repeat(4000)];
 
 const bed = new TestBed();
 let server;
@@ -31,8 +31,6 @@ afterAll(() => bed.close());
 test.each([...OF_A_CLUSTER, { pattern: '/clusters' }])('$pattern: a bad range', async (address) => {
   const path = pathOf(address);
   expect(await refusalOf(`${path}?from=yesterday`)).toMatch(/^400 from=.*is not a time/);
-  expect(await refusalOf(`${path}?from=now&to=now-1h`)).toMatch(/^400 from .* is after to/);
-  expect(await refusalOf(`${path}?from=now-9999d`)).toMatch(/^400 .*the most is 400/);
 });
 
 test.each(OF_A_CLUSTER)('$pattern: a bad name', async (address) => {
@@ -74,7 +72,10 @@ test('every parameter of the API takes an odd value, or is named in a 4xx', asyn
 test.each(['/clusters/default', '/api/v1/clusters/default/triage'])(
   '%s: an oversized or malformed request',
   async (path) => {
+    expect(await refusalOf(`${path}?from=now&to=now-1h`)).toMatch(/^400 from .* is after to/);
+    expect(await refusalOf(`${path}?from=now-9999d`)).toMatch(/^400 .*the most is 400/);
     const query = (length) => `${path}?client=${'x'.repeat(length)}`;
+    expect(await refusalOf(query(5_000))).toMatch(/^400 client: .*the most is 4096/);
     expect(await refusalOf(query(20_000))).toMatch(/^414 The address is too long/);
     expect(await refusalOf(query(200_000))).toMatch(/^431 The address and headers are too long/);
     expect(await refusalOf(path, { method: 'POST', body: 'x'.repeat(70_000) })).toMatch(

@@ -5,6 +5,7 @@ import { Rejection } from './replies';
 
 const MAX_URL_BYTES = 16 * 1024;
 export const MAX_HEADER_BYTES = 64 * 1024;
+const MAX_PARAMETER_LENGTH = 4096;
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
 
 const badAddress = (message: string) => new Rejection(400, 'invalid-address', message);
@@ -14,6 +15,15 @@ function decodedPath(path: string): string {
     return decodeURIComponent(path);
   } catch {
     throw badAddress('The path has a broken %-escape. A plain % is written %25.');
+  }
+}
+
+function checkParameter(value: string, key: string): void {
+  const refuse = (why: string) =>
+    new Rejection(400, 'invalid-parameter', `${key.slice(0, 40)}: ${why}`);
+  if (value.includes('\0')) throw refuse('This cannot hold a NUL character.');
+  if (value.length > MAX_PARAMETER_LENGTH) {
+    throw refuse(`This has ${value.length} characters, and the most is ${MAX_PARAMETER_LENGTH}.`);
   }
 }
 
@@ -36,11 +46,7 @@ export function checkedAddress({ url = '', method = '', headers }: IncomingMessa
   if (decodedPath(address.pathname).includes('\0')) {
     throw badAddress('A name in the path cannot hold a NUL character.');
   }
-  for (const [key, value] of address.searchParams) {
-    if (!value.includes('\0')) continue;
-    const message = `${key.slice(0, 40)}: This cannot hold a NUL character.`;
-    throw new Rejection(400, 'invalid-parameter', message);
-  }
+  address.searchParams.forEach(checkParameter);
   return address;
 }
 

@@ -30,12 +30,13 @@ export function reject(request: IncomingMessage, response: ServerResponse, why: 
 
 /** Next answers a method that a route lacks with an empty 405, where the API promises a cause. */
 export function explainWrongMethod({ method }: IncomingMessage, response: ServerResponse): void {
-  const end = response.end.bind(response);
-  response.end = ((...args: Parameters<typeof end>) => {
-    if (response.statusCode !== 405 || response.headersSent) return end(...args);
-    response.setHeader('content-type', 'application/json');
-    return end(new Rejection(405, 'wrong-method', `This route does not take ${method}.`).json);
-  }) as typeof end;
+  const [writeHead, write] = [response.writeHead.bind(response), response.write.bind(response)];
+  response.writeHead = ((...args: Parameters<typeof writeHead>) => {
+    if (args[0] !== 405) return writeHead(...args);
+    writeHead(405, { 'content-type': 'application/json' });
+    write(new Rejection(405, 'wrong-method', `This route does not take ${method}.`).json);
+    return response;
+  }) as typeof writeHead;
 }
 
 export function redirect(response: ServerResponse, location: string): void {

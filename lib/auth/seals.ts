@@ -24,7 +24,7 @@ export interface CookieTarget {
 }
 
 export function sealedCookie<Data>(key: string, name: string, lifeMs: number) {
-  const { seal, open } = createSeal<Data>(key, name, lifeMs);
+  const seals = createSeal<Data>(key, name, lifeMs);
   // With this prefix a browser lets no other host, not even a sibling, set the cookie.
   const tlsName = `__Host-${name}`;
 
@@ -39,13 +39,13 @@ export function sealedCookie<Data>(key: string, name: string, lifeMs: number) {
       const pairs = (headers.get('cookie') ?? '').split(/;\s*/);
       for (const start of [`${tlsName}=`, `${name}=`]) {
         const pair = pairs.find((candidate) => candidate.startsWith(start));
-        const data = pair && (await open(pair.slice(start.length)));
+        const data = pair && (await seals.open(pair.slice(start.length)));
         if (data) return data;
       }
       return null;
     },
     write: async (target: CookieTarget, data: Data) =>
-      set(target, await seal(data), Math.floor(lifeMs / 1000)),
+      set(target, await seals.seal(data), Math.floor(lifeMs / 1000)),
     clear: (target: CookieTarget) => set(target, '', 0),
   };
 }

@@ -37,7 +37,7 @@ export function defineListRoute<Item extends z.ZodObject, Shape extends z.ZodRaw
   };
   return defineClusterRoute({
     summary,
-    query: { ...list.query, ...listQuery } as typeof listQuery,
+    query: { ...list.query, ...listQuery },
     reply: z.object({ [name]: z.array(item), nextCursor }),
     alsoServes: ['text/csv'],
     load: async ({ query, ...context }) => {

@@ -42,7 +42,7 @@ function parseQuery<Shape extends z.ZodRawShape>(
   url: string,
 ): QueryOf<Shape> {
   const given = Object.fromEntries([...new URL(url).searchParams].reverse());
-  return parseInput(z.object(shape), given) as QueryOf<Shape>;
+  return parseInput(z.object(shape), given);
 }
 
 /** A GET handler. Its reply passes through the schema, which drops every field that it does not name. */
