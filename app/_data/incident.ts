@@ -18,7 +18,7 @@ export async function loadIncident({ store, cluster }: ClusterScope, id: string)
       `Cluster “${cluster.name}” has no incident “${id.slice(0, 60)}”. Check that the link is whole.${why}`,
     );
   }
-  const untilNow = { from: 0, to: Date.now() };
+  const untilNow = { from: 0, to: Math.max(Date.now(), cluster.lastPollAt ?? 0) };
   const held = findingsIn(record.findings, untilNow, freshForMs(cluster.intervalMs ?? 0));
   const causes = reportFindings(held, new Map(held.map((finding) => [finding.id, finding])));
   return {

@@ -7,6 +7,7 @@ import { CONNECT_COMMAND, isStale } from '@/app/_components/shell/cluster-notice
 import { ClusterList } from '@/app/_components/shell/cluster-list';
 import { explainFailure } from '@/app/_components/shell/failure';
 import { LiveStatus } from '@/app/_components/shell/live-status';
+import { QuickFind } from '@/app/_components/shell/quick-find';
 import { RangePicker } from '@/app/_components/shell/range-picker';
 import { Shell } from '@/app/_components/shell/shell';
 import { TimeSpan } from '@/app/_components/time';
@@ -90,7 +91,11 @@ export default async function ClustersPage({
       sidebar={<ClusterList clusters={clusters} range={query} />}
       toolbar={
         <>
-          <span className="mr-auto" />
+          {clusters.length > 0 ? (
+            <QuickFind clusters={clusters.map(({ name }) => name)} />
+          ) : (
+            <span className="mr-auto" />
+          )}
           <RangePicker renderedAt={renderedAt} />
           <LiveStatus intervalMs={clusters[0]?.intervalMs ?? null} renderedAt={renderedAt} />
         </>

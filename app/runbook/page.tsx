@@ -1,6 +1,7 @@
 import Markdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { ClusterList } from '@/app/_components/shell/cluster-list';
+import { QuickFind } from '@/app/_components/shell/quick-find';
 import { Shell } from '@/app/_components/shell/shell';
 import { loadFrame } from '@/app/_data/frame';
 // Bundled, so that a finding's link works wherever Brakelight is installed, and offline.
@@ -30,7 +31,10 @@ const COMPONENTS: Components = {
 export default async function RunbookPage() {
   const { clusters } = await loadFrame();
   return (
-    <Shell sidebar={<ClusterList clusters={clusters} />}>
+    <Shell
+      sidebar={<ClusterList clusters={clusters} />}
+      toolbar={clusters.length > 0 && <QuickFind clusters={clusters.map(({ name }) => name)} />}
+    >
       <article className="manual card mx-auto p-4 sm:p-8">
         <Markdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
           {runbook}

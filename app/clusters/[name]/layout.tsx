@@ -27,7 +27,7 @@ export default async function ClusterLayout({
       }
       toolbar={
         <>
-          <QuickFind cluster={name} />
+          <QuickFind clusters={[name]} />
           <TimeControls intervalMs={intervalMs} renderedAt={renderedAt} />
         </>
       }
