@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { IANAZone } from 'luxon';
 import type { Environment } from './file/interpolate';
 import { triageRequest, type TriageRequest } from './triage-request';
 
@@ -14,7 +15,9 @@ export interface ReviewRequest extends Omit<TriageRequest, 'json'> {
 
 function reviewRequest({ url, name, ...asked }: ReviewFlags, env: Environment): ReviewRequest {
   const { server, token, name: cluster } = triageRequest({ url, name }, env);
-  const zone = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const local = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  // An empty or mistyped TZ names no zone. The review says which one it is in.
+  const zone = IANAZone.isValidZone(local) ? local : 'UTC';
   const query = new URLSearchParams({ zone, ...asked });
   return { server, token, name: cluster, query, format: asked.format };
 }

@@ -30,7 +30,11 @@ const noLoad = (): Totals => ({
 
 function addUp(placed: [PartitionState, PartitionLoad][], lost: readonly number[]) {
   const totals = new Map<number, Totals>();
-  const of = (id: number) => totals.get(id) ?? (totals.set(id, noLoad()).get(id) as Totals);
+  function of(id: number): Totals {
+    let load = totals.get(id);
+    if (!load) totals.set(id, (load = noLoad()));
+    return load;
+  }
   for (const [partition, { bytesIn, bytesOut, work }] of placed) {
     const leader = leaderWithout(partition, lost);
     if (leader === null) continue;

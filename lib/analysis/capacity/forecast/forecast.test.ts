@@ -68,6 +68,20 @@ describe('forecast', () => {
     expect(Math.abs(daysLeft - 33)).toBeLessThan(6);
   });
 
+  it.each([
+    [-0.2, 50],
+    [0.2, 10],
+  ])('goes on from where a disk jumped to, by %d', (jump, days) => {
+    const disk = (day) => rising(day) + (day >= -1.5 ? jump : 0);
+    const { daysLeft } = over(35, disk, { stock: { latest: disk(0) } });
+    expect(Math.abs(daysLeft - days)).toBeLessThanOrEqual(days / 5);
+  });
+
+  it('sees a disk run away', () => {
+    const disk = (day) => 0.4 + 0.015 * Math.max(0, day + 4) ** 2;
+    expect(over(35, disk, { stock: { latest: disk(0) } }).daysLeft).toBeOneOf([1, 2, 3]);
+  });
+
   describe('of a disk that has climbed for five days', () => {
     const climbing = (day) => 0.6 + 0.02 * Math.max(day, -5);
     const keeping = (retention) => over(35, climbing, { stock: { latest: 0.6, retention } });

@@ -58,9 +58,16 @@ function levellingOf({ slopeSince, rising }: Trend, { stock }: ForecastOptions) 
   return inDays > -1 ? { ...stock.retention, inDays: Math.max(0, inDays) } : null;
 }
 
-function coursesOf(trend: Trend, options: ForecastOptions) {
+/** A stock goes on from where it is: neither a sudden rise nor a clean-up is a spike. */
+function startingLevel(trend: Trend, last: DailyPeak | undefined, { stock }: ForecastOptions) {
+  if (!stock || !last) return trend.level;
+  const lastPeak = last.value / (trend.weekdayFactors[last.weekday] || 1) - trend.perDay * last.day;
+  return Math.max(stock.latest, Math.min(trend.level, lastPeak));
+}
+
+function coursesOf(trend: Trend, level: number, options: ForecastOptions) {
   const levelling = levellingOf(trend, options);
-  const level = Math.max(trend.level, options.stock?.latest ?? 0);
+
   const perDayError = Math.max(trend.perDayError, (LEAST_DRIFT * trend.perDay) / RANGE_WIDTH);
   const course =
     (errors: number): Course =>
@@ -104,7 +111,8 @@ export function forecast(hourly: Hourly, options: ForecastOptions): Forecast {
   }
 
   const fitted = fitTrend(peaks, stock ? 3 : 7);
-  const { likely, high, low, levelling } = coursesOf(fitted, options);
+  const level = startingLevel(fitted, peaks.at(-1), options);
+  const { likely, high, low, levelling } = coursesOf(fitted, level, options);
   const busiest = Math.max(...fitted.weekdayFactors);
   const atBusiest = (course: Course) => (day: number) => Math.max(0, busiest * course(day));
   const trend = {

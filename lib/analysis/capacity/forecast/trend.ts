@@ -43,7 +43,10 @@ const changes = (points: Point[], measure: (a: Point, b: Point) => number) =>
 function withoutSpikes(points: Point[], noise: number): Point[] {
   const slope = median(changes(points, (a, b) => (b.value - a.value) / (b.day - a.day))) ?? 0;
   const lastDays = points.slice(-SHORTEST_CHANGE_DAYS - 1);
-  const endsInClimb = changes(lastDays, (a, b) => b.value - a.value).every((by) => by > 2 * noise);
+  const endsInClimb = changes(
+    lastDays,
+    (a, b) => b.value - a.value - Math.max(0, slope) * (b.day - a.day),
+  ).every((by) => by > 2 * noise);
   const width = 2 * SHORTEST_CHANGE_DAYS - 1;
   return points.filter(
     (point, index) =>
@@ -119,7 +122,8 @@ export function fitTrend(peaks: DailyPeak[], believedAfterDays: number): Trend {
   const misfit = sharing.map(
     ({ squaredError, slope, spread }) => squaredError + (slope - perDay) ** 2 * spread,
   );
-  const scatter = Math.max(noise, Math.sqrt(sum(misfit) / freedom));
+  // A climb that steepens fits a line badly, and is no less real for that.
+  const scatter = Math.min(2 * noise, Math.max(noise, Math.sqrt(sum(misfit) / freedom)));
   // The scatter of few days is itself uncertain.
   const perDayError =
     (scatter / Math.sqrt(spreadOf(sharing))) * (1 + 3 / Math.max(3, kept.length - 2));
