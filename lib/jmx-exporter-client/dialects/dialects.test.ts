@@ -25,15 +25,19 @@ const DROPPED = {
   ],
 };
 
-function expectOddNames({ readings }) {
+const BEYOND_KAFKA_3_9 = [
+  { user: 'zoë*', clientId: 'café-日本' },
+  { user: '<default>', clientId: '<default>' },
+];
+
+function expectOddNames({ readings }, further = BEYOND_KAFKA_3_9) {
   const producers = readings.filter(({ metric }) => metric === 'produceByteRate');
   expect(new Set(producers.map(({ tags }) => tags))).toEqual(
     new Set([
       { user: 'CN=ann,OU=Ops team', clientId: 'a,b=c' },
       { user: "o'neil + co", clientId: 'say "hi" \\ {ok}' },
       { user: '100%', clientId: '50%25 off' },
-      { user: 'zoë*', clientId: 'café-日本' },
-      { user: '<default>', clientId: '<default>' },
+      ...further,
       { user: 'ANONYMOUS', clientId: 'steady' },
       { user: 'ANONYMOUS', clientId: 'Greedy-app' },
       { user: 'ANONYMOUS' },
@@ -75,7 +79,7 @@ test("Strimzi's reporter gives means from sums, and names without JMX quoting", 
   expect(valueOf(page, 'requestTimeMean', { request: 'Produce', phase: 'Total' })).toBe(
     total('sum') / total('count'),
   );
-  expectOddNames(page);
+  expectOddNames(page, []);
   const quoted = parsePage(`${text}kafka_server_fetch_byte_rate{client_id="\\"q\\"",user=""} 3\n`);
   expect(valueOf(quoted, 'fetchByteRate', { clientId: '"q"' })).toBe(3);
 });

@@ -37,12 +37,13 @@ export function nameFilterFor(page: Page, { dialect }: Findings): string | null 
 }
 
 /** Differs between two pages if the rules may have changed, even when both were filtered. */
-export function rulesFingerprint(page: Page, { dialect, dropped }: Findings): string {
+export function rulesFingerprint(page: Page, { dialect, dropped, unproven }: Findings): string {
   const { reloads, startedAt } = STATUS_NAMES;
   return [
     dialect,
     statusOf(page, reloads)?.value,
     statusOf(page, startedAt)?.value,
     dropped,
+    unproven,
   ].join();
 }
