@@ -53,6 +53,7 @@ test.for(OUTAGES)(
     expect(logged(standby, 'fallen silent')).toEqual([]);
     expect(logOf(holder).length).toBeLessThan(30);
     expect(alerts.filter(({ incidentId }) => incidentId)).toMatchObject([{ status: 'firing' }]);
+    expect(logged(web, 'not answering')).toHaveLength(1);
     for (const page of [opened, late]) {
       await notice(page).waitFor({ state: 'hidden' });
       await page.getByText('checkout').first().waitFor();

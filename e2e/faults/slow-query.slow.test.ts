@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
 import { HOUR_MS } from '@/lib/model/time-range';
+import { batch } from '@/lib/store/testing/batches';
+import { DIAGNOSIS } from '@/lib/store/testing/both-databases';
 import { openAt } from '@/lib/store/testing/places';
 import { flagsFor } from '../process/support/fake-exporter';
 import { postgresFor, test } from './support/fixtures';
@@ -16,6 +18,12 @@ test.for(['embedded', 'PostgreSQL'])(
   async (kind, { bed }) => {
     const { env, url } = kind === 'embedded' ? {} : await postgresFor(bed);
     const database = await openAt(url ? { url } : { dataDir: bed.dataDir });
+    const cluster = { name: 'default', demo: false, bootstrap: null, diagnosis: DIAGNOSIS };
+    // With an earlier poll, the collector itself reads no further back than an hour.
+    await database.writer.writePoll(
+      await database.writer.registerCluster(cluster),
+      batch(Date.now()),
+    );
     await database.connection.writes.run(SLOW_ROW);
     await database.close();
     const exporter = await bed.exporter();

@@ -23,7 +23,7 @@ export async function connect(
 ): Promise<Connection> {
   const connection =
     'url' in location
-      ? connectToPostgres(location.url, queryTimeoutMs)
+      ? connectToPostgres(location.url, queryTimeoutMs, logger)
       : await openEmbedded(location.dataDir, queryTimeoutMs, logger);
   try {
     await connection.writes.run('SELECT');

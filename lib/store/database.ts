@@ -29,12 +29,17 @@ export interface Database {
 /** The same error from either database, through Prisma or not. */
 function explainingCutOffs(reads: ReadAccess, timeoutMs: number, logger: Logger): ReadAccess {
   const message = `A query was cut off after ${formatDuration(timeoutMs)}. Ask for a shorter range, or try again later.`;
+  let loggedMs = -Infinity;
   return {
     ...reads,
     inTurn: (read) =>
       reads.inTurn(read).catch((error: unknown) => {
         if (!isCutOff(error)) throw error;
-        logger.warn('A slow query was cut off', { timeoutMs });
+        // Once for all of a page's queries.
+        if (performance.now() - loggedMs > timeoutMs / 2) {
+          loggedMs = performance.now();
+          logger.warn('A slow query was cut off', { timeoutMs });
+        }
         throw sqlError(QUERY_CUT_OFF, message);
       }),
   };

@@ -2,9 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { PrismaPg } from '@prisma/adapter-pg';
 import type pg from 'pg';
 import { HEARTBEAT_MS, LEASE_MS } from '@/lib/model/lease';
+import type { Logger } from '@/lib/model/logger';
 import type { Connection } from './connection';
 import { createLeases } from './leases/leases';
-import { createPool, isMigrated, sqlPool } from './sql';
+import { createReadiness } from './readiness';
+import { createPool, sqlPool } from './sql';
 
 const LEAST_WRITE_TIMEOUT_MS = 60_000;
 const PROBE_TIMEOUT_MS = 4_000;
@@ -23,7 +25,7 @@ async function whileAnswering<T>(read: Promise<T>, ready: () => Promise<boolean>
 }
 
 /** Each use has a pool of its own, so that no number of open dashboards can delay a poll or a lease. */
-export function connectToPostgres(url: string, readTimeoutMs: number): Connection {
+export function connectToPostgres(url: string, readTimeoutMs: number, logger: Logger): Connection {
   const writeTimeoutMs = Math.max(readTimeoutMs, LEAST_WRITE_TIMEOUT_MS);
   const id = `brakelight-${randomBytes(6).toString('hex')}`;
   const poolOf = (max: number, timeoutMs: number, more: pg.PoolConfig = {}) =>
@@ -54,9 +56,7 @@ export function connectToPostgres(url: string, readTimeoutMs: number): Connectio
     leases: poolOf(1, LEASE_MS / 2, { lock_timeout: HEARTBEAT_MS }),
     probes: poolOf(1, PROBE_TIMEOUT_MS),
   };
-  const probes = sqlPool(pools.probes, { prepares: false });
-  let probing: Promise<boolean> | undefined;
-  const ready = () => (probing ??= isMigrated(probes).finally(() => (probing = undefined)));
+  const ready = createReadiness(sqlPool(pools.probes, { prepares: false }), logger);
 
   return {
     kind: 'postgres',

@@ -32,12 +32,6 @@ export function createPool(config: pg.PoolConfig): pg.Pool {
     .on('connect', (client) => client.on('error', ignore));
 }
 
-export const isMigrated = (sql: Sql): Promise<boolean> =>
-  sql.run('SELECT FROM clusters LIMIT 0').then(
-    () => true,
-    () => false,
-  );
-
 interface SqlPoolOptions {
   prepares: boolean;
   /** The name by which other processes can find this pool's open transactions. */

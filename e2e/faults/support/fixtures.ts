@@ -2,6 +2,7 @@ import { test as base } from '@/e2e/process/support/fixtures';
 import type { TestBed } from '@/e2e/process/support/test-bed';
 import { connectToPostgres } from '@/lib/store/postgres';
 import type { SqlPool } from '@/lib/store/sql';
+import { SILENT } from '@/lib/store/testing/places';
 import { startPostgres, type PostgresServer } from '@/lib/store/testing/postgres-server';
 
 export { SOON } from '@/e2e/process/support/fixtures';
@@ -15,7 +16,7 @@ export interface Postgres extends PostgresServer {
 export async function postgresFor(bed: TestBed, parentDir?: string): Promise<Postgres> {
   const server = await startPostgres(parentDir);
   bed.onClose(() => server.stop());
-  const connection = connectToPostgres(server.url, 60_000);
+  const connection = connectToPostgres(server.url, 60_000, SILENT);
   bed.onClose(() => connection.close());
   return { ...server, env: { DATABASE_URL: server.url }, sql: connection.writes };
 }

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { connectToPostgres } from '../postgres';
 import { batch, client, node, T0 } from '../testing/batches';
 import { newCluster } from '../testing/both-databases';
-import { MIGRATIONS_DIR, openAt } from '../testing/places';
+import { MIGRATIONS_DIR, openAt, SILENT } from '../testing/places';
 import { findPostgresBin, startPostgres } from '../testing/postgres-server';
 import { backUp, restore } from './backup';
 
@@ -28,7 +28,7 @@ describe.skipIf(!findPostgresBin())('backups', () => {
     const name = `target${++databases}`;
     await source.connection.writes.run(`CREATE DATABASE ${name}`);
     const url = server.url.replace('/postgres?', `/${name}?`);
-    const { writes: sql, close } = connectToPostgres(url, 60_000);
+    const { writes: sql, close } = connectToPostgres(url, 60_000, SILENT);
     onTestFinished(close);
     return { url, sql };
   }

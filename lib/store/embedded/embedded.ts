@@ -2,12 +2,13 @@ import { resolve } from 'node:path';
 import { PrismaPg } from '@prisma/adapter-pg';
 import type { Logger } from '@/lib/model/logger';
 import type { Connection } from '../connection';
-import { createPool, isMigrated, sqlPool } from '../sql';
+import { createReadiness } from '../readiness';
+import { createPool, sqlPool } from '../sql';
 import { requireSpace } from './disk-space';
 import { createEngine } from './engine';
 import { EngineSocket } from './engine-socket';
 import { lockFolder } from './folder-lock';
-import { createQueue } from './queue';
+import { createReadQueue } from './read-queue';
 
 export const postgresDirOf = (dataDir: string): string => resolve(dataDir, 'postgres');
 
@@ -30,12 +31,11 @@ export async function openEmbedded(
   const sql = sqlPool(pool, { prepares: false });
   return {
     kind: 'embedded',
-    // Reads queue here and not in the pool, so a write never waits behind more than one of them.
     reads: {
       sql,
       adapter: new PrismaPg(pool),
-      inTurn: createQueue(),
-      ready: () => isMigrated(sql),
+      inTurn: createReadQueue(deadlineMs),
+      ready: createReadiness(sql, logger),
     },
     writes: sql,
     leases: null,
