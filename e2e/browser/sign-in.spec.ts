@@ -7,7 +7,7 @@ import { TestBed } from '@/e2e/process/support/test-bed';
 import { expect, watchedTest as test } from './fixtures';
 
 const PASSWORD = 'correct horse battery';
-const WANTED = '/clusters/default/brokers?from=now-1h';
+const WANTED = '/clusters?from=now-1h';
 const ACCOUNTS = {
   listed: { email: 'Listed@example.org', email_verified: true },
   colleague: { email: 'colleague@example.com', email_verified: true },
@@ -101,7 +101,7 @@ for (const [account, cause] of [
 }
 
 test('an answer to a sign-in that this browser did not begin is refused', async ({ page }) => {
-  await page.goto(site);
+  await page.goto(site + WANTED);
   await goToProvider(page);
   await page.getByLabel('Account').waitFor();
   await page.goto(`${site}/sign-in/callback?code=a&state=b`);
