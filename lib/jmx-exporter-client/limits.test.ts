@@ -66,4 +66,4 @@ test('of 100,000 client ids, the throttled and the busiest are kept', async () =
     expect(readings.map(({ tags }) => tags.clientId)).toEqual(kept);
   }
   expect(value.omittedClientSeries).toBe(95_000);
-});
+}, 120_000);

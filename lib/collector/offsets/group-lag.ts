@@ -10,9 +10,11 @@ function committedByTopic(
   ends: Map<string, Offsets>,
 ) {
   const topics = new Map<string, Offsets>();
-  for (const { topic } of [...committed, ...members.flatMap(({ assignment }) => assignment)]) {
-    const unknown = !topics.has(topic) && ends.get(topic)?.map(() => null);
-    if (unknown) topics.set(topic, unknown);
+  for (const partitions of [committed, ...members.map(({ assignment }) => assignment)]) {
+    for (const { topic } of partitions) {
+      const unknown = !topics.has(topic) && ends.get(topic)?.map(() => null);
+      if (unknown) topics.set(topic, unknown);
+    }
   }
   for (const { topic, partition, offset } of isRead ? committed : []) {
     const offsets = topics.get(topic);
@@ -36,8 +38,12 @@ function lagOf(committed: Offsets, ends: Offsets = [], history?: OffsetHistory) 
 }
 
 function isAtRest(committed: Offsets, { lagRecords, consumedPerSec }: GroupLag): boolean {
-  const known = committed.flatMap((offset, partition) => (offset === null ? [] : partition));
-  return known.length > 0 && known.every((i) => lagRecords[i] === 0 && consumedPerSec[i] === 0);
+  return (
+    committed.some((offset) => offset !== null) &&
+    committed.every(
+      (offset, i) => offset === null || (lagRecords[i] === 0 && consumedPerSec[i] === 0),
+    )
+  );
 }
 
 interface Round {

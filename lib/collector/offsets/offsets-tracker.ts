@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { ConsumerGroup, PartitionState, SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
 import { valueOrNull } from '@/lib/model/outcome';
 import type { PollBatch } from '@/lib/model/poll-batch';
@@ -23,7 +22,7 @@ export function createOffsetsTracker(rememberedGroups: ConsumerGroup[]) {
     const isComplete = slow.groups.every(({ outcome }) => outcome.ok);
     const kept = isComplete ? [] : groups.filter(({ groupId }) => !fresh.has(groupId));
     const next = [...fresh.values(), ...kept].sort((a, b) => (a.groupId < b.groupId ? -1 : 1));
-    const changed = !isDeepStrictEqual(withoutOffsets(next), withoutOffsets(groups));
+    const changed = JSON.stringify(withoutOffsets(next)) !== JSON.stringify(withoutOffsets(groups));
     groups = next;
     return { readGroupIds: new Set(fresh.keys()), changed: changed ? withoutOffsets(next) : null };
   }

@@ -38,9 +38,9 @@ export interface Family {
   known: Map<string, Series>;
 }
 
-const CACHE_BYTES = 24 * 2 ** 20;
-/** Roughly what a series, and each of its meanings, takes beside its text. */
-const RECORD_BYTES = 250;
+const CACHE_BYTES = 20 * 2 ** 20;
+/** Roughly what a series takes beside its text, and as much again if it has a meaning. */
+const RECORD_BYTES = 300;
 
 const families = new Map<string, Family>();
 let cachedBytes = 0;
@@ -90,9 +90,14 @@ function meaningsOf({ candidates }: Family, labels: Keys): Meaning[] {
   for (const { table, entry } of candidates) {
     if (!hasLabels(entry, labels)) continue;
     const tags = tagsOf(entry.metric, labels, entry.tags ?? {}, table?.quoted);
-    if (tags) meanings.push({ table, entry, tags, key: entry.metric + JSON.stringify(tags) });
+    if (!tags) continue;
+    const key = entry.metric + JSON.stringify(tags);
+    // Dialects mostly agree on what a series means, and then share one copy of that.
+    const same = meanings.find((meaning) => meaning.key === key);
+    meanings.push({ table, entry, tags: same?.tags ?? tags, key: same?.key ?? key });
   }
-  return meanings;
+  // The copy has no spare room.
+  return meanings.slice();
 }
 
 /** `labelBytes` has one character per byte. Undefined if it is not a label set. */
@@ -110,7 +115,7 @@ export function seriesOf(family: Family, labelBytes: string): Series | undefined
     length: bytes.length,
     next: undefined,
   };
-  cachedBytes += (bytes.length + RECORD_BYTES) * (1 + series.meanings.length);
+  cachedBytes += (bytes.length + RECORD_BYTES) * (series.meanings.length > 0 ? 2 : 1);
   if (cachedBytes > CACHE_BYTES) forgetSeries();
   // A copy, because a slice would keep the whole page alive.
   family.known.set(bytes.toString('latin1'), series);

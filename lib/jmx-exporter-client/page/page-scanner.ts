@@ -3,6 +3,7 @@ import { formatBytes, formatNumber } from '@/lib/model/units';
 import { htmlPage, pastLimit, ScrapeError } from '../scrape-error';
 import { sameBytes, viewOf } from './bytes';
 import { type Family, familyNamed, type Series, seriesOf } from './families';
+import { plainValue } from './plain-value';
 
 export interface FamilySamples {
   series: Series[];
@@ -22,14 +23,11 @@ const BLANK = /^(?:\xef\xbb\xbf)?[ \t\r]*/;
 const SPACE = 32;
 const OPENING_BRACE = 123;
 const CLOSING_BRACE = 125;
-const [ZERO, NINE] = [48, 57];
-
-const isDigit = (text: string, at: number) =>
-  text.charCodeAt(at) >= ZERO && text.charCodeAt(at) <= NINE;
+const NEWLINE = 10;
 
 /**
- * Reads Prometheus text as it arrives, and holds only what is wanted. Bytes are scanned as
- * Latin-1, which costs a copy; only the labels of new series are decoded as UTF-8.
+ * Reads Prometheus text as it arrives, and holds only what is wanted. Most lines are known by
+ * comparing bytes. Others are cut out as Latin-1; only the labels of new series are decoded as UTF-8.
  */
 export class PageScanner {
   private readonly page: Page = new Map();
@@ -37,9 +35,8 @@ export class PageScanner {
   private lines = 0;
   private sawSeries = false;
   private help = '';
-  /** What is being read, as text for searching and as bytes for comparing. */
-  private text = '';
-  private view = viewOf(Buffer.of());
+  private bytes: Buffer = Buffer.of();
+  private view = viewOf(this.bytes);
   /** Where the name of the previous series stands. */
   private name = { view: this.view, at: 0, length: 0 };
   private previous: Series | undefined;
@@ -49,17 +46,21 @@ export class PageScanner {
   constructor(private readonly limits: Limits) {}
 
   write(chunk: Buffer): void {
-    const text = chunk.toString('latin1');
     let start = 0;
-    let end = text.indexOf('\n');
-    if (this.unfinished && end >= 0) {
-      this.finishLine(text.slice(0, end));
-      end = text.indexOf('\n', (start = end + 1));
+    const firstEnd = this.unfinished ? chunk.indexOf(NEWLINE) : -1;
+    if (firstEnd >= 0) {
+      this.finishLine(chunk.toString('latin1', 0, firstEnd));
+      start = firstEnd + 1;
     }
-    this.text = text;
+    this.bytes = chunk;
     this.view = viewOf(chunk);
-    for (; end >= 0; end = text.indexOf('\n', (start = end + 1))) this.readLine(start, end);
-    this.unfinished += text.slice(start);
+    const lastEnd = chunk.lastIndexOf(NEWLINE);
+    while (start <= lastEnd) {
+      let end = this.readExpected(start, lastEnd);
+      if (end < 0) this.readLine(start, (end = chunk.indexOf(NEWLINE, start)));
+      start = end + 1;
+    }
+    this.unfinished += this.textOf(start, chunk.length);
     if (this.unfinished.length > this.limits.lineBytes) throw this.tooLong(this.unfinished);
   }
 
@@ -68,25 +69,55 @@ export class PageScanner {
     return this.page;
   }
 
+  private textOf(start: number, end: number): string {
+    return this.bytes.toString('latin1', start, end);
+  }
+
   private finishLine(rest: string): void {
-    this.text = this.unfinished + rest;
-    this.view = viewOf(Buffer.from(this.text, 'latin1'));
+    this.bytes = Buffer.from(this.unfinished + rest, 'latin1');
+    this.view = viewOf(this.bytes);
     this.unfinished = '';
-    this.readLine(0, this.text.length);
+    this.readLine(0, this.bytes.length);
+  }
+
+  /**
+   * Series mostly come in the same order as on the page before. Reads the line if it is the one
+   * that came next then, and gives its end; or else -1.
+   */
+  private readExpected(start: number, lastEnd: number): number {
+    const series = this.previous?.next;
+    if (!series) return -1;
+    const { bytes, view } = this;
+    const labelsStart = start + this.name.length;
+    const labelsEnd = labelsStart + series.length;
+    const isExpected =
+      labelsEnd < lastEnd &&
+      this.hasSameName(start, lastEnd) &&
+      sameBytes(view, labelsStart, series.bytes, 0, series.length);
+    if (!isExpected) return -1;
+    let end = labelsEnd;
+    for (; bytes[end] !== NEWLINE; end++) if (bytes[end] === CLOSING_BRACE) return -1;
+    this.countLine(start, end);
+    this.takeSample(series, labelsEnd, end);
+    return end;
   }
 
   private readLine(start: number, end: number): void {
-    if (end - start > this.limits.lineBytes) throw this.tooLong(this.text.slice(start, end));
+    this.countLine(start, end);
+    this.readContent(start, end);
+  }
+
+  private countLine(start: number, end: number): void {
+    if (end - start > this.limits.lineBytes) throw this.tooLong(this.textOf(start, end));
     if (++this.lines > this.limits.seriesPerBroker) {
       throw pastLimit(`over ${formatNumber(this.limits.seriesPerBroker)} lines`, 'seriesPerBroker');
     }
-    this.readContent(start, end);
   }
 
   private readContent(start: number, end: number): void {
     if (start === end) return;
     if (!this.hasSameName(start, end)) {
-      const line = this.text.slice(start, end);
+      const line = this.textOf(start, end);
       if (line.startsWith('#')) {
         if (line.startsWith('# HELP ')) this.help = line.slice(7);
         return;
@@ -131,27 +162,22 @@ export class PageScanner {
     const { view } = this;
     let labelsEnd = end;
     while (labelsEnd > start && view.getUint8(labelsEnd - 1) !== CLOSING_BRACE) labelsEnd--;
-    const length = labelsEnd - start;
-    // Series mostly come in the same order as on the page before, which saves looking them up.
-    let series = this.previous?.next;
-    if (series?.length !== length || !sameBytes(view, start, series.bytes, 0, length)) {
-      series = seriesOf(family, this.text.substring(start, labelsEnd));
-      if (!series) throw this.unreadable('');
-      if (this.previous) this.previous.next = series;
-    }
+    const series = seriesOf(family, this.textOf(start, labelsEnd));
+    if (!series) throw this.unreadable('');
+    if (this.previous) this.previous.next = series;
+    this.takeSample(series, labelsEnd, end);
+  }
+
+  private takeSample(series: Series, valueStart: number, end: number): void {
     this.previous = series;
-    if (series.meanings.length === 0 && !family.isStatus) return;
+    if (series.meanings.length === 0 && !this.family?.isStatus) return;
     this.samples?.series.push(series);
-    this.samples?.values.push(this.valueOf(this.text.substring(labelsEnd, end)));
+    this.samples?.values.push(
+      plainValue(this.bytes, valueStart, end) ?? this.valueOf(this.textOf(valueStart, end)),
+    );
   }
 
   private valueOf(text: string): number {
-    if (text === ' NaN') return NaN;
-    // `Number` would also take 0x10 and the like, whose third character is a letter.
-    const isPlain =
-      text.charCodeAt(0) === SPACE && isDigit(text, 1) && !(text.charCodeAt(2) > NINE);
-    const plain = isPlain ? Number(text) : NaN;
-    if (!Number.isNaN(plain)) return plain;
     const word = VALUE_AND_TIME.exec(text)?.[1];
     if (word === undefined) throw this.unreadable('');
     return Number(word);

@@ -57,6 +57,6 @@ export async function describeLogDirs(broker: Sender): Promise<LogDirs> {
   return {
     totalBytes: sum('totalBytes'),
     usableBytes: sum('usableBytes'),
-    replicas: directories.flatMap(({ replicas }) => replicas),
+    replicas: ([] as LogDirs['replicas']).concat(...directories.map(({ replicas }) => replicas)),
   };
 }

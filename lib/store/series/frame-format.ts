@@ -29,7 +29,7 @@ SHORT_FLOATS[UNMEASURED] = NaN;
 function toShortFloat(value: number): number {
   if (value <= 0) return 0;
   float[0] = value;
-  const code = Math.round(((floatBits[0] ?? 0) - EXPONENT_OFFSET) / 2 ** DROPPED_BITS);
+  const code = ((floatBits[0] ?? 0) - EXPONENT_OFFSET + (1 << (DROPPED_BITS - 1))) >> DROPPED_BITS;
   return Math.min(Math.max(code, 0), UNMEASURED - 1);
 }
 
@@ -70,7 +70,7 @@ export class FrameBuilder {
     private readonly format: FrameFormat,
     slots: number,
   ) {
-    this.dense = Buffer.alloc(slots * slotBytes(format), 0xff);
+    this.dense = Buffer.allocUnsafe(slots * slotBytes(format)).fill(0xff);
     this.view = new DataView(this.dense.buffer, this.dense.byteOffset);
   }
 
@@ -87,7 +87,7 @@ export class FrameBuilder {
   }
 
   sparse(): Buffer {
-    const sparse = Buffer.alloc(this.exceptions.length * EXCEPTION_BYTES);
+    const sparse = Buffer.allocUnsafe(this.exceptions.length * EXCEPTION_BYTES);
     let offset = 0;
     for (const { slot, seconds, peakThrottleMs, throttledSeconds } of this.exceptions) {
       offset = sparse.writeUInt16LE(slot, offset);

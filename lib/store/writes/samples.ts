@@ -2,11 +2,13 @@ import type { PollBatch } from '@/lib/model/poll-batch';
 import { FrameBuilder, SLOTS_PER_FRAME } from '../series/frame-format';
 import { KINDS } from '../series/kinds';
 import { DAYS, partitionEnd, POLLS } from '../series/tiers';
-import { writeFrames, writeLists, type NewFrame } from '../series/write-frames';
+import { writeFrames, writeLists, type NewFrame, type SeriesList } from '../series/write-frames';
 import type { Sql } from '../sql';
 import { Layout, type Additions, type NewSeries } from './layout';
 import { pollSeries, type Readings } from './poll-series';
 import { inStatements } from './put-rows';
+
+const isNotNull = (value: number | null) => value !== null;
 
 function framesOf(
   { kind: name, source, seconds, readings }: Readings,
@@ -18,29 +20,30 @@ function framesOf(
     readings.map(({ key }) => key),
     additions,
   );
-  const frames = new Map<number, NewFrame>();
-  readings.forEach(({ values, throttleMs }, index) => {
-    const seat = seats[index] ?? NaN;
-    const frameIndex = Math.floor(seat / SLOTS_PER_FRAME);
-    const list = layout.lists[frameIndex];
-    const isMeasured = values.some((value) => value !== null);
-    if (!list || !(isMeasured || typeof throttleMs === 'number')) return;
+  const frames: (NewFrame | undefined)[] = layout.lists.map(() => undefined);
+  let index = 0;
+  for (const { values, throttleMs } of readings) {
+    const seat = seats[index++] as number;
+    const frameIndex = (seat / SLOTS_PER_FRAME) | 0;
+    const isMeasured = values.some(isNotNull);
+    if (!isMeasured && typeof throttleMs !== 'number') continue;
 
-    let frame = frames.get(frameIndex);
+    let frame = frames[frameIndex];
     if (!frame) {
+      const list = layout.lists[frameIndex] as SeriesList;
       const builder = new FrameBuilder(kind.polls, list.ids.length * kind.fields);
-      frames.set(frameIndex, (frame = { kind, source, seconds, list, builder }));
+      frames[frameIndex] = frame = { kind, source, seconds, list, builder };
     }
-    const slot = (seat % SLOTS_PER_FRAME) * kind.fields;
+    const slot = (seat - frameIndex * SLOTS_PER_FRAME) * kind.fields;
     for (let field = 0; field < values.length; field++) {
       frame.builder.set(slot + field, values[field] ?? null);
     }
-    if (throttleMs === undefined || (throttleMs === 0 && isMeasured)) return;
+    if (throttleMs === undefined || (throttleMs === 0 && isMeasured)) continue;
     const peakThrottleMs = throttleMs !== null && Number.isFinite(throttleMs) ? throttleMs : NaN;
     const throttledSeconds = peakThrottleMs > 0 ? seconds : 0;
     frame.builder.except({ slot, seconds, peakThrottleMs, throttledSeconds });
-  });
-  return frames.values();
+  }
+  return frames.filter((frame) => frame !== undefined);
 }
 
 async function writeSeries(sql: Sql, clusterId: number, at: number, added: NewSeries[]) {
