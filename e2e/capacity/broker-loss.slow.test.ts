@@ -150,7 +150,8 @@ test('the review predicts what killing a broker does', async () => {
         String(id),
         figure,
         ...[was, predicted, actual].map(formatByteRate),
-        ...[predicted, evenShare].map((guess) => formatShare(errorOf(guess, actual))),
+        formatShare(errorOf(predicted, actual)),
+        figure === 'clientBytesIn' ? formatShare(errorOf(evenShare, actual)) : '',
       ]),
     ),
   );
