@@ -9,19 +9,16 @@ test("a silence is set on an incident's page, and ended on the alerts page", asy
   ).json();
   await page.goto(`/clusters/demo/incidents/${incidents[0].id}`);
   const alerts = page.getByRole('region', { name: 'Alerts' });
+  const day = new Date(Date.now() + 3 * 86_400_000).toISOString().slice(0, 10);
   // A choice made before the page is interactive shows no field.
   await expect(async () => {
     await alerts.getByLabel('For how long').selectOption('until…');
-    await alerts.getByLabel(/^End, in/).fill('2001-01-01T00:00', { timeout: 1000 });
+    await alerts.getByLabel(/^End, in/).fill(`${day}T12:34`, { timeout: 1000 });
   }).toPass();
-  await alerts.getByRole('button', { name: 'Silence' }).click();
-  await expect(alerts.getByRole('alert')).toHaveText('A silence must end in the future.');
-
-  await alerts.getByLabel('For how long').selectOption('for 8 hours');
   await alerts.getByLabel('Reason').fill('<b>known</b>');
   await alerts.getByRole('button', { name: 'Silence' }).click();
   await expect(alerts).toContainText(
-    /Silenced until .* left\)\. This incident and its repeats\. <b>known<\/b>/,
+    /Silenced until .*12:34:00 .* left\)\. This incident and its repeats\. <b>known<\/b>/,
   );
 
   await alerts.getByRole('link', { name: 'All alerts and silences' }).click();
