@@ -85,7 +85,7 @@ export function clientFeature(evidence: Evidence, rulesFor: RulesFor): FeatureRe
     isDropped &&
       `The exporter of ${formatBrokers(rules.brokerIds)} drops or mangles the per-client series, ` +
         'so a throttled client cannot be named there.',
-    readings.length > 0 && describeSeen(readings.map(({ tags }) => tags)),
+    readings.length > 0 && describeSeen([...new Set(readings.map(({ tags }) => tags))]),
     unlimited.length > 0 &&
       (quotas
         ? `No ${anyOf(unlimited)} quota is set, so nobody is throttled by one. `

@@ -9,6 +9,7 @@ import {
   SKEW_ADVICE,
   spreadDistance,
   type Skew,
+  type WriteSizes,
 } from '../topics/skew';
 import type { RuleContext, RuleFactory, RuleResult } from './rule';
 
@@ -92,7 +93,7 @@ const NO_OFFSETS: RuleResult = {
 /** Remembers each busy topic's last few rounds of offsets. */
 export const partitionSkew: RuleFactory = () => {
   const tallies = new Map<string, Tally>();
-  let bytesPerRecord = new Map<string, number>();
+  let sizes = new Map<string, WriteSizes>();
 
   function tallyRound(
     partitionRates: NonNullable<RuleContext['partitionRates']>,
@@ -121,13 +122,15 @@ export const partitionSkew: RuleFactory = () => {
     const { partitionRates, thresholds, isOpen } = context;
     if (context.gaps.metadata) return NO_OFFSETS;
     for (const { topics } of context.nodes) {
-      for (const { topic, bytesInPerSec: bytes, messagesInPerSec: records } of topics) {
-        if (bytes && records) bytesPerRecord.set(topic, bytes / records);
+      for (const { topic, bytesInPerSec: bytes, messagesInPerSec, batchesPerSec } of topics) {
+        if (!bytes || !messagesInPerSec) continue;
+        const bytesPerBatch = batchesPerSec ? bytes / batchesPerSec : null;
+        sizes.set(topic, { bytesPerRecord: bytes / messagesInPerSec, bytesPerBatch });
       }
     }
     if (!partitionRates) return null;
     tallyRound(partitionRates, context.intervalMs);
-    bytesPerRecord = new Map([...bytesPerRecord].filter(([topic]) => tallies.has(topic)));
+    sizes = new Map([...sizes].filter(([topic]) => tallies.has(topic)));
 
     const ease = 1 - thresholds.hysteresis;
     const eased = {
@@ -138,7 +141,7 @@ export const partitionSkew: RuleFactory = () => {
       const open = isOpen(keyOf(topic));
       const skew = measureSkew(records.map((count) => count / seconds));
       if (!skew || !isSkewed(topic, skew, open ? eased : thresholds)) return [];
-      const isReal = open || steady || isBeyondChance(records, bytesPerRecord.get(topic) ?? null);
+      const isReal = open || steady || isBeyondChance(records, sizes.get(topic));
       return isReal ? { topic, skew, open } : [];
     });
     return {

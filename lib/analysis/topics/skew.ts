@@ -4,8 +4,10 @@ import { measured, sum } from '@/lib/model/statistics';
 import type { Thresholds } from '@/lib/model/thresholds';
 import { formatCount, formatNumber, formatShare } from '@/lib/model/units';
 
-/** Without keys, Java's producer stays on one partition for this many bytes. */
+/** Without keys, Java's producer stays on one partition for `batch.size`, by default this. */
 const STICKY_BYTES = 16_384;
+/** The broker cannot see `batch.size`, but batches that leave on `linger.ms` may be well under it. */
+const BATCHES_PER_STAY = 4;
 const ASSUMED_RECORD_BYTES = 100;
 const MARGIN_DEVIATIONS = 2;
 
@@ -43,11 +45,16 @@ export const isSkewed = (topic: string, skew: Skew, limits: SkewLimits): boolean
   skew.recordsPerSec >= limits.skewMinRecordsPerSec &&
   (skew.emptyPartitions > 0 || (skew.ratio ?? 0) > limits.skewRatio);
 
+export interface WriteSizes {
+  bytesPerRecord: number | null;
+  bytesPerBatch: number | null;
+}
+
 /** Whether the spread is wider than a producer without keys would make it by picking partitions at random. */
-export function isBeyondChance(records: number[], bytesPerRecord: number | null): boolean {
-  const picks = records.map(
-    (count) => count * Math.min(1, (bytesPerRecord ?? ASSUMED_RECORD_BYTES) / STICKY_BYTES),
-  );
+export function isBeyondChance(records: number[], sizes?: WriteSizes): boolean {
+  const stayBytes = Math.max(STICKY_BYTES, BATCHES_PER_STAY * (sizes?.bytesPerBatch ?? 0));
+  const picksPerRecord = Math.min(1, (sizes?.bytesPerRecord ?? ASSUMED_RECORD_BYTES) / stayBytes);
+  const picks = records.map((count) => count * picksPerRecord);
   const deviation = Math.sqrt(sum(picks) / picks.length);
   const usualSpread = 2 * Math.sqrt(2 * Math.log(picks.length));
   return Math.max(...picks) - Math.min(...picks) > (usualSpread + MARGIN_DEVIATIONS) * deviation;
@@ -71,7 +78,7 @@ export function describeSkew(skew: Skew, tense: 'present' | 'past' = 'present'):
 }
 
 export const SKEW_ADVICE = [
-  'The key is too coarse, or a few keys are hot. Use a key with more values, or none where order does not matter.',
+  'The key is too coarse, or a few keys are hot. Use a key with more values, or none where order does not matter. If the records have no keys, a large batch.size makes the load lumpy, and it evens out over time.',
   'A hot key can be salted, by adding one of a few suffixes to it. Its records then lose their order across the suffixes.',
   'More partitions will not even this out: one key still goes to one partition, and at least half of the keys move.',
 ];

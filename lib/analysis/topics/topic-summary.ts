@@ -93,7 +93,7 @@ export function summariseTopics(facts: TopicFacts): TopicSummary[] {
       skewed:
         skew !== null &&
         isSkewed(name, skew, thresholds) &&
-        isBeyondChance(records, bytesPerRecord),
+        isBeyondChance(records, { bytesPerRecord, bytesPerBatch: size.bytesPerBatch }),
       brokers,
     };
   }
