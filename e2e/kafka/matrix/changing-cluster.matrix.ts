@@ -29,19 +29,24 @@ describe('Kafka 4.3 with a controller of its own', () => {
     expect(await status(withController())).toBe('works');
   });
 
-  test('it names a client whose topic changes are throttled', () =>
-    whilePolling(withController(), async (nextPoll) => {
-      await nextPoll('the controller', (poll) => node(poll, 100)?.status === 'read');
-      await lab.admin.setQuota({ clientId: 'lab-admin' }, { controller_mutation_rate: 1 });
-      const throttled = nextPoll('a throttled client', (poll) =>
-        node(poll, 100)?.clients.find(({ throttleMs }) => throttleMs),
+  test.each([
+    ['with', withController],
+    ['without', () => settingsFor(lab)],
+  ])('throttled topic changes are named as such, %s that endpoint', (name, settings) =>
+    whilePolling(settings(), async (nextPoll) => {
+      const clientId = 'lab-admin';
+      await lab.admin.setQuota({ clientId }, { controller_mutation_rate: 1 });
+      await nextPoll('the broker', (poll) => node(poll, 1)?.signals.handlerIdle);
+      const throttled = nextPoll('a throttled client', ({ judgement }) =>
+        judgement.findings.find(({ kind }) => kind === 'client-throttled'),
       );
       // The first one overdraws the allowance of 11 partitions, so the second must wait.
-      await lab.admin.createTopic('first', { partitions: 15 });
-      await lab.admin.createTopic('second');
-      expect(await throttled).toMatchObject({ clientId: 'lab-admin', quotaType: 'mutation' });
-      await lab.admin.setQuota({ clientId: 'lab-admin' }, { controller_mutation_rate: null });
-    }));
+      await lab.admin.createTopic(`${name}-1`, { partitions: 15 });
+      await lab.admin.createTopic(`${name}-2`);
+      expect(await throttled).toMatchObject({ subject: { clientId }, quotaType: 'mutation' });
+      await lab.admin.setQuota({ clientId }, { controller_mutation_rate: null });
+    }),
+  );
 
   test('a broker that joins is followed, and its loss leaves a partition offline', () =>
     whilePolling(withController(), async (nextPoll) => {
@@ -80,6 +85,8 @@ describe.each([
   };
 
   test('either broker shows a reassignment, whichever is the controller', async () => {
+    // With nothing to copy, the new replica would be in sync at once.
+    await lab.clients.produce({ topic: 'moving', clientId: 'shop', records: 100 }).done;
     lab.followers.limit(2, 0);
     await lab.admin.reassign('moving', 0, [2]);
     for (const id of [1, 2]) {
