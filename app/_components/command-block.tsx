@@ -26,7 +26,7 @@ export function CommandBlock({
 }) {
   return (
     <figure className="bg-sunken text-ink min-w-0 rounded-md py-2 pr-2 pl-3 text-left">
-      <span className="float-right -mt-0.5 -mr-0.5 -mb-1 ml-3">
+      <span className="float-right -mt-1 -mr-1 ml-3 flex">
         <CopyButton />
       </span>
       {label && <p className="eyebrow leading-5">{label}</p>}

@@ -10,8 +10,6 @@ test.each([
   ['The broker is fine.', []],
 ])('%s', (sentence, names) => {
   const parts = splitMentions(sentence);
-  expect(parts.filter(({ kind }) => kind).map(({ kind, text }) => `${kind} ${text}`)).toEqual(
-    names,
-  );
+  expect(parts.flatMap(({ named }) => (named ? `${named.kind} ${named.name}` : []))).toEqual(names);
   expect(parts.map(({ text }) => text).join('')).toBe(sentence);
 });

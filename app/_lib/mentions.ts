@@ -2,8 +2,8 @@ import type { NameKind } from './links';
 
 export interface TextPart {
   text: string;
-  /** Set where the text is a name. */
-  kind?: NameKind;
+  /** Set where the text names something. */
+  named?: { kind: NameKind; name: string };
 }
 
 /** A client id may run to 32,767 characters. Names that differ mostly do so at an end. */
@@ -20,17 +20,18 @@ const MENTION = new RegExp(`${QUOTED}|“[^”]*”|(${BROKERS})`, 'gi');
 export function splitMentions(sentence: string): TextPart[] {
   const parts: TextPart[] = [];
   let done = 0;
-  const add = (start: number, text: string, kind: NameKind) => {
-    parts.push({ text: sentence.slice(done, start) }, { text, kind });
+  const add = (start: number, text: string, kind: NameKind, name = text) => {
+    parts.push({ text: sentence.slice(done, start) }, { text, named: { kind, name } });
     done = start + text.length;
   };
   for (const { index, 1: noun, 2: name, 3: brokers } of sentence.matchAll(MENTION)) {
     if (noun && name) add(index + noun.length + 2, name, noun.toLowerCase() as NameKind);
-    const ids = [...(brokers?.matchAll(/\d+/g) ?? [])];
     // After the singular, a further number belongs to the next clause.
-    for (const id of /^brokers/i.test(brokers ?? '') ? ids : ids.slice(0, 1)) {
-      add(index + id.index, id[0], 'broker');
-    }
+    const [one, id] = /^broker (\d+)/i.exec(brokers ?? '') ?? [];
+    if (one) add(index, one, 'broker', id);
+    else
+      for (const each of brokers?.matchAll(/\d+/g) ?? [])
+        add(index + each.index, each[0], 'broker');
   }
   return [...parts, { text: sentence.slice(done) }].filter(({ text }) => text);
 }

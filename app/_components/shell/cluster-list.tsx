@@ -1,6 +1,7 @@
 import { clusterLinks, type RangeParams } from '@/app/_lib/links';
 import type { ClusterRecord } from '@/lib/model/history';
 import { Link } from '../link';
+import { Navigation } from './navigation';
 
 /** The sidebar of a page that belongs to no cluster. */
 export function ClusterList({
@@ -10,6 +11,8 @@ export function ClusterList({
   clusters: ClusterRecord[];
   range?: RangeParams;
 }) {
+  const [only, another] = clusters;
+  if (only && !another) return <Navigation cluster={only.name} />;
   return (
     <nav aria-label="Clusters" className="mb-24 overflow-y-auto max-lg:hidden">
       <p className="eyebrow px-2 py-1">Clusters</p>

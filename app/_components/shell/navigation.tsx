@@ -32,8 +32,9 @@ export const SECTIONS = [
 ];
 
 function usePlace() {
-  const section = usePathname().split('/')[3];
+  const [, , cluster, section] = usePathname().split('/');
   return {
+    inCluster: Boolean(cluster),
     path: section ? `/${section === 'groups' ? 'topics' : section}` : '',
     range: Object.fromEntries(useSearchParams()),
   };
@@ -51,7 +52,7 @@ export function Navigation({ cluster }: { cluster: string }) {
         <Link
           key={path}
           href={links.page(path)}
-          aria-current={path === place.path ? 'page' : undefined}
+          aria-current={place.inCluster && path === place.path ? 'page' : undefined}
           className="text-muted hover:bg-sunken hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink flex h-8 shrink-0 items-center gap-2.5 rounded-md px-2 text-[13px] lg:px-2.5 font-medium -outline-offset-2 aria-[current]:font-semibold"
         >
           <Icon aria-hidden className="size-4 max-lg:hidden" />

@@ -27,7 +27,7 @@ function frameOf(kind: Kind, tier: Tier, tally: Tally, totals: Total[]): Omit<Ne
     for (let field = 0; field < kind.fields; field++, slot++) {
       const cell = tally.cell(row, field);
       builder.set(slot, cell.sum / cell.seconds);
-      builder.set(slot, cell.peak, 1);
+      if (format.statistics > 1) builder.set(slot, cell.peak, 1);
       if (format.statistics > 2) builder.set(slot, cell.low, 2);
       const isOrdinary =
         cell.seconds > 0

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { FrameBuilder, readValue } from './frame-format';
+import { FrameBuilder, readValues } from './frame-format';
 
 function roundTrip(value, bytes) {
   const builder = new FrameBuilder({ bytes, statistics: 1 }, 1);
   builder.set(0, value);
-  return readValue(new DataView(builder.dense.buffer, builder.dense.byteOffset), 0, bytes);
+  return readValues(builder.dense, bytes)[0];
 }
 
 it('keeps a short float within 0.05 %, and does not move it again', () => {

@@ -19,13 +19,6 @@ const DROPPED_BITS = 13;
 const float = new Float32Array(1);
 const floatBits = new Int32Array(float.buffer);
 
-const SHORT_FLOATS = new Float32Array(
-  Int32Array.from({ length: 2 ** 16 }, (_, code) => (code << DROPPED_BITS) + EXPONENT_OFFSET)
-    .buffer,
-);
-SHORT_FLOATS[0] = 0;
-SHORT_FLOATS[UNMEASURED] = NaN;
-
 function toShortFloat(value: number): number {
   if (value <= 0) return 0;
   float[0] = value;
@@ -33,9 +26,28 @@ function toShortFloat(value: number): number {
   return Math.min(Math.max(code, 0), UNMEASURED - 1);
 }
 
-/** NaN for a value that was not measured. */
-export const readValue = (view: DataView, offset: number, bytes: 2 | 4): number =>
-  bytes === 4 ? view.getFloat32(offset, true) : (SHORT_FLOATS[view.getUint16(offset, true)] ?? NaN);
+let values = new Float32Array(0);
+let valueBits = new Int32Array(0);
+
+/** A frame's values, with NaN for those not measured. The next call overwrites them. */
+export function readValues(dense: Buffer, bytes: 2 | 4): Float32Array {
+  const count = dense.length / bytes;
+  if (count > values.length) {
+    values = new Float32Array(count);
+    valueBits = new Int32Array(values.buffer);
+  }
+  const bits = valueBits;
+  const view = new DataView(dense.buffer, dense.byteOffset, dense.length);
+  if (bytes === 4) {
+    for (let index = 0; index < count; index++) bits[index] = view.getInt32(4 * index, true);
+    return values;
+  }
+  for (let index = 0; index < count; index++) {
+    const code = view.getUint16(2 * index, true);
+    bits[index] = code === UNMEASURED ? -1 : code && (code << DROPPED_BITS) + EXPONENT_OFFSET;
+  }
+  return values;
+}
 
 /** A slot that was throttled, or was measured for only part of its frame's time. */
 export interface Exception {

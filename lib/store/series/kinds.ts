@@ -23,7 +23,8 @@ export const KINDS = {
   /** Bytes in, bytes out, messages and batches, each a second. */
   topic: { code: 3, fields: 4, polls: ROUNDED, rollups: MEAN_AND_PEAK },
   address: { code: 4, fields: 1, polls: EXACT, rollups: MEAN_AND_PEAK },
-  partitionRate: { code: 5, fields: 1, polls: EXACT, rollups: MEAN_AND_PEAK },
+  /** Skew is judged by means alone, and there are more partitions than anything else. */
+  partitionRate: { code: 5, fields: 1, polls: ROUNDED, rollups: ROUNDED },
   /** Over a topic: records behind, seconds behind, records consumed a second, and partitions. */
   groupLag: { code: 6, fields: 4, polls: EXACT, rollups: MEAN_AND_PEAK },
   /** The first three for each partition. */

@@ -11,6 +11,8 @@ export interface Selection {
   ids?: readonly number[];
   /** Every source where absent. */
   sources?: readonly number[];
+  /** The lists read so far, by id. The segments of a range mostly have the same ones. */
+  lists?: Map<number, FrameList>;
 }
 
 /** With more series than this wanted from one frame, it is cheaper to send it whole. */
@@ -29,19 +31,22 @@ export const segmentValues = (selection: Selection, { tier, from, before }: Segm
 ];
 
 async function readLists(sql: Sql, selection: Selection, segment: Segment) {
+  const { lists = new Map<number, FrameList>() } = selection;
   const rows = await sql.rows<{ id: number; ids: number[] }>(
-    `SELECT id, to_json(series_ids) AS ids FROM series_lists
+    `SELECT id, CASE WHEN id <> ALL($8::bigint[]) THEN to_json(series_ids) END AS ids FROM series_lists
      WHERE cluster_id = $1 AND tier = $3
        AND id = ANY(ARRAY(SELECT DISTINCT list_id FROM frames WHERE ${IN_SEGMENT}))
        AND ($7::bigint[] IS NULL OR EXISTS (SELECT FROM unnest(series_ids) s WHERE s = ANY($7)))`,
-    [...segmentValues(selection, segment), selection.ids ?? null],
+    [...segmentValues(selection, segment), selection.ids ?? null, [...lists.keys()]],
   );
   const wanted = selection.ids && new Set(selection.ids);
-  return rows.map(({ id, ids }) => ({
-    id,
-    ids,
-    places: wanted ? ids.flatMap((series, place) => (wanted.has(series) ? [place] : [])) : null,
-  }));
+  return rows.map(({ id, ids }) => {
+    const whole = lists.get(id) ?? { ids, places: null };
+    lists.set(id, whole);
+    const places =
+      wanted && whole.ids.flatMap((series, place) => (wanted.has(series) ? [place] : []));
+    return { id, whole, places };
+  });
 }
 
 /** May give series that were not asked for, where frames are sent whole. */
@@ -71,10 +76,10 @@ export async function readFrames(
     [...segmentValues(selection, segment), stored.map(({ id }) => id), ...offsets],
   );
 
-  const lists = stored.map(({ ids, places }): FrameList => {
-    if (!places || slices === 0) return { ids, places: null };
+  const lists = stored.map(({ whole, places }): FrameList => {
+    if (!places || slices === 0) return whole;
     return {
-      ids: places.map((place) => ids[place] ?? 0),
+      ids: places.map((place) => whole.ids[place] ?? 0),
       places: new Map(places.map((place, index) => [place, index])),
     };
   });

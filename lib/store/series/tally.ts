@@ -1,4 +1,4 @@
-import { readExceptions, readValue, slotBytes, type FrameFormat } from './frame-format';
+import { readExceptions, readValues, type FrameFormat } from './frame-format';
 
 /** The series that a frame was read for. */
 export interface FrameList {
@@ -34,7 +34,13 @@ export interface TallyRow {
   offset: number;
 }
 
-const [SUM, SECONDS, PEAK, LOW, PEAK_THROTTLE, THROTTLED, CELL_SIZE] = [0, 1, 2, 3, 4, 5, 6];
+const SUM = 0;
+const SECONDS = 1;
+const PEAK = 2;
+const LOW = 3;
+const PEAK_THROTTLE = 4;
+const THROTTLED = 5;
+const CELL_SIZE = 6;
 
 /** Adds up frames of any tier, by source, series and bucket. Lists, charts and folds all use it. */
 export class Tally {
@@ -55,23 +61,24 @@ export class Tally {
     const offsets = this.offsetsOf(frame);
     const { fields, cells } = this;
     const { bytes, statistics } = frame.format;
-    const stride = slotBytes(frame.format);
-    const view = new DataView(frame.dense.buffer, frame.dense.byteOffset, frame.dense.length);
+    const values = readValues(frame.dense, bytes);
+    const peakAt = statistics > 1 ? 1 : 0;
+    const lowAt = statistics > 2 ? 2 : 0;
+    const usualSeconds = frame.seconds * share;
+    const bucketOffset = bucket * fields * CELL_SIZE;
     const exceptions = frame.sparse.length > 0 ? this.exceptionsBySlot(frame) : null;
 
     for (let series = 0, slot = 0; series < offsets.length; series++) {
-      let cell = (offsets[series] ?? 0) + bucket * fields * CELL_SIZE;
+      let cell = (offsets[series] as number) + bucketOffset;
       for (let field = 0; field < fields; field++, slot++, cell += CELL_SIZE) {
-        const mean = readValue(view, slot * stride, bytes);
-        const exception = exceptions?.[slot];
+        const mean = values[slot * statistics] as number;
+        const exception = exceptions === null ? undefined : exceptions[slot];
         if (!Number.isNaN(mean)) {
-          const seconds = (exception?.seconds ?? frame.seconds) * share;
+          const seconds = exception ? exception.seconds * share : usualSeconds;
           add(cells, cell + SUM, mean * seconds);
           add(cells, cell + SECONDS, seconds);
-          const peak = statistics > 1 ? readValue(view, slot * stride + bytes, bytes) : mean;
-          const low = statistics > 2 ? readValue(view, slot * stride + 2 * bytes, bytes) : mean;
-          raise(cells, cell + PEAK, peak);
-          if (!((cells[cell + LOW] ?? NaN) <= low)) cells[cell + LOW] = low;
+          raise(cells, cell + PEAK, values[slot * statistics + peakAt] as number);
+          lower(cells, cell + LOW, values[slot * statistics + lowAt] as number);
           if (!exception) raise(cells, cell + PEAK_THROTTLE, 0);
         }
         if (exception && !Number.isNaN(exception.peakThrottleMs)) {
@@ -153,7 +160,7 @@ export class Tally {
       this.cells = grown;
     }
     for (let cell = offset; cell < end; cell += CELL_SIZE) {
-      this.cells.fill(NaN, cell + PEAK, cell + PEAK_THROTTLE + 1);
+      for (let part = PEAK; part <= PEAK_THROTTLE; part++) this.cells[cell + part] = NaN;
     }
     this.rows.push({ source, id, offset });
     return offset;
@@ -161,10 +168,14 @@ export class Tally {
 }
 
 function add(cells: Float64Array, index: number, amount: number): void {
-  cells[index] = (cells[index] ?? 0) + amount;
+  cells[index] = (cells[index] as number) + amount;
 }
 
-/** Written so that any value replaces NaN. */
+/** Both are written so that any value replaces NaN. */
 function raise(cells: Float64Array, index: number, value: number): void {
-  if (!((cells[index] ?? NaN) >= value)) cells[index] = value;
+  if (!((cells[index] as number) >= value)) cells[index] = value;
+}
+
+function lower(cells: Float64Array, index: number, value: number): void {
+  if (!((cells[index] as number) <= value)) cells[index] = value;
 }

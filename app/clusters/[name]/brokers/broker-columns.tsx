@@ -48,11 +48,6 @@ export function brokerColumns({ links, cluster }: ClusterView): Column<BrokerRow
       value: ({ up }) => up,
       cell: (row) => <BrokerState broker={row} />,
     },
-    {
-      key: 'host',
-      label: 'Host',
-      value: ({ host, rack }) => [host, rack].filter(Boolean).join(' · '),
-    },
     figure('handlerIdle', formatShare),
     lowest('lowestHandlerIdle', handlerIdle),
     figure('networkIdle', formatShare),
@@ -67,5 +62,10 @@ export function brokerColumns({ links, cluster }: ClusterView): Column<BrokerRow
       format: formatMs,
     },
     figure('isrShrinks', formatNumber),
+    {
+      key: 'host',
+      label: 'Host',
+      value: ({ host, rack }) => [host, rack].filter(Boolean).join(' · '),
+    },
   ];
 }
