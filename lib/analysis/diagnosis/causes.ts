@@ -1,6 +1,12 @@
 import { FINDING_KINDS, makesSlow, type Condition, type FindingKind } from '@/lib/model/finding';
+import { MINUTE_MS } from '@/lib/model/time-range';
 
-type Link = (cause: Condition, effect: Condition) => boolean;
+/** A condition has a start once it is a finding. */
+type Dated = Condition & { since?: number };
+type Link = (cause: Dated, effect: Dated) => boolean;
+
+/** Well above the usual `replica.lag.time.max.ms`. */
+const EVICTED_WITHIN_MS = 2 * MINUTE_MS;
 
 const sameBroker: Link = (cause, effect) =>
   cause.subject.broker !== undefined && cause.subject.broker === effect.subject.broker;
@@ -14,6 +20,12 @@ const leads: Link = ({ subject }, { reach }) =>
 
 const unattributed: Link = (cause, effect) =>
   effect.subject.broker === undefined && overlapping(cause, effect);
+
+/** Writes wait for a stalled follower until it is evicted, which is often the first to name it. */
+const evictedAfterWaiting: Link = (cause, effect) => {
+  const waitedMs = (cause.since ?? NaN) - (effect.since ?? NaN);
+  return unattributed(cause, effect) && waitedMs >= 0 && waitedMs <= EVICTED_WITHIN_MS;
+};
 
 const either =
   (...links: Link[]): Link =>
@@ -59,10 +71,10 @@ const EFFECTS: Partial<Record<FindingKind, Partial<Record<FindingKind, Link>>>> 
     'slow-replication': either(sameBroker, unattributed),
     'request-errors': overlapping,
   },
-  'under-replicated': { 'slow-replication': sameBroker },
+  'under-replicated': { 'slow-replication': either(sameBroker, evictedAfterWaiting) },
 };
 
-export function explains(cause: Condition, effect: Condition): boolean {
+export function explains(cause: Dated, effect: Dated): boolean {
   if (effect.kind === 'latency-unexplained' && cause.kind !== effect.kind) {
     return makesSlow(cause.kind) && overlapping(cause, effect);
   }

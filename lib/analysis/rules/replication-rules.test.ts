@@ -31,6 +31,12 @@ describe('flapping', () => {
     );
   });
 
+  it('does not stand beside “every replica is in sync”', () => {
+    const passed = (cluster) => cluster.triage().passed.map(({ kind }) => kind);
+    expect(passed(watch())).toContain('under-replicated');
+    expect(passed(flap(watch(), 3))).not.toContain('under-replicated');
+  });
+
   it('blames a leader from which every follower falls behind', () => {
     const partitions = [partition('orders', 0, { isr: [1] }), ...orders().slice(1)];
     expect(flap(watch(), 3, { partitions }).listed()).toEqual(['isr-flapping on 1']);
@@ -101,6 +107,15 @@ describe('a stable shrink', () => {
       partitions: orders(3),
     });
     expect([cluster.triage().verdict, ...cluster.listed()]).toEqual(['slow', 'under-min-isr on 3']);
+  });
+
+  it('is one finding under min ISR, though the topic’s settings are read late', () => {
+    const short = { partitions: orders(3), 1: { underMinIsrPartitions: 1 } };
+    const cluster = watch({ topicSettings: { 'min.insync.replicas': undefined } })
+      .poll(3, short)
+      .poll(3, { ...short, topicSettings: { 'min.insync.replicas': '3' } });
+    expect(cluster.listed()).toEqual(['under-min-isr on 3']);
+    expect(cluster.incidents()).toHaveLength(1);
   });
 
   it('is seen in the gauges without the admin API', () => {
@@ -179,6 +194,28 @@ describe('slow replication', () => {
     expect(watch().poll(4, onBoth(stalled)).triage().summary).toMatch(
       /stuck waiting for follower broker 3/,
     );
+  });
+
+  it('does not blame a follower in the ISR for waits on one that has just left', () => {
+    const waiting = { 1: { produceRemoteMeanMs: 900 } };
+    const cluster = watch()
+      .poll(3, waiting)
+      .poll(2, { ...waiting, partitions: orders(3) });
+    expect(cluster.listed()).toEqual(['slow-replication on any']);
+  });
+
+  it('shares its incident with the eviction that ends it, but not with an old one', () => {
+    const waiting = { 1: { produceRemoteMeanMs: 900 } };
+    const evicted = { partitions: orders(3) };
+    const ended = watch().poll(3, waiting).poll(5, evicted);
+    expect(ended.incidents()).toMatchObject([{ kind: 'under-replicated' }]);
+    const bothWait = { ...waiting, 2: waiting[1] };
+    expect(
+      watch()
+        .poll(20, evicted)
+        .poll(3, { ...evicted, ...bothWait })
+        .incidents(),
+    ).toHaveLength(2);
   });
 
   it('is not a lone write caught in flight on a quiet broker', () => {

@@ -1,9 +1,9 @@
+import type { NodeSample } from '@/lib/model/samples';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { formatBrokers, formatMs, formatNumber } from '@/lib/model/units';
 import { hysteresisFor, judgeable, WARMING_UP, whyMissing, type BrokerCheck } from './broker-rule';
-import { suspectFollowers } from './suspect-followers';
-import type { NodeSample } from '@/lib/model/samples';
 import type { BrokerView, Rule, RuleContext, Sighting } from './rule';
+import { POLLS_OF_WAITS, suspectFollowers } from './suspect-followers';
 import { inBothTenses, measured, produceTimeSource, settingWithValue, sourceOf } from './wording';
 
 /** One finding for the cluster: which follower is at fault may only come out after a few polls. */
@@ -134,7 +134,7 @@ export const slowReplication: Rule = (context) => {
   const stall = waits.some(({ stalled }) => stalled);
   const counts = (wait: Wait | null) => isLong(wait) && (wait.stalled || !stall);
   const waitsLately = (leader: BrokerView) =>
-    leader.recent.slice(-2).some((sample) => counts(waitOf(sample, leader, context)));
+    leader.recent.slice(-POLLS_OF_WAITS).some((sample) => counts(waitOf(sample, leader, context)));
   const suspects = suspectFollowers(context.brokers.filter(waitsLately), context);
   return { conditions: [describe(waits.filter(counts), suspects, context)], made, blindSpots };
 };

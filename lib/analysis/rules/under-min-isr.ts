@@ -15,13 +15,15 @@ const GAUGE: PartitionGauge = {
     'Writes with acks=all fail with NOT_ENOUGH_REPLICAS. Writes with acks=1 succeed, but from Kafka 3.7 consumers see nothing new until the ISR recovers, so their lag looks flat.',
 };
 
+const keyOf = (broker: number) => `${GAUGE.kind}:${broker}`;
+
 function describe({ broker, role, partitions }: Blame<ShortPartition>): Sighting {
   const count = partitions.length;
   const worst = partitions.reduce((a, b) => (b.isr.length < a.isr.length ? b : a));
   const because = role === 'leader' ? `under leader broker ${broker}` : `without broker ${broker}`;
   return {
     kind: GAUGE.kind,
-    key: `under-min-isr:${broker}`,
+    key: keyOf(broker),
     severity: GAUGE.severity,
     subject: subjectOf(broker, partitions),
     reach: reachOf(partitions),
@@ -50,11 +52,20 @@ function describe({ broker, role, partitions }: Blame<ShortPartition>): Sighting
 
 export const underMinIsr: Rule = (context) => {
   const { replication } = context;
-  const sightings = blameReplicas(
-    replication?.underMinIsr ?? [],
-    ({ missing }) => missing,
-    (id) => isAway(context, id),
-  ).map(describe);
-  const allKnown = replication?.underReplicated.every(({ minIsr }) => minIsr !== null);
-  return withGaugeFallback(GAUGE, context, allKnown || sightings.length > 0 ? sightings : null);
+  const blame = (partitions: ShortPartition[] = []) =>
+    blameReplicas(
+      partitions,
+      ({ missing }) => missing,
+      (id) => isAway(context, id),
+    );
+  const sightings = blame(replication?.underMinIsr).map(describe);
+  if (sightings.length > 0) return withGaugeFallback(GAUGE, context, sightings);
+  const unread = replication?.underReplicated.filter(({ minIsr }) => minIsr === null);
+  const counted = withGaugeFallback(GAUGE, context, unread?.length === 0 ? [] : null);
+
+  // A new topic's settings are read a little later. The count is then the start of that finding.
+  const [only, another] = blame(unread);
+  if (!only || another) return counted;
+  const named = { key: keyOf(only.broker), subject: { broker: only.broker } };
+  return { ...counted, conditions: counted.conditions.map((one) => ({ ...one, ...named })) };
 };

@@ -20,6 +20,12 @@ const FINE: Partial<Record<FindingKind, string>> = {
   'isr-flapping': 'No replica keeps leaving the ISR',
 };
 
+/** Findings beside which a check's sentence would be untrue, though its own rule found nothing. */
+const BELIED_BY: Partial<Record<FindingKind, FindingKind[]>> = {
+  'under-replicated': ['isr-flapping', 'under-min-isr', 'partition-offline'],
+  'under-min-isr': ['partition-offline'],
+};
+
 interface Checked {
   made: CheckMade[];
   blindSpots: BlindSpot[];
@@ -41,7 +47,9 @@ function throttlingCheck({ findings, scope, ruledOut, blindSpots }: Checked): st
 
 function summaryOf({ kind, brokers }: CheckMade, checked: Checked): string | null {
   if (kind === 'client-throttled') return throttlingCheck(checked);
-  const found = checked.findings.filter((finding) => finding.kind === kind);
+  const found = checked.findings.filter(
+    (finding) => finding.kind === kind || BELIED_BY[kind]?.includes(finding.kind),
+  );
   if (brokers.length === 0) return found.length === 0 ? `${FINE[kind]}.` : null;
   // Latency is not judged where a cause was found, so its silence there proves nothing.
   const troubles =
@@ -52,7 +60,9 @@ function summaryOf({ kind, brokers }: CheckMade, checked: Checked): string | nul
       : found;
   const fine = brokers
     .filter((id) => checked.scope.brokers?.includes(id) ?? true)
-    .filter((id) => !troubles.some(({ reach }) => reach.brokers.includes(id)));
+    .filter(
+      (id) => !troubles.some((one) => one.reach.brokers.includes(id) || one.subject.broker === id),
+    );
   if (fine.length === 0) return null;
   const everywhere =
     fine.length === brokers.length &&
