@@ -39,7 +39,7 @@ function importRules(part) {
   const allowed = [...new Set(['model', own, ...MAY_IMPORT[part]])];
   const patterns = [
     {
-      regex: `^@/(?!lib/(${allowed.join('|')})/|package\\.json$${part === 'app' ? '|app/' : ''})`,
+      regex: `^@/(?!lib/(${allowed.join('|')})/|package\\.json$${part === 'app' ? '|app/|docs/' : ''})`,
       message: `${part} may import only from: ${allowed.join(', ')}.`,
     },
     {

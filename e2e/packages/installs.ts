@@ -16,9 +16,9 @@ export const WAYS = [
 
 /** As in a user's shell: `npm run` adds this checkout's own programs and paths. */
 function userEnvironment(): NodeJS.ProcessEnv {
-  const env = { ...process.env };
   const added = /^(npm_(package|lifecycle)_.*|npm_config_local_prefix|NODE_ENV|INIT_CWD)$/;
-  for (const name of Object.keys(env)) if (added.test(name)) delete env[name];
+  const kept = Object.entries(process.env).filter(([name]) => !added.test(name));
+  const env = Object.fromEntries(kept) as NodeJS.ProcessEnv;
   const dirs = (env.PATH ?? '').split(':').filter((dir) => !dir.endsWith('node_modules/.bin'));
   return { ...env, PATH: dirs.join(':') };
 }

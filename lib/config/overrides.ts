@@ -26,7 +26,7 @@ function clustersMeant(clusters: Section[], lookup: Lookup): Section[] {
   if (interval) parseGiven(intervalForm, interval);
   if (clusters.length === 1) return clusters;
 
-  const names = clusters.map((cluster) => cluster.name ?? DEFAULT_NAME);
+  const names = clusters.map(({ name }) => nameForm.safeParse(name ?? DEFAULT_NAME).data);
   const named = clusters[names.indexOf(wanted ?? '')];
   if (named) return [named];
   if (source && (name || clusters.length === 0)) return clusters.slice(clusters.push({}) - 1);

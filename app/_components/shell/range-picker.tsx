@@ -48,7 +48,7 @@ export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
       : formatSpan(shown, zone);
   }
 
-  function submit(event: SubmitEvent<HTMLFormElement>) {
+  function submit(event: SubmitEvent<HTMLFormElement>, now: number) {
     event.preventDefault();
     const {
       around,
@@ -58,8 +58,8 @@ export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
     try {
       change(
         around === undefined
-          ? typedRange({ from, to: to || 'now' }, Date.now(), zone)
-          : rangeAround(around, Date.now(), zone),
+          ? typedRange({ from, to: to || 'now' }, now, zone)
+          : rangeAround(around, now, zone),
       );
       setProblem('');
       event.currentTarget.closest('details')?.removeAttribute('open');
@@ -115,7 +115,7 @@ export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
           ))}
         </ul>
         <div className="min-w-0 flex-1 space-y-3 p-1.5">
-          <form onSubmit={submit} className="flex items-end gap-1.5">
+          <form onSubmit={(event) => submit(event, Date.now())} className="flex items-end gap-1.5">
             <label className="eyebrow grid min-w-0 flex-1 gap-1">
               Around a moment
               <input
@@ -131,7 +131,7 @@ export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
           </form>
           <form
             key={typed.from + typed.to}
-            onSubmit={submit}
+            onSubmit={(event) => submit(event, Date.now())}
             className="grid grid-cols-[minmax(0,1fr)_auto] items-end gap-1.5 border-t pt-3"
           >
             {(['from', 'to'] as const).map((end) => (

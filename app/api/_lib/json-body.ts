@@ -5,7 +5,7 @@ import { parseInput } from './parse-input';
 
 /** A request's JSON, of a limited size. What it throws is for `replyToFailure`. */
 export async function readJsonBody<T>(request: Request, schema: z.ZodType<T>): Promise<T> {
-  const text = await readBody((request.body ?? []) as AsyncIterable<Uint8Array>);
+  const text = request.body ? await readBody(request.body) : '';
   let body: unknown;
   try {
     body = JSON.parse(text);

@@ -191,7 +191,7 @@ describeOnBothDatabases('the API', (database) => {
     const refuse = () => Promise.reject(new Error('down'));
     onTestFinished(() => vi.restoreAllMocks());
     vi.spyOn(reads, 'inTurn').mockImplementation(refuse);
-    vi.spyOn(reads.sql, 'run').mockImplementation(refuse);
+    vi.spyOn(reads, 'ready').mockResolvedValue(false);
     expect((await call(brokers)).status).toBe(503);
   });
 });

@@ -34,7 +34,10 @@ export async function* inflate(source: AsyncIterable<Buffer>): AsyncGenerator<Bu
     if ((bytes += next.value.length) > SMALL.gzipBytes) break;
   }
   const whole = next.done ? inflateSmall(Buffer.concat(head)) : null;
-  if (whole) return yield whole;
+  if (whole) {
+    yield whole;
+    return;
+  }
 
   async function* all() {
     yield* head;

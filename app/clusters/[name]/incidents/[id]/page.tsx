@@ -10,7 +10,7 @@ import { clusterLinks } from '@/app/_lib/links';
 import { absoluteParams } from '@/app/_lib/range-input';
 import { MOST_ISR_EVENTS } from '@/lib/analysis/incidents/chart-plan';
 import { spanOf, troubleLanes } from '@/lib/analysis/incidents/timeline';
-import { IncidentAlerts } from '../../alerts/incident-alerts';
+import { IncidentAlerts } from '@/app/clusters/[name]/alerts/incident-alerts';
 import { eventColumns } from '../../isr/event-columns';
 import { TimelineTable } from '../timeline-table';
 import { IncidentBanner } from './incident-banner';
