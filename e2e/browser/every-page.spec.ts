@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { DEMO, demoIncident, open } from './demo-pages';
 import { expect, test } from './fixtures';
@@ -21,7 +21,7 @@ const WITHOUT_CONTENT = ['/.', '/sign-in'];
 
 // From the tree, so that a new page is checked by being there.
 const PAGES = readdirSync('app', { recursive: true, encoding: 'utf8' })
-  .filter((file) => file.endsWith('page.tsx'))
+  .filter((file) => basename(file) === 'page.tsx')
   .map((file) => `/${dirname(file)}`)
   .filter((route) => !WITHOUT_CONTENT.includes(route))
   .map((route) => Object.entries(STAND_INS).reduce((path, [a, b]) => path.replace(a, b), route));
