@@ -215,8 +215,12 @@ describe.skipIf(!findPostgresBin())('the planner', () => {
       await cluster.stall(6 * INTERVAL_MS + 3000);
       expect(await cluster.told()).toEqual(['a firing sight-lost']);
       expect((await cluster.deliveries())[0].message.finding.summary).toContain('no collector');
-      await cluster.poll(3);
+      const backAt = cluster.at + INTERVAL_MS;
+      await cluster.poll(2);
+      expect(await cluster.told()).toEqual(['a firing sight-lost']);
+      await cluster.poll(1);
       expect(await cluster.told()).toEqual(['a firing sight-lost', 'a resolved sight-lost']);
+      expect((await cluster.deliveries())[0].message.finding.until).toBe(backAt);
     });
   });
 });

@@ -92,9 +92,8 @@ function lossMessage(loss: Loss, { cluster, at }: Scene): AlertMessage {
 /** Only polls made after the alert count: a process that has just started knows of no stall. */
 function recovery(alert: AlertMessage, { cluster }: Watch, scene: Scene): AlertMessage | null {
   const wasTotal = alert.finding.severity === 'critical';
-  const back = latestStretch(scene.coverage, (level) =>
-    wasTotal ? level !== 'none' : level === 'full',
-  );
+  const later = scene.coverage.filter(({ until }) => until > alert.at);
+  const back = latestStretch(later, (level) => (wasTotal ? level !== 'none' : level === 'full'));
   if (!back) return null;
   const until = Math.max(back.since, alert.at);
   if (back.until - until < CONFIRMING_INTERVALS * (cluster.intervalMs ?? Infinity)) return null;
