@@ -1,4 +1,4 @@
-import { expect, it, vi } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
 import { outgrownWarning } from '../queries/outgrown-warning';
@@ -139,6 +139,23 @@ describeOnBothDatabases('maintenance', (database) => {
       await maintainAfter(ageMs);
       expect(await throttledSeconds()).toBe(expected);
     }
+  });
+
+  it('expires what is folded even while folding fails, and nothing that is not', async () => {
+    const { id, writer, maintainAfter } = await stored();
+    await maintainAfter(HOUR_MS);
+    const unfolded = start + DAY_MS;
+    await writer.writePoll(
+      id,
+      batch(unfolded, { nodes: [node(1, { clients: [client('a', 1)] })] }),
+    );
+    await rows(`ALTER TABLE series_lists ADD CONSTRAINT refuses CHECK (false) NOT VALID`);
+    onTestFinished(() => rows('ALTER TABLE series_lists DROP CONSTRAINT refuses'));
+
+    await expect(maintainAfter(10 * DAY_MS)).rejects.toThrow('refuses');
+    expect(
+      await rows('SELECT DISTINCT at FROM frames WHERE cluster_id = $1 AND tier = 0', id),
+    ).toEqual([{ at: unfolded }]);
   });
 
   it("keeps an incident's evidence and charts after every sample has gone", async () => {

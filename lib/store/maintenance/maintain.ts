@@ -26,11 +26,15 @@ export function createMaintenance({ kind, writes: pool }: Connection, logger: Lo
 
   return async function maintain(retention: Retention, time: number): Promise<void> {
     const now = Math.floor(time);
-    await foldClosedPeriods(pool, now);
-    await keepIncidentCharts(pool, now);
-    await expireFrames(pool, retention, now);
-    if (isExpiryDue(now)) await expireRecords(pool, retention, now);
-    if (kind === 'embedded' && isVacuumDue(now)) await vacuumAndCheckpoint(pool);
+    try {
+      await foldClosedPeriods(pool, now);
+      await keepIncidentCharts(pool, now);
+    } finally {
+      // Those two fail on a full disk, which is when these are needed most.
+      await expireFrames(pool, retention, now);
+      if (isExpiryDue(now)) await expireRecords(pool, retention, now);
+      if (kind === 'embedded' && isVacuumDue(now)) await vacuumAndCheckpoint(pool);
+    }
     await watchGrowth(now);
   };
 }
