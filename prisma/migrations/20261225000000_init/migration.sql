@@ -74,6 +74,7 @@ CREATE TABLE "frames" (
 
 -- Beyond what schema.prisma can say: the partitioning above, and that values do not compress.
 ALTER TABLE "frames" ALTER "dense" SET STORAGE EXTERNAL;
+ALTER TABLE "series_lists" ALTER "series_ids" SET STORAGE EXTERNAL;
 
 CREATE TABLE "pending_folds" (
     "cluster_id" INTEGER NOT NULL,
@@ -199,6 +200,73 @@ CREATE TABLE "incidents" (
     CONSTRAINT "incidents_pkey" PRIMARY KEY ("cluster_id","id")
 );
 
+CREATE TABLE "alerts" (
+    "cluster_id" INTEGER NOT NULL,
+    "route" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "resolved_at" BIGINT,
+    "document" TEXT NOT NULL,
+
+    CONSTRAINT "alerts_pkey" PRIMARY KEY ("cluster_id","key","route")
+);
+
+CREATE TABLE "deliveries" (
+    "cluster_id" INTEGER NOT NULL,
+    "route" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "queued_at" BIGINT NOT NULL,
+    "due_at" BIGINT NOT NULL,
+    "attempts" INTEGER NOT NULL,
+    "pauses_route" BOOLEAN NOT NULL,
+    "problem" TEXT,
+    "document" TEXT NOT NULL,
+
+    CONSTRAINT "deliveries_pkey" PRIMARY KEY ("cluster_id","key","route","step")
+);
+
+CREATE TABLE "silences" (
+    "cluster_id" INTEGER NOT NULL,
+    "id" TEXT NOT NULL,
+    "until" BIGINT NOT NULL,
+    "document" TEXT NOT NULL,
+
+    CONSTRAINT "silences_pkey" PRIMARY KEY ("cluster_id","id")
+);
+
+CREATE TABLE "collectors" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "clusters" TEXT[],
+    "since" TIMESTAMPTZ NOT NULL,
+    "seen_at" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "collectors_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "leases" (
+    "cluster" TEXT NOT NULL,
+    "holder" TEXT NOT NULL,
+    "epoch" INTEGER NOT NULL,
+
+    CONSTRAINT "leases_pkey" PRIMARY KEY ("cluster")
+);
+
+CREATE TABLE "session_keys" (
+    "id" INTEGER NOT NULL,
+    "secret" TEXT NOT NULL,
+
+    CONSTRAINT "session_keys_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "ended_sessions" (
+    "id" TEXT NOT NULL,
+    "expires_at" BIGINT NOT NULL,
+
+    CONSTRAINT "ended_sessions_pkey" PRIMARY KEY ("id")
+);
+
 CREATE UNIQUE INDEX "clusters_name_key" ON "clusters"("name");
 
 CREATE INDEX "series_lists_used_until_idx" ON "series_lists"("used_until");
@@ -211,4 +279,6 @@ CREATE INDEX "findings_cluster_id_incident_id_idx" ON "findings"("cluster_id", "
 
 CREATE INDEX "incidents_cluster_id_closed_at_idx" ON "incidents"("cluster_id", "closed_at");
 
-ALTER TABLE "series_lists" ALTER "series_ids" SET STORAGE EXTERNAL;
+CREATE INDEX "alerts_cluster_id_resolved_at_idx" ON "alerts"("cluster_id", "resolved_at");
+
+CREATE INDEX "deliveries_state_due_at_idx" ON "deliveries"("state", "due_at");
