@@ -8,10 +8,11 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
 import { DAY_MS } from '@/lib/model/time-range';
 import { migrate } from './migrate';
+import { connectToPostgres } from './postgres';
 import { QUERY_CUT_OFF } from './sql-state';
 import { T0 } from './testing/batches';
 import { describeEachKind, newCluster } from './testing/both-databases';
-import { emptyPlace, MIGRATIONS_DIR, openAt } from './testing/places';
+import { emptyPlace, MIGRATIONS_DIR, openAt, SILENT } from './testing/places';
 
 describeEachKind('opening the database', (kind) => {
   let place;
@@ -30,6 +31,21 @@ describeEachKind('opening the database', (kind) => {
       expect(
         await connection.writes.run('SELECT DISTINCT migration_name FROM _prisma_migrations'),
       ).toBe(await connection.writes.run('SELECT FROM _prisma_migrations'));
+    });
+
+    it('says what to do about a database that is not its own', async () => {
+      const { writes } = (await open()).connection;
+      await writes.run('CREATE ROLE guest LOGIN');
+      await writes.run('CREATE DATABASE shared');
+      const url = place.location.url.replace('/postgres?', '/shared?');
+      await expect(openAt({ url: url.replace('brakelight@', 'guest@') })).rejects.toThrow(
+        /permission denied.*which its role owns/,
+      );
+
+      const other = connectToPostgres(url, 60_000, SILENT);
+      onTestFinished(other.close);
+      await other.writes.run('CREATE TABLE alerts ()');
+      await expect(openAt({ url })).rejects.toThrow(/"alerts" already exists.*of its own/);
     });
   }
 

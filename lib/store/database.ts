@@ -1,10 +1,19 @@
+import { messageOf } from '@/lib/model/error-text';
+import { InputError } from '@/lib/model/input-error';
 import type { Logger } from '@/lib/model/logger';
 import { formatDuration } from '@/lib/model/units';
-import { connect, type Location } from './connect';
+import { connect, describeLocation, type Location } from './connect';
 import type { Connection, ReadAccess } from './connection';
 import type { Leases } from './leases/leases';
 import { migrate } from './migrate';
-import { isCutOff, QUERY_CUT_OFF, sqlError } from './sql-state';
+import {
+  isCutOff,
+  NAME_TAKEN,
+  NOT_PERMITTED,
+  QUERY_CUT_OFF,
+  sqlError,
+  sqlState,
+} from './sql-state';
 import { createStore, type Store } from './store';
 import { createWriter, type Writer } from './writer';
 
@@ -45,6 +54,17 @@ function explainingCutOffs(reads: ReadAccess, timeoutMs: number, logger: Logger)
   };
 }
 
+function migrationFailure(location: Location, cause: unknown): Error {
+  if (cause instanceof InputError) return cause;
+  const problem = `Cannot migrate ${describeLocation(location)}: ${messageOf(cause)}.`;
+  const state = sqlState(cause);
+  if (state !== NOT_PERMITTED && state !== NAME_TAKEN) return new Error(problem, { cause });
+  return new InputError(
+    'database-unusable',
+    `${problem} Nothing was changed. Give Brakelight a database of its own, which its role owns.`,
+  );
+}
+
 /** Opens and migrates. */
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {
   const { logger, migrationsDir, queryTimeoutMs = 20_000 } = options;
@@ -55,7 +75,7 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     if (migrations.length > 0) logger.info('Migrated the database', { migrations });
   } catch (error) {
     await connection.close();
-    throw error;
+    throw migrationFailure(options, error);
   }
   let closing: Promise<void> | undefined;
   return {

@@ -1,4 +1,6 @@
 export const NO_SUCH_PARTITION = '23514';
+export const NOT_PERMITTED = '42501';
+export const NAME_TAKEN = '42P07';
 export const DISK_FULL = '53100';
 export const LOCK_NOT_AVAILABLE = '55P03';
 export const QUERY_CUT_OFF = '57014';
