@@ -2,19 +2,22 @@ import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { loadTriage } from '@/app/_data/triage';
 import { DEFAULT_SPAN_MS, HOUR_MS } from '@/lib/model/time-range';
 import { loadReview } from '@/lib/review/load-review';
-import { DIAGNOSIS } from '@/lib/store/testing/both-databases';
 import { emptyPlace, openAt } from '@/lib/store/testing/places';
 import { startDemo } from './demo';
 
 let place, database, demo;
-const start = () => startDemo({ database, logger: console, recordingsDir: 'recordings' });
 const record = () => database.store.cluster('demo');
 const last = (spanMs) => ({ from: Date.now() - spanMs, to: Date.now() });
 
 beforeAll(async () => {
   place = await emptyPlace('embedded');
   database = await openAt(place.location);
-  demo = await start();
+  demo = await startDemo({
+    database,
+    logger: console,
+    recordingsDir: 'recordings',
+    maintainEveryMs: 1,
+  });
 });
 
 afterAll(async () => {
@@ -58,14 +61,14 @@ it('plays on, and its seams make no mark and no second finding', async () => {
   ]);
 });
 
-it('leaves a real cluster of its name alone', async () => {
+it('folds what it has played, and keeps its simulated weeks', async () => {
+  const overdue = () =>
+    database.connection.writes.run('SELECT FROM pending_folds WHERE tier = 1 AND at < $1', [
+      last(DEFAULT_SPAN_MS).from,
+    ]);
+  await expect.poll(overdue, { timeout: 60_000, interval: 200 }).toBe(0);
   await demo.stop();
-  const id = await database.writer.registerCluster({
-    name: 'demo',
-    demo: false,
-    bootstrap: null,
-    diagnosis: DIAGNOSIS,
-  });
-  await expect(start()).rejects.toThrow('a real cluster named demo');
-  expect(await record()).toMatchObject({ id, demo: false });
+  const review = await loadReview(database.store, await record(), { to: Date.now(), zone: 'UTC' });
+  expect(review.forecasts[0].daysLeft).not.toBeNull();
+  expect(review.growing.topics.map(({ topic }) => topic)).toContain('stock-levels');
 });

@@ -4,10 +4,10 @@ import { createPipeline } from '@/lib/collector/pipeline';
 import { loadRecording } from '@/lib/collector/recording';
 import { createSetupWatch } from '@/lib/collector/setup-watch';
 import { createStateLog } from '@/lib/collector/state-log';
-import { InputError } from '@/lib/model/input-error';
+import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
 import type { Logger } from '@/lib/model/logger';
 import type { RawPoll } from '@/lib/model/raw-poll';
-import { DEFAULT_SPAN_MS, MINUTE_MS } from '@/lib/model/time-range';
+import { DEFAULT_SPAN_MS, HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
 import type { Database } from '@/lib/store/database';
 import { DEMO_SETTINGS, withDemoAddresses } from './demo-cluster';
 import { simulatePast } from './past/simulate-past';
@@ -17,27 +17,12 @@ import { playEndlessly, type DemoMeta } from './playback';
 const LATEST_MS = MINUTE_MS;
 
 interface DemoOptions {
+  /** An empty one, for this run alone. */
   database: Database;
   logger: Logger;
   recordingsDir: string;
-}
-
-async function registerAnew({ store, writer }: Database): Promise<number> {
-  const { name, kafka, diagnosis } = DEMO_SETTINGS;
-  const existing = await store.cluster(name);
-  if (existing && !existing.demo) {
-    throw new InputError(
-      'name-taken',
-      `This database holds a real cluster named ${name}, so the demo cannot use it.`,
-    );
-  }
-  if (existing) await writer.deleteCluster(existing.id);
-  return writer.registerCluster({
-    name,
-    demo: true,
-    bootstrap: kafka?.bootstrap ?? null,
-    diagnosis,
-  });
+  /** A demo that is left running must not grow without end. */
+  maintainEveryMs?: number;
 }
 
 /**
@@ -49,10 +34,12 @@ export async function startDemo({
   database,
   logger,
   recordingsDir,
+  maintainEveryMs = HOUR_MS,
 }: DemoOptions): Promise<{ stop(): Promise<void> }> {
-  const { name, diagnosis, limits, intervalMs } = DEMO_SETTINGS;
+  const { name, kafka, diagnosis, limits, intervalMs } = DEMO_SETTINGS;
   const recording = await loadRecording<DemoMeta>(join(recordingsDir, 'demo.json.br'));
-  const id = await registerAnew(database);
+  const bootstrap = kafka?.bootstrap ?? null;
+  const id = await database.writer.registerCluster({ name, demo: true, bootstrap, diagnosis });
   const pipeline = createPipeline(diagnosis, limits, null);
   const watchSetup = createSetupWatch(DEMO_SETTINGS);
   const polls = playEndlessly(
@@ -60,7 +47,13 @@ export async function startDemo({
     { steadyAt: Date.now() - DEFAULT_SPAN_MS, intervalMs },
   );
   const batchOf = (poll: RawPoll) => ({ ...pipeline.process(poll), setup: watchSetup(poll) });
-  const store = (poll: RawPoll) => database.writer.writePoll(id, batchOf(poll));
+  let maintainedAt = Date.now();
+  async function store(poll: RawPoll) {
+    await database.writer.writePoll(id, batchOf(poll));
+    if (poll.scheduledAt - maintainedAt < maintainEveryMs) return;
+    maintainedAt = poll.scheduledAt;
+    await database.writer.maintain(DEFAULT_RETENTION, maintainedAt);
+  }
 
   let next = polls.next().value;
   const recorded = [];

@@ -14,7 +14,7 @@ const isFull = (poll: RawPoll): poll is FullPoll =>
   poll.scrapes.every(({ outcome }) => outcome.ok);
 
 /** The poll as if it had been made so much later. */
-export function shiftPoll(poll: RawPoll, byMs: number): RawPoll {
+function shiftPoll(poll: RawPoll, byMs: number): RawPoll {
   const scrapes = poll.scrapes.map((scrape) => {
     if (!scrape.outcome.ok) return scrape;
     const readings = scrape.outcome.value.readings.map((each) =>

@@ -355,21 +355,12 @@ describeOnBothDatabases('the store', (database) => {
     expect(await store.incidents(id, polls(5, 9))).toEqual([incident()]);
   });
 
-  it('never mixes the demo with a real cluster of its name', async () => {
+  it('keeps a cluster’s id when it is registered again, and takes its new settings', async () => {
     const { store, writer } = database();
-    const register = (demo) =>
-      writer.registerCluster({ name: 'demo', demo, bootstrap: ['k:1'], diagnosis: DIAGNOSIS });
-    const demoId = await register(true);
-    await writer.writePoll(demoId, batch(at(0), { findings: [finding()] }));
-    const realId = await register(false);
-    expect(await register(false)).toBe(realId);
-    expect(await store.cluster('demo')).toMatchObject({
-      id: realId,
-      demo: false,
-      lastPollAt: null,
-      bootstrap: ['k:1'],
-    });
-    expect(await store.findings(demoId, polls(0, 0))).toEqual([]);
-    await expect(register(true)).rejects.toThrow(/real cluster named "demo"/);
+    const register = (bootstrap) =>
+      writer.registerCluster({ name: 'moved', demo: false, bootstrap, diagnosis: DIAGNOSIS });
+    const id = await register(['old:1']);
+    expect(await register(['new:1'])).toBe(id);
+    expect(await store.cluster('moved')).toMatchObject({ id, bootstrap: ['new:1'] });
   });
 });

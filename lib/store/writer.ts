@@ -4,12 +4,7 @@ import type { CollectorMemory, PollBatch } from '@/lib/model/poll-batch';
 import type { Connection } from './connection';
 import { createMaintenance } from './maintenance/maintain';
 import { collectorMemory } from './queries/collector-memory';
-import {
-  deleteCluster,
-  registerCluster,
-  setHalted,
-  type ClusterRegistration,
-} from './writes/clusters';
+import { registerCluster, setHalted, type ClusterRegistration } from './writes/clusters';
 import { writePoll, type WriteCache } from './writes/write-poll';
 import { NO_SUCH_PARTITION, sqlState } from './sql-state';
 
@@ -18,12 +13,11 @@ export interface Writer {
   registerCluster(cluster: ClusterRegistration): Promise<number>;
   loadMemory(clusterId: number): Promise<CollectorMemory>;
   /**
-   * One transaction. A poll that is already stored, or whose cluster is deleted, changes nothing.
+   * One transaction. A poll that is already stored changes nothing.
    * Throws `LeaseLostError` if the cluster's lease has moved on from `epoch`.
    */
   writePoll(clusterId: number, batch: PollBatch, epoch?: number | null): Promise<void>;
   setHalted(clusterId: number, why: string | null, epoch?: number | null): Promise<void>;
-  deleteCluster(clusterId: number): Promise<void>;
   /** Folds, copies incident charts and expires. It may be killed at any point, and catches up. */
   maintain(retention: Retention, now: number): Promise<void>;
 }
@@ -50,10 +44,6 @@ export function createWriter(connection: Connection, logger: Logger): Writer {
       caches.set(clusterId, next);
     },
     setHalted: (clusterId, why, epoch = null) => setHalted(pool, clusterId, why, epoch),
-    deleteCluster(clusterId) {
-      caches.delete(clusterId);
-      return deleteCluster(pool, clusterId);
-    },
     maintain: createMaintenance(connection, logger),
   };
 }

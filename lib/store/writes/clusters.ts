@@ -1,43 +1,19 @@
 import type { ClusterRecord } from '@/lib/model/history';
-import { InputError } from '@/lib/model/input-error';
 import { holdsLease, requireLease } from '../leases/fence';
-import type { Sql, SqlPool } from '../sql';
+import type { Sql } from '../sql';
 import { toStoredText, toStoredTextOrNull } from '../stored-forms';
-import { CLUSTER_TABLES } from '../tables';
 
 export type ClusterRegistration = Pick<ClusterRecord, 'name' | 'demo' | 'bootstrap' | 'diagnosis'>;
 
-export async function deleteCluster(pool: SqlPool, clusterId: number): Promise<void> {
-  await pool.transaction(async (sql) => {
-    await sql.run('DELETE FROM clusters WHERE id = $1', [clusterId]);
-    for (const table of CLUSTER_TABLES) {
-      await sql.run(`DELETE FROM ${table} WHERE cluster_id = $1`, [clusterId]);
-    }
-  });
-}
-
-/** Demo data and real data never share an id: a real cluster replaces a demo of the same name. */
-export async function registerCluster(
-  pool: SqlPool,
-  cluster: ClusterRegistration,
-): Promise<number> {
+export async function registerCluster(sql: Sql, cluster: ClusterRegistration): Promise<number> {
   const { name, demo, bootstrap, diagnosis } = cluster;
-  const [stored] = await pool.rows<{ id: number; demo: boolean }>(
+  const [stored] = await sql.rows<{ id: number }>(
     `INSERT INTO clusters (name, demo, document) VALUES ($1, $2, $3)
-     ON CONFLICT (name) DO UPDATE SET document =
-       CASE WHEN clusters.demo = excluded.demo THEN excluded.document ELSE clusters.document END
-     RETURNING id, demo`,
+     ON CONFLICT (name) DO UPDATE SET document = excluded.document RETURNING id`,
     [toStoredText(name), demo, JSON.stringify({ bootstrap, diagnosis })],
   );
-  if (stored?.demo === demo) return stored.id;
-  if (!stored?.demo) {
-    throw new InputError(
-      'cluster-name-taken',
-      `The database holds a real cluster named "${name}", which the demo would overwrite. Configure that cluster, or use another database.`,
-    );
-  }
-  await deleteCluster(pool, stored.id);
-  return registerCluster(pool, cluster);
+  if (!stored) throw new Error('The database gave the cluster no id.');
+  return stored.id;
 }
 
 export async function setHalted(
