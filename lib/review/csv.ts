@@ -69,7 +69,7 @@ function* reviewRows(review: Review): Generator<Row[]> {
   for (const client of review.pressedClients) {
     const { throttledSeconds, peakUsage, quota, proposal, expected } = client;
     const figures = {
-      throttledSeconds,
+      throttledSeconds: client.throttlingMeasured ? throttledSeconds : null,
       peakUsage,
       quota,
       proposedQuota: proposal?.value,

@@ -30,7 +30,7 @@ function brokerAt(id, at) {
       diskUsedBytes: id === 1 ? 750 + 10 * day : 300,
       diskTotalBytes: 1000,
     },
-    clients: [client(ODD_NAME, day < -7 ? MIB / 2 : 0.9 * MIB), client('steady', MIB / 4)],
+    clients: [client(ODD_NAME, day < -7 ? MIB / 2 : 0.9 * MIB, null), client('steady', MIB / 4)],
     topics: [
       {
         topic: 'orders',
@@ -148,6 +148,16 @@ describeOnBothDatabases('the capacity review', (database) => {
     expect(review.growing.topics.map(({ topic }) => topic)).toEqual(['orders']);
     expect(review.replication.underReplicatedMs).toBe(15 * MINUTE_MS);
     expect(review.incidents).toHaveLength(1);
+  });
+
+  it('does not call a client unthrottled whose throttle time was not measured', () => {
+    expect(review.actions[1].evidence.at(-1)).toEqual({
+      label: 'Throttled',
+      observed: 'not known',
+    });
+    expect(review.blindSpots.join()).toContain('Throttling was not measured for 1 client.');
+    expect(reviewMarkdown(review)).toContain('| produce | – |');
+    expect(reviewCsv(review)).toContain(',throttledSeconds,,');
   });
 
   it('tells time on the reader’s clock', async () => {

@@ -4,13 +4,14 @@ import { brokerPeaks } from '@/lib/analysis/capacity/broker-peaks';
 import { weekEndingAt } from '@/lib/analysis/capacity/calendar';
 import { conclude } from '@/lib/analysis/capacity/conclude';
 import { losses } from '@/lib/analysis/capacity/failover/failover';
+import { leadersOf } from '@/lib/analysis/capacity/failover/load-shift';
 import { fastestGrowing } from '@/lib/analysis/capacity/fastest-growing';
 import { calmBuckets, disturbancesOf } from '@/lib/analysis/capacity/forecast/disturbances';
 import { HISTORY_DAYS } from '@/lib/analysis/capacity/forecast/forecast';
 import { retentionDays } from '@/lib/analysis/capacity/forecast/retention';
 import { heatMaps } from '@/lib/analysis/capacity/heat-map';
 import { measuredTime } from '@/lib/analysis/capacity/measured-time';
-import { pressedClients } from '@/lib/analysis/capacity/quota-pressure';
+import { hasThrottleTime, pressedClients } from '@/lib/analysis/capacity/quota-pressure';
 import { resourceLimits } from '@/lib/analysis/capacity/resources';
 import type { Review } from '@/lib/analysis/capacity/review';
 import { sizeForGrowth } from '@/lib/analysis/capacity/sizing';
@@ -100,6 +101,9 @@ export async function loadReview(
   });
   const expectedTopics = diagnosis.expected.topics;
   const { latest: partitions } = placement;
+  // Where Kafka cannot be asked, a broker whose exporter fails may well be running.
+  const present = thisWeek.brokers.filter(({ up, failure }) => up ?? failure).map(({ id }) => id);
+  const serving = partitions.length > 0 ? leadersOf(placement.atPeak) : present;
   const wasPolled = measuredMs > 0 || coverage.length > 0;
 
   return conclude(
@@ -113,14 +117,17 @@ export async function loadReview(
       historyMs: measured.spanMs,
       brokers: brokerPeaks(thisWeek, lastWeek, hourly),
       liveBrokers: thisWeek.brokers.filter(({ up }) => up).length || racks.size,
-      heatMaps: heatMaps(hourly, week, zone),
+      heatMaps: heatMaps(hourly, present, week, zone),
       forecasts: measuredMs > 0 ? forecasts : [],
       peak,
       losses: wasPolled
         ? losses({ placement, traffic, racks, topicConfigs, expectedTopics, limits })
         : [],
-      sizes: peak ? sizeForGrowth({ peak, forecasts, limits, racks, partitions }, growth) : [],
+      sizes: peak
+        ? sizeForGrowth({ peak, serving, forecasts, limits, racks, partitions }, growth)
+        : [],
       clientsSeen: thisWeek.clients.length,
+      clientsUnchecked: thisWeek.clients.filter((client) => !hasThrottleTime(client)).length,
       quotasKnown: quotas !== null,
       pressedClients: pressedClients(thisWeek.clients, quotas ?? [], diagnosis.expected.clients),
       growing:

@@ -1,5 +1,5 @@
 import { DAY_MS, HOUR_MS } from '@/lib/model/time-range';
-import { formatBrokers, formatDuration, formatList } from '@/lib/model/units';
+import { formatBrokers, formatCount, formatDuration, formatList } from '@/lib/model/units';
 import { groupBy } from '../group-by';
 import { formatDayTime, WEEK_MS } from './calendar';
 import { LEAST_HISTORY_DAYS } from './forecast/forecast';
@@ -49,6 +49,8 @@ export function blindSpotsOf(figures: ReviewFigures): string[] {
       losses.every(({ rack }) => rack === null) &&
       'The loss of a rack is not checked, as no broker has broker.rack set.',
     clientsSeen === 0 && 'No client was seen. Kafka reports clients only once some quota is set.',
+    figures.clientsUnchecked > 0 &&
+      `Throttling was not measured for ${formatCount(figures.clientsUnchecked, 'client')}. Setup says what is missing.`,
     clientsSeen > 0 &&
       !quotasKnown &&
       'Quotas could not be read, so a client that is only nearing its limit cannot be seen.',

@@ -18,8 +18,9 @@ export const CAPACITY_SIGNALS = [
 export type CapacitySignal = (typeof CAPACITY_SIGNALS)[number];
 
 export type Reading = (signal: CapacitySignal) => number | null;
+export const UNREAD: Reading = () => null;
 
-const busy = (idle: number | null) => (idle === null ? null : 1 - idle);
+export const busy = (idle: number | null) => (idle === null ? null : 1 - idle);
 const both = (a: number | null, b: number | null) => (a === null || b === null ? null : a + b);
 
 export function usageOf(resource: Resource, read: Reading): number | null {
@@ -79,17 +80,21 @@ export const usageOverTime = (
 
 /**
  * One figure from all brokers' in each bucket. Null where one of them is missing between its first
- * and last measurement, so that no total silently omits a broker.
+ * and last measurement, so that no total silently omits a broker. Those `present` at the end have
+ * no last one: their exporter stopped, and they did not.
  */
 export function acrossBrokers(
   { times, brokers }: ClusterHistory,
   valueOf: (read: Reading) => number | null,
+  present: number[] = [],
   combine: (values: number[]) => number = sum,
 ): Values {
   const isSet = (value: number | null) => value !== null;
   const lines = brokers.map((broker) => {
     const values = times.map((_, bucket) => valueOf(readingAt(broker, bucket)));
-    return { values, first: values.findIndex(isSet), last: values.findLastIndex(isSet) };
+    const first = values.findIndex(isSet);
+    const goesOn = first >= 0 && present.includes(broker.id);
+    return { values, first, last: goesOn ? Infinity : values.findLastIndex(isSet) };
   });
   return times.map((_, bucket) => {
     const due = lines.filter(({ first, last }) => first <= bucket && bucket <= last);

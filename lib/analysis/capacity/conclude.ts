@@ -14,17 +14,17 @@ export function survivalSentence({ losses }: ReviewFigures): string {
   const any = losses.some(({ rack }) => rack !== null)
     ? 'any one broker or rack'
     : 'any one broker';
-  if (!worst || worst.outcome === 'unknown') {
-    return `Cannot tell whether the cluster survives the loss of ${any}.`;
-  }
-  if (worst.outcome === 'survives') return `The cluster survives the loss of ${any} at its peak.`;
-  if (worst.outcome === 'tight') {
-    return `The cluster survives the loss of ${any} at its peak, but without its safety margin.`;
-  }
   const fatal = losses.filter(
     ({ outcome }) => outcome === 'unavailable' || outcome === 'overloaded',
   );
-  return `The cluster does not fully survive the loss of ${describeAnyOf(fatal)}.`;
+  if (fatal.length > 0) {
+    return `The cluster does not fully survive the loss of ${describeAnyOf(fatal)}.`;
+  }
+  if (!worst || losses.some(({ unknown }) => unknown)) {
+    return `Cannot tell whether the cluster survives the loss of ${any}.`;
+  }
+  const margin = worst.outcome === 'tight' ? ', but without its safety margin' : '';
+  return `The cluster survives the loss of ${any} at its peak${margin}.`;
 }
 
 function summaryOf(figures: ReviewFigures, actions: Action[]): string {

@@ -1,6 +1,7 @@
 import type { Values } from '@/lib/model/history';
 import type { TimeRange } from '@/lib/model/time-range';
-import { acrossBrokers, usageOf, type ClusterHistory } from './broker-history';
+import { formatBrokers } from '@/lib/model/units';
+import { acrossBrokers, usageOf, type CapacitySignal, type ClusterHistory } from './broker-history';
 import { localTime, WEEKDAYS } from './calendar';
 
 export interface HeatMap {
@@ -12,7 +13,13 @@ export interface HeatMap {
   cells: Values[];
 }
 
-export function heatMaps(hourly: ClusterHistory, week: TimeRange, zone: string): HeatMap[] {
+/** `present` are the brokers that were part of the cluster at the end of the week. */
+export function heatMaps(
+  hourly: ClusterHistory,
+  present: number[],
+  week: TimeRange,
+  zone: string,
+): HeatMap[] {
   const places = hourly.times.flatMap((at, bucket) =>
     at >= week.from && at < week.to ? { bucket, time: localTime(at, zone) } : [],
   );
@@ -25,14 +32,23 @@ export function heatMaps(hourly: ClusterHistory, week: TimeRange, zone: string):
     }
     return { title, unit, minute: places.at(-1)?.time.minute ?? 0, cells };
   }
-  const bytesIn = acrossBrokers(hourly, (read) => read('bytesInPerSec'));
+  function omission(signal: CapacitySignal): string | null {
+    const seen = hourly.brokers
+      .filter(({ lines }) => lines[signal]?.values.some((value) => value !== null))
+      .map(({ id }) => id);
+    const unseen = present.filter((id) => !seen.includes(id));
+    return seen.length > 0 && unseen.length > 0 ? `, without ${formatBrokers(unseen)}` : null;
+  }
+  const bytesIn = acrossBrokers(hourly, (read) => read('bytesInPerSec'), present);
   const handlers = acrossBrokers(
     hourly,
     (read) => usageOf('handlers', read),
+    present,
     (all) => Math.max(...all),
   );
+  const [ofBytes, ofHandlers] = [omission('bytesInPerSec'), omission('handlerIdle')];
   return [
-    layOut('Bytes in from clients, all brokers', 'bytesPerSec', bytesIn),
-    layOut('Handler use, busiest broker', 'share', handlers),
+    layOut(`Bytes in from clients${ofBytes ?? ', all brokers'}`, 'bytesPerSec', bytesIn),
+    layOut(`Handler use, busiest broker${ofHandlers ?? ''}`, 'share', handlers),
   ];
 }

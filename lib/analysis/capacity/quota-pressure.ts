@@ -10,12 +10,17 @@ export const NEAR_QUOTA_SHARE = 0.8;
 export interface PressedClient extends ClientSeries {
   /** On the broker where it lasted longest. */
   throttledSeconds: number;
+  /** False where the exporter drops throttle times, so that 0 seconds means nothing. */
+  throttlingMeasured: boolean;
   peakUsage: number | null;
   quota: number | null;
   proposal: Recommendation | null;
   /** The config marks it as expected. */
   expected: boolean;
 }
+
+export const hasThrottleTime = ({ brokers }: ClientSummary): boolean =>
+  brokers.some(({ peakThrottleMs }) => peakThrottleMs !== null);
 
 const shareOfQuota = ({ peakUsage, quota }: Pick<PressedClient, 'peakUsage' | 'quota'>) =>
   quota ? (peakUsage ?? 0) / quota : 0;
@@ -34,14 +39,16 @@ export function pressedClients(
       const use = { peakUsage: peakOf(brokers), quota: limitOf(summary)?.value ?? null };
       // A group's usage is the sum of many clients, each with an allowance of its own.
       if (grouped || (throttledSeconds === 0 && shareOfQuota(use) < NEAR_QUOTA_SHARE)) return [];
+      const name = clientId ?? user;
       return {
         clientId,
         user,
         quotaType,
         throttledSeconds,
+        throttlingMeasured: hasThrottleTime(summary),
         ...use,
         proposal: recommendLimit(summary, use.quota),
-        expected: clientId !== null && matchesAny(expectedClients, clientId),
+        expected: name !== null && matchesAny(expectedClients, name),
       };
     })
     .sort((a, b) => b.throttledSeconds - a.throttledSeconds || shareOfQuota(b) - shareOfQuota(a));

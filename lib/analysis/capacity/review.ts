@@ -48,6 +48,8 @@ export interface ReviewFigures {
   losses: Loss[];
   sizes: Size[];
   clientsSeen: number;
+  /** Those of them that had no throttle time measured. */
+  clientsUnchecked: number;
   quotasKnown: boolean;
   pressedClients: PressedClient[];
   /** Null unless both weeks were mostly measured. */

@@ -2,7 +2,7 @@ import type { PartitionState } from '@/lib/model/admin-snapshot';
 import { InputError } from '@/lib/model/input-error';
 import { measured, sum } from '@/lib/model/statistics';
 import type { BrokerForecast } from './broker-forecasts';
-import { usageOf } from './broker-history';
+import { clientBytes, UNREAD, usageOf } from './broker-history';
 import type { Moment } from './failover/busiest-moment';
 import { RESOURCE_SPECS, RESOURCES, type Resource, type ResourceLimits } from './resources';
 
@@ -30,6 +30,8 @@ export interface Size {
 
 interface SizingFacts {
   peak: Moment;
+  /** The brokers that carried load at the peak, whether it was measured or not. */
+  serving: number[];
   forecasts: BrokerForecast[];
   limits: ResourceLimits;
   racks: Map<number, string | null>;
@@ -47,8 +49,13 @@ function brokersWorth({ peak, forecasts, limits }: SizingFacts) {
   });
 }
 
-/** Supposes brokers like today's, load spread evenly, and use in proportion to traffic. */
+/**
+ * Supposes brokers like today's, load spread evenly, and use in proportion to traffic. Empty where
+ * part of the load is unknown, as the rest would seem to need fewer brokers.
+ */
 export function sizeForGrowth(facts: SizingFacts, askedPercent?: number): Size[] {
+  const isMeasured = (id: number) => clientBytes(facts.peak.brokers.get(id) ?? UNREAD) !== null;
+  if (!facts.serving.every(isMeasured)) return [];
   const worths = brokersWorth(facts);
   if (worths.every(({ resource }) => RESOURCE_SPECS[resource].isStock)) return [];
   const racks = new Set([...facts.racks.values()].filter(Boolean)).size;

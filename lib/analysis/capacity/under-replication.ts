@@ -15,7 +15,7 @@ function coveredMs(spans: TimeRange[], week: TimeRange): number {
 export interface UnderReplication {
   /** For how much of the week it could have been seen. */
   watchedMs: number;
-  /** With any partition short of a replica. Both are null if it was never watched. */
+  /** With any partition short of a replica, expected topics apart. Both are null if it was never watched. */
   underReplicatedMs: number | null;
   underMinIsrMs: number | null;
 }
@@ -31,7 +31,7 @@ export function underReplication(
   const watchedMs = coveredMs(watched, week);
   const timeIn = (...kinds: Finding['kind'][]) => {
     const spans = findings
-      .filter(({ kind }) => kinds.includes(kind))
+      .filter(({ kind, expected }) => kinds.includes(kind) && !expected)
       .map(({ since, until, lastHeldAt }) => ({ from: since, to: until ?? lastHeldAt }));
     return watchedMs > 0 ? coveredMs(spans, week) : null;
   };

@@ -1,5 +1,6 @@
 import { whyNoForecast } from '@/lib/analysis/capacity/blind-spots';
 import type { BrokerForecast } from '@/lib/analysis/capacity/broker-forecasts';
+import { busy } from '@/lib/analysis/capacity/broker-history';
 import type { Peaks } from '@/lib/analysis/capacity/broker-peaks';
 import { formatUse, RESOURCE_SPECS } from '@/lib/analysis/capacity/resources';
 import type { Review } from '@/lib/analysis/capacity/review';
@@ -10,8 +11,6 @@ import {
 } from '@/lib/analysis/capacity/wording';
 import { formatByteRate, formatBytes, formatNumber, formatShare } from '@/lib/model/units';
 import { brokerCell, figure, NOT_MEASURED, type Cell, type ReviewTable } from './table';
-
-const busy = (idle: number | null) => (idle === null ? null : 1 - idle);
 
 const PEAK_COLUMNS: [string, (peaks: Peaks) => number | null, (value: number) => string][] = [
   ['In, clients', (peaks) => peaks.peakBytesInPerSec, formatByteRate],

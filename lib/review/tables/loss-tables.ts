@@ -57,7 +57,7 @@ export const sizeTable = ({ sizes, liveBrokers }: Review): ReviewTable => ({
   lead:
     sizes.length > 0
       ? `The cluster has ${formatCount(liveBrokers, 'live broker')}. These counts keep every limit with a broker or a rack down, if load is spread evenly and rises with traffic.`
-      : 'Cannot tell: the traffic of the brokers was not measured this week.',
+      : 'Cannot tell: it takes the traffic of every broker at the week’s peak.',
   headers: ['Traffic', 'Brokers needed', 'To add', 'Set by'],
   rows: sizes.map(({ growthPercent, brokers: needed, limitedBy }) => [
     { text: growthPercent === 0 ? 'As now' : `${formatNumber(growthPercent)}% more` },

@@ -39,7 +39,7 @@ export const quotaTable = (review: Review): ReviewTable => ({
     return [
       ...clientCells(client),
       {
-        ...figure(throttledSeconds * SECOND_MS, formatDuration),
+        ...figure(client.throttlingMeasured ? throttledSeconds * SECOND_MS : null, formatDuration),
         note: expected ? 'expected' : undefined,
       },
       usage(peakUsage),

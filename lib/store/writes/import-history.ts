@@ -39,8 +39,10 @@ function sampleOf(
   const ids = measured.map(({ key, values, throttleMs }, place) => {
     const slot = place * kind.fields;
     values.forEach((value, field) => builder.set(slot + field, value));
-    if (throttleMs)
-      builder.except({ slot, seconds, peakThrottleMs: throttleMs, throttledSeconds: seconds });
+    if (throttleMs !== undefined && throttleMs !== 0) {
+      const throttledSeconds = throttleMs ? seconds : 0;
+      builder.except({ slot, seconds, peakThrottleMs: throttleMs ?? NaN, throttledSeconds });
+    }
     const text = JSON.stringify(key);
     const row = series.get(name + text) ?? { kind: kind.code, id: seriesId(key), key: text };
     series.set(name + text, row);

@@ -33,10 +33,11 @@ function adviceFor(client: PressedClient, known: KnownQuotas): Advice[] {
 }
 
 function actionFor(client: PressedClient, known: KnownQuotas): Action {
-  const { quotaType, throttledSeconds, peakUsage, quota } = client;
+  const { quotaType, throttledSeconds, throttlingMeasured, peakUsage, quota } = client;
   const show = (value: number | null) =>
     value === null ? 'not known' : formatUsage(quotaType, value);
   const throttledFor = formatDuration(throttledSeconds * SECOND_MS);
+  const otherwise = throttlingMeasured ? 'not at all' : 'not known';
   const state =
     throttledSeconds > 0
       ? `was throttled for ${throttledFor}`
@@ -53,7 +54,7 @@ function actionFor(client: PressedClient, known: KnownQuotas): Action {
         observed: show(peakUsage),
         threshold: `${formatShare(NEAR_QUOTA_SHARE)} of the limit`,
       },
-      { label: 'Throttled', observed: throttledSeconds > 0 ? throttledFor : 'not at all' },
+      { label: 'Throttled', observed: throttledSeconds > 0 ? throttledFor : otherwise },
     ],
     advice: adviceFor(client, known),
   };

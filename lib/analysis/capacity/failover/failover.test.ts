@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_THRESHOLDS } from '@/lib/model/thresholds';
+import { survivalSentence } from '../conclude';
 import { resourceLimits } from '../resources';
 import { parseGrowthPercent, sizeForGrowth } from '../sizing';
 import { losses } from './failover';
@@ -103,6 +104,8 @@ describe('losing a broker', () => {
     });
     expect(lossOf(1, { traffic: null }).outcome).toBe('unknown');
     expect(lossOf(1, { minIsr: null }).outcome).toBe('unknown');
+    const tight = lossOf(1, { minIsr: null, busy: 0.41 });
+    expect(survivalSentence({ losses: [tight] })).toMatch(/^Cannot tell/);
   });
 
   it('takes a whole rack at once', () => {
@@ -123,7 +126,15 @@ describe('sizing', () => {
   const peak = { brokers: brokersWith(...Array(6).fill([100, 0.4])) };
   const sized = (facts, percent?) =>
     sizeForGrowth(
-      { peak, forecasts: [], limits, racks: new Map(), partitions: RING, ...facts },
+      {
+        peak,
+        serving: [1, 2, 3],
+        forecasts: [],
+        limits,
+        racks: new Map(),
+        partitions: RING,
+        ...facts,
+      },
       percent,
     ).map(({ growthPercent, brokers }) => [growthPercent, brokers]);
 
@@ -150,6 +161,10 @@ describe('sizing', () => {
     expect(sized({ forecasts: Array(6).fill({ resource: 'disk', current: 0.8 }) }).at(-1)).toEqual([
       100, 12,
     ]);
+  });
+
+  it('gives no count from the load of only some brokers', () => {
+    expect(sized({ serving: [1, 2, 7] })).toEqual([]);
   });
 
   it('reads a growth as people type it', () => {

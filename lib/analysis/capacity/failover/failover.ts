@@ -2,9 +2,9 @@ import type { PartitionState, Settings } from '@/lib/model/admin-snapshot';
 import { matchesAny } from '@/lib/model/name-pattern';
 import { formatBrokers } from '@/lib/model/units';
 import { groupBy } from '../../group-by';
-import { clientBytes } from '../broker-history';
+import { clientBytes, UNREAD } from '../broker-history';
 import type { ResourceLimits } from '../resources';
-import { createLoadShift, leaderWithout, MOVING_RESOURCES } from './load-shift';
+import { createLoadShift, leadersOf, leaderWithout, MOVING_RESOURCES } from './load-shift';
 import type { Load, MovingResource, Placement } from './load-shift';
 import type { PeakTraffic } from './partition-loads';
 
@@ -62,9 +62,8 @@ function affected(partitions: PartitionState[], { expectedTopics }: FailoverFact
 /** Why the load after a loss cannot be told; null if it can. */
 function loadBlindSpot({ placement, traffic }: FailoverFacts): string | null {
   if (!traffic) return 'the traffic of the brokers was not measured this week';
-  const leaders = new Set(placement.atPeak.flatMap(({ leader }) => leader ?? []));
-  const unseen = [...leaders].filter(
-    (id) => clientBytes(traffic.brokers.get(id) ?? (() => null)) === null,
+  const unseen = leadersOf(placement.atPeak).filter(
+    (id) => clientBytes(traffic.brokers.get(id) ?? UNREAD) === null,
   );
   return unseen.length > 0 ? `the traffic of ${formatBrokers(unseen)} was not measured` : null;
 }

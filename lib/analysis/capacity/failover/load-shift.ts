@@ -1,5 +1,5 @@
 import { partitionName, type PartitionState } from '@/lib/model/admin-snapshot';
-import { usageOf, type Reading } from '../broker-history';
+import { UNREAD, usageOf } from '../broker-history';
 import { LEADER_WORK, partitionLoads } from './partition-loads';
 import type { PartitionLoad, PeakTraffic } from './partition-loads';
 
@@ -9,6 +9,10 @@ export type MovingResource = (typeof MOVING_RESOURCES)[number];
 /** A broker's load. `clientBytesIn` is the part of `bytes-in` that producers send. */
 export type Load = Record<MovingResource | 'clientBytesIn', number | null>;
 type Totals = Record<keyof Load, number>;
+
+export const leadersOf = (partitions: PartitionState[]): number[] => [
+  ...new Set(partitions.flatMap(({ leader }) => leader ?? [])),
+];
 
 /** Kafka keeps a live leader, and otherwise elects the first live in-sync replica as assigned. */
 export function leaderWithout(
@@ -71,7 +75,7 @@ export function createLoadShift({ atPeak, latest }: Placement, traffic: PeakTraf
   return (lost: readonly number[]): ((broker: number) => Load) => {
     const after = addUp(placed, lost);
     return (broker) => {
-      const read: Reading = traffic.brokers.get(broker) ?? (() => null);
+      const read = traffic.brokers.get(broker) ?? UNREAD;
       // A broker that had not yet joined carried nothing.
       const unmeasured = before.has(broker) || read('bytesInPerSec') !== null ? null : 0;
       const shifted = (key: keyof Load) => {
