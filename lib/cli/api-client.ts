@@ -45,11 +45,12 @@ function parsed<T>(text: string, schema: z.ZodType<T>): T | undefined {
 }
 
 function failure({ server: { origin }, token }: Api, { status, text }: Reply): Error {
-  if (status === 401 || status === 403) {
+  const refusal = parsed(text, errorReply)?.error.message;
+  // Brakelight's own 403 is about the host name, which no token would help.
+  if (status === 401 || (status === 403 && !refusal)) {
     const advice = token ? 'Check BRAKELIGHT_TOKEN' : 'Set BRAKELIGHT_TOKEN';
     return new Error(`${origin} refused access (HTTP ${status}). ${advice}.`);
   }
-  const refusal = parsed(text, errorReply)?.error.message;
   if (!refusal) return new Error(`${origin} did not answer as Brakelight does (HTTP ${status}).`);
   return status < 500 ? new InputError('usage', oneLine(refusal)) : new Error(oneLine(refusal));
 }
