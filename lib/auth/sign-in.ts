@@ -31,8 +31,6 @@ export function signInPage(next: string, problem?: string): string {
   return query.size > 0 ? `${SIGN_IN_PATHS.page}?${query.toString()}` : SIGN_IN_PATHS.page;
 }
 
-export type SignIn = Awaited<ReturnType<typeof openSignIn>>;
-
 export async function openSignIn(
   settings: SignInSettings,
   { site, records, logger }: { site: Site; records: SessionRecords; logger: Logger },

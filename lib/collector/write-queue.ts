@@ -5,7 +5,7 @@ import { isPassing } from '@/lib/store/sql-state';
 import { pause } from './pause';
 
 /** About 60 MB: three minutes of a fleet with 18,000 client series, or hours of a small cluster. */
-export const MOST_QUEUED_SAMPLES = 500_000;
+const MOST_QUEUED_SAMPLES = 500_000;
 const SAMPLES_PER_NODE = 20;
 const RETRY_MS = { first: 250, longest: 5000 };
 /** A database that answers, yet fails one write this often, will never take it. */

@@ -1,4 +1,6 @@
-import { alertReads } from './alerts/alert-reads';
+import { deliveries, routeBacklogs } from './alerts/deliveries';
+import { silences } from './alerts/silences';
+import { sourceStates } from './alerts/source-states';
 import { PrismaClient } from './generated/client';
 import type { ReadAccess } from './connection';
 import { addressSummaries } from './queries/address-summaries';
@@ -9,7 +11,6 @@ import { clientSeries } from './queries/client-series';
 import { clientSummaries } from './queries/client-summaries';
 import { clusterDocument } from './queries/cluster-document';
 import { clusterNamed, clusters } from './queries/clusters';
-import { configChanges } from './queries/config-changes';
 import { configs } from './queries/configs';
 import { coverage } from './queries/coverage';
 import { findings } from './queries/findings';
@@ -70,7 +71,6 @@ export function createStore(reads: ReadAccess) {
     brokerSummaries: sql(brokerSummaries),
     brokerSeries: sql(brokerSeries),
     configs: sql(configs),
-    configChanges: prisma(configChanges),
 
     /** In no order. */
     clientSummaries: sql(clientSummaries),
@@ -96,6 +96,9 @@ export function createStore(reads: ReadAccess) {
     groupLag: sql(groupLag),
     groupLagSeries: sql(groupLagSeries),
 
-    ...alertReads(sql),
+    deliveries: sql(deliveries),
+    routeBacklogs: sql(routeBacklogs),
+    silences: sql(silences),
+    sourceStates: sql(sourceStates),
   };
 }

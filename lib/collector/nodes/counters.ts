@@ -10,7 +10,7 @@ export const splitPair = (key: string) => key.split(' ') as [string, string];
 
 const whole = () => WHOLE;
 const byTopic = ({ topic }: Tags) => topic ?? WHOLE;
-const byPhase = ({ request, phase }: Tags) => pairKey(request, phase);
+export const byPhase = ({ request, phase }: Tags) => pairKey(request, phase);
 
 /** All that is compared with the scrape before, and what tells its series apart. */
 const KEYS = {

@@ -4,9 +4,8 @@ import {
   type BrokerSignals,
 } from '@/lib/model/broker-signals';
 import { REQUEST_PHASES, REQUEST_TYPES } from '@/lib/model/mbeans';
-import type { Tags } from '@/lib/model/scrape';
 import { measured, sum } from '@/lib/model/statistics';
-import { pairKey, type Change } from './counters';
+import { byPhase, pairKey, type Change } from './counters';
 import type { Readings } from './readings';
 
 /** Kafka counts these under their plain request type as well. */
@@ -23,8 +22,6 @@ const HISTOGRAMS = REQUEST_TYPES.map((request) => ({
     p99: requestTimeSignal(request, phase, 'P99'),
   })),
 }));
-
-const byPhase = ({ request, phase }: Tags) => pairKey(request, phase);
 
 /** Sets request rates and times. Percentiles freeze while no request completes, and are left null. */
 export function setRequestSignals(
