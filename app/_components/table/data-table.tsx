@@ -25,6 +25,8 @@ export interface Column<Row> {
 interface DataTableProps<Row> {
   /** Singular, such as "client". */
   noun: string;
+  /** What the rows are counted as, where one of `noun` has several. */
+  countedAs?: string;
   /** In their natural order, which holds until the reader sorts. */
   rows: Row[];
   columns: Column<Row>[];
@@ -49,6 +51,7 @@ function cellOf<Row>({ cell, value, format }: Column<Row>, row: Row): ReactNode 
 /** Searches, sorts and pages on the server, with its state in the URL. */
 export function DataTable<Row extends object>({
   noun,
+  countedAs = noun,
   rows,
   columns,
   query,
@@ -100,7 +103,7 @@ export function DataTable<Row extends object>({
         <div className="flex flex-wrap items-center gap-2 border-b px-3 py-2 print:hidden">
           {searchable && <SearchBox id={id} label={`Search ${noun}s`} />}
           {filters}
-          <span className="text-muted mr-auto text-xs">{formatCount(shown.total, noun)}</span>
+          <span className="text-muted mr-auto text-xs">{formatCount(shown.total, countedAs)}</span>
           {sources.length > 0 && <SourceNote source={sources.join('\n\n')} />}
           {csv && (
             <CsvLink

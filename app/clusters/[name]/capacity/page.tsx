@@ -3,7 +3,6 @@ import Form from 'next/form';
 import { Badge } from '@/app/_components/badge';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
-
 import { PageHeader, Section } from '@/app/_components/section';
 import { loadPreferences } from '@/app/_data/preferences';
 import { clusterLinks } from '@/app/_lib/links';
@@ -12,7 +11,6 @@ import type { Query } from '@/app/_lib/search-params';
 import { formatWeek } from '@/lib/analysis/capacity/calendar';
 import { isEmpty, type Review } from '@/lib/analysis/capacity/review';
 import { MOST_GROWTH_PERCENT, parseGrowthPercent } from '@/lib/analysis/capacity/sizing';
-
 import { loadReview } from '@/lib/review/load-review';
 import { forecastTable, notableForecasts, peakTable } from '@/lib/review/tables/broker-tables';
 import { incidentTable } from '@/lib/review/tables/incident-table';

@@ -32,6 +32,7 @@ export default clusterPage(async (view) => {
       {rows.length > 0 && (
         <DataTable
           noun="client"
+          countedAs="row"
           rows={rows}
           columns={clientColumns(view.links, rows)}
           query={view.query}

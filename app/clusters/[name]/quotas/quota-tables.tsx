@@ -3,6 +3,7 @@ import { Badge } from '@/app/_components/badge';
 import { Meter } from '@/app/_components/figures';
 import { Link } from '@/app/_components/link';
 import { BrokerLink, ClientLink, Name } from '@/app/_components/names';
+import { Prose } from '@/app/_components/prose';
 import { DataTable } from '@/app/_components/table/data-table';
 import { Time } from '@/app/_components/time';
 import type { ClusterView } from '@/app/_data/cluster-view';
@@ -92,7 +93,7 @@ export function QuotaTable({
           cell: ({ entity, key, rank }) => (
             <>
               <span className="font-medium">
-                <Name>{describeEntity(entity)}</Name>
+                <Prose links={links}>{describeEntity(entity)}</Prose>
               </span>
               <Hint>
                 {keyTitle(key)}
@@ -183,7 +184,7 @@ export function ChangeTable({ view, changes }: { view: ClusterView; changes: Quo
           key: 'entity',
           label: 'Rule for',
           value: ({ entity }) => describeEntity(entity),
-          cell: ({ entity }) => <Name>{describeEntity(entity)}</Name>,
+          cell: ({ entity }) => <Prose links={view.links}>{describeEntity(entity)}</Prose>,
         },
         { key: 'key', label: 'Quota', value: ({ key }) => keyTitle(key) },
         { key: 'change', label: 'Change', cell: describeChange },

@@ -1,10 +1,11 @@
 import { Badge } from '@/app/_components/badge';
 import { TimeChart } from '@/app/_components/chart/time-chart';
-import { Name } from '@/app/_components/names';
+import { Prose } from '@/app/_components/prose';
 import { DataTable } from '@/app/_components/table/data-table';
 import { Time } from '@/app/_components/time';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import type { WhatIf } from '@/app/_data/quota-what-if';
+import type { ClusterLinks } from '@/app/_lib/links';
 import { countsBytes, formatLimit } from '@/lib/analysis/quotas/limit-text';
 import { describeThrottledTime, type WhatIfResult } from '@/lib/analysis/quotas/what-if-text';
 import { QUOTA_KEYS } from '@/lib/model/quota';
@@ -80,16 +81,16 @@ function Episodes({ replay }: WhatIfResult) {
   );
 }
 
-function Who({ label, members, assumption }: WhatIfResult) {
+function Who({ links, label, members, assumption }: WhatIfResult & { links: ClusterLinks }) {
   const sharers =
     members.length > 1 || members[0] !== label ? `Counts ${formatList(members)}.` : '';
   return (
     <>
       <span className="font-medium">
-        <Name>{label}</Name>
+        <Prose links={links}>{label}</Prose>
       </span>
       <span className="text-muted block max-w-md text-xs wrap-anywhere">
-        {sharers} {assumption}
+        <Prose links={links}>{sharers}</Prose> {assumption}
       </span>
     </>
   );
@@ -118,7 +119,7 @@ export function ReplayTable({
           key: 'who',
           label: 'Who',
           value: ({ label, members }) => [label, ...members].join(' '),
-          cell: (row) => <Who {...row} />,
+          cell: (row) => <Who {...row} links={view.links} />,
         },
         {
           key: 'outcome',
