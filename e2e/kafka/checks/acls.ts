@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { argumentsThroughShell } from '@/lib/analysis/quotas/testing/shell-words';
 import { LEAST_ACLS, type Acl } from '@/lib/doctor/acl-fix';
 import { runDoctor } from '@/lib/doctor/run-doctor';
 import { setupSteps } from '@/lib/model/setup-steps';
-import { argumentsOf } from '../support/printed-command';
 import { gapsOf, settingsFor, valueOf, whilePolling, withSource } from '../support/reading';
 import { PASSWORD, type SecureLab } from '../support/secure-lab';
 import { PATIENT } from './admin-reads';
@@ -100,7 +100,7 @@ export function checkAcls(secure: () => SecureLab): void {
         [lab.bootstrapOf('MTLS')]: lab.bootstrap,
       };
       for (const { snippet = '' } of steps) {
-        const args = (await argumentsOf(snippet)).map((word) => asAdmin[word] ?? word);
+        const args = (await argumentsThroughShell(snippet)).map((word) => asAdmin[word] ?? word);
         await lab.tools.run('org.apache.kafka.tools.AclCommand', args).done;
       }
       await expectGaps(settings, []);

@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import type { Lab } from '@/e2e/lab/lab';
+import { argumentsThroughShell } from '@/lib/analysis/quotas/testing/shell-words';
 import { runDoctor } from '@/lib/doctor/run-doctor';
 import { CLIENTS_FEATURE } from '@/lib/model/setup-report';
-import { argumentsOf } from '../support/printed-command';
 import { gapsOf, settingsFor } from '../support/reading';
 import { PATIENT } from './admin-reads';
 
@@ -20,7 +20,7 @@ export function checkFirstRun(lab: () => Lab): void {
     expect(before?.detail).toMatch(/No .*quota is set/);
 
     for (const command of before?.fixes[0]?.snippet?.split('\n') ?? []) {
-      await lab().tools.run('kafka.admin.ConfigCommand', await argumentsOf(command)).done;
+      await lab().tools.run('kafka.admin.ConfigCommand', await argumentsThroughShell(command)).done;
     }
     const producer = lab().clients.produce({
       topic: 'orders',

@@ -5,7 +5,7 @@ import { quotaCommand } from './commands';
 import { describeEntity } from './entity-text';
 import { roundLimitUp } from './recommend-limit';
 
-export type ByteQuotaType = 'produce' | 'fetch';
+type ByteQuotaType = 'produce' | 'fetch';
 
 /** The most that one broker took in and sent out, from all clients together; null if not measured. */
 export type BrokerPeaks = Record<ByteQuotaType, number | null>;
@@ -13,8 +13,8 @@ export type BrokerPeaks = Record<ByteQuotaType, number | null>;
 const PEAK_FACTOR = 4;
 /** A cluster that was seen only while quiet must not get a default that bites. */
 const SMALLEST_DEFAULT = 100 * 2 ** 20;
-/** Ten threads: about all that a broker has with Kafka's default settings. */
-const GENEROUS_REQUEST_PERCENTAGE = 1000;
+/** More threads than any broker has: this default is only there to turn the figures on. */
+export const GENEROUS_REQUEST_PERCENTAGE = 100_000;
 
 export const ENFORCEMENT =
   'A client-id quota is no enforcement: a client picks its own id, and an empty one escapes even the default. Only a quota on an authenticated user binds.';

@@ -17,7 +17,7 @@ export const describeEntity = ({ user, clientId, ip }: QuotaEntity): string =>
 export function describeIdentity({ user, clientId }: ClientIdentity): string {
   if (user && clientId) return `client “${clientId}” of user “${user}”`;
   if (user) return `user “${user}”`;
-  return clientId ? `client “${clientId}”` : 'clients with an empty id';
+  return clientId ? `client “${clientId}”` : 'the client with an empty id';
 }
 
 /** Who draws on one allowance under a rule for this entity. */

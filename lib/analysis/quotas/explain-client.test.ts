@@ -24,6 +24,10 @@ describe('the recommended limit', () => {
     });
   });
 
+  test('does not blame a limit that may have been set after the throttling', () => {
+    expect(recommended([7 * MIB], 10 * MIB, 60)?.reason).toContain('If that goes on at 10 MiB/s');
+  });
+
   test('is withheld without traffic', () => {
     expect([recommended([null], MIB), recommended([0], MIB)]).toEqual([null, null]);
   });
@@ -87,6 +91,7 @@ describe('a client’s quotas', () => {
     expect(explainClient({ user: null, clientId: null }, nameless, true)[0]).toMatchObject({
       winner: null,
       proposal: null,
+      use: { label: 'the client with an empty id' },
       notes: [expect.stringMatching(/empty client id/)],
     });
   });

@@ -56,7 +56,7 @@ export function matchingEntities({ user, clientId }: ClientIdentity): QuotaEntit
 }
 
 /** The tags under which a rule for this entity counts a client. */
-export const allowanceUnder = (entity: QuotaEntity, client: ClientIdentity): ClientIdentity => ({
+const allowanceUnder = (entity: QuotaEntity, client: ClientIdentity): ClientIdentity => ({
   user: entity.user === undefined ? null : client.user,
   clientId: entity.clientId === undefined ? null : client.clientId,
 });

@@ -31,7 +31,7 @@ export interface Reached {
   uncertain: boolean;
 }
 
-export interface RuleReach {
+interface RuleReach {
   /** Null for a series of which no client would fall under the rule. */
   ofSeries(tags: ClientIdentity): Reached | null;
   /** Rules that would lose clients to it; `entirely` if they would keep none. */

@@ -55,7 +55,7 @@ export function recommendLimit(
       basis: 'trial',
       reason: raisedSince
         ? `It was throttled at about ${format(peak)}, and its limit has been raised since. Its real demand was hidden, so keep the limit and look again at a range without throttling.`
-        : `It was throttled at ${format(heldAt)}, so its real demand is unknown. If the load is legitimate, try this and look again.`,
+        : `It was throttled in this range, so its real demand is unknown. If that goes on at ${format(heldAt)} and the load is legitimate, try this and look again.`,
     };
   }
   if (peak === 0) return null;

@@ -12,7 +12,7 @@ interface Pace {
   windowSeconds: number;
 }
 
-export interface BrokerReplay {
+interface BrokerReplay {
   /** What the broker would have measured in place of `usage`. */
   delivered: Values;
   throttledSeconds: number[];

@@ -1,5 +1,6 @@
 import type { ClientLine, TimeSeries, Values } from '@/lib/model/history';
 import { clientSeriesKey } from '@/lib/model/quota';
+import { mean, measured, sum } from '@/lib/model/statistics';
 import type { TimeRange } from '@/lib/model/time-range';
 import type { Allowance } from './allowances';
 import { windowSeconds, type QuotaWindow } from './quota-settings';
@@ -19,20 +20,15 @@ export interface AllowanceReplay {
   worstBroker: { brokerId: number; recorded: Values; delivered: Values } | null;
 }
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-
 /** A member with no sensor in a bucket sent nothing there; a bucket with no member is a gap. */
 function addUp(lines: Values[], length: number): Values {
   return Array.from({ length }, (_, index) => {
-    const measured = lines.flatMap((values) => values[index] ?? []);
-    return measured.length > 0 ? sum(measured) : null;
+    const parts = measured(lines.map((values) => values[index]));
+    return parts.length > 0 ? sum(parts) : null;
   });
 }
 
-function meanOf(values: Values): number | null {
-  const measured = values.filter((value) => value !== null);
-  return measured.length > 0 ? sum(measured) / measured.length : null;
-}
+const meanOf = (values: Values) => mean(measured(values));
 
 function demandByBroker({ members }: Allowance, { lines, times }: TimeSeries<ClientLine>) {
   const keys = new Set(members.map(clientSeriesKey));

@@ -34,7 +34,7 @@ export const summary = (
 
 /** Few names, so that rules collide often. */
 export const USERS = ['ann', 'ANONYMOUS', '<default>'];
-export const CLIENT_IDS = ['app', 'ann', '<default>'];
+const CLIENT_IDS = ['app', 'ann', '<default>'];
 
 export const anyEntity = fc
   .record({
