@@ -67,6 +67,14 @@ it('withholds the total while a partition is offline', () => {
   expect(lag).toMatchObject({ lagRecords: null, cause: { kind: 'offline' } });
 });
 
+it('withholds it while a leader is not read, but not for a partition without a commit', () => {
+  const lag = { lagRecords: [5, null], lagSeconds: [1, null], consumedPerSec: [100, null] };
+  const withheld = { lagRecords: null, lagSeconds: null, cause: { kind: 'unknown' } };
+  expect(explain({ lag: { ...lag, consumedPerSec: [100, 80] } })).toMatchObject(withheld);
+  expect(explain({ lag, topic: topicWith('t', [100, null]) })).toMatchObject(withheld);
+  expect(explain({ lag })).toMatchObject({ lagRecords: 5, cause: { kind: 'keeping-up' } });
+});
+
 it('takes a group without stored lag to be at rest, but only where offsets were read', () => {
   const topics = (partitionRates) => new Map([['t', { partitionRates }]]);
   expect(restingLag([group], [], topics([0, 0]), 5)).toMatchObject([

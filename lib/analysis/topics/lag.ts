@@ -32,7 +32,7 @@ export interface GroupOnTopic extends Pick<
   partitions: PartitionLag[];
 }
 
-export interface LagFacts {
+interface LagFacts {
   lag: GroupLag & { at: number };
   group: Omit<ConsumerGroup, 'committed'> | undefined;
   topic: Pick<TopicSummary, 'partitionRates' | 'skew' | 'skewed'> | undefined;
@@ -82,8 +82,14 @@ export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): G
     return { ...each, cause: lagCause(each, { ...context, isBusyElsewhere }) };
   });
   const [worst] = partitions.toSorted(byLag);
-  // A partition without a leader has no end offset, so the others cannot speak for the group.
-  const offline = partitions.find(({ cause }) => cause.kind === 'offline');
+  // Where an end offset is missing, the other partitions cannot speak for the group.
+  const unread =
+    partitions.find(({ cause }) => cause.kind === 'offline') ??
+    partitions.find(
+      ({ partition, lagRecords, consumedPerSec }) =>
+        lagRecords === null &&
+        (consumedPerSec !== null || topic?.partitionRates?.[partition] === null),
+    );
   return {
     groupId: lag.groupId,
     topic: lag.topic,
@@ -91,10 +97,10 @@ export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): G
     state: group?.state ?? null,
     members: group?.members.length ?? null,
     measuredAt: lag.at,
-    lagRecords: offline ? null : sumOrNull(lag.lagRecords),
-    lagSeconds: offline ? null : (worst?.lagSeconds ?? null),
+    lagRecords: unread ? null : sumOrNull(lag.lagRecords),
+    lagSeconds: unread ? null : (worst?.lagSeconds ?? null),
     consumedPerSec: sumOrNull(lag.consumedPerSec),
-    cause: (offline ?? worst)?.cause ?? {
+    cause: (unread ?? worst)?.cause ?? {
       kind: 'unknown',
       summary: 'The topic has no partitions.',
     },

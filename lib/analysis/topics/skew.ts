@@ -37,7 +37,7 @@ export function measureSkew(recordsPerSec: Values): Skew | null {
   };
 }
 
-export type SkewLimits = Pick<Thresholds, 'skewRatio' | 'skewMinRecordsPerSec'>;
+type SkewLimits = Pick<Thresholds, 'skewRatio' | 'skewMinRecordsPerSec'>;
 
 /** Thin traffic and Kafka's own topics are never skewed. */
 export const isSkewed = (topic: string, skew: Skew, limits: SkewLimits): boolean =>

@@ -16,7 +16,7 @@ const FRACTIONS: [share: number, words: string][] = [
   [2 / 3, 'two thirds'],
 ];
 
-export interface SkewQuestion {
+interface SkewQuestion {
   client: ClientSummary;
   liveBrokers: number;
   /** Each with the broker that led its heaviest partition. */

@@ -3,13 +3,14 @@ import { DEFAULT_THRESHOLDS } from '@/lib/model/thresholds';
 import { meter, topicWith } from './testing/topics';
 import { summariseTopics } from './topic-summary';
 
-const summarise = (meters, produceRequests = []) =>
+const summarise = (meters, produceRequests = [], facts = {}) =>
   summariseTopics({
     partitionCounts: new Map(),
     rates: [],
     meters,
     produceRequestsPerSec: new Map(produceRequests),
     thresholds: DEFAULT_THRESHOLDS,
+    ...facts,
   });
 
 it('measures skew over the partitions that take records, and counts the others', () => {
@@ -52,4 +53,19 @@ it("ranks by requests, sharing out each broker's by batches", () => {
 it('withholds a total that would leave out a broker', () => {
   const [topic] = summarise([meter('t', 1, 100), { ...meter('t', 2, 100), batchesPerSec: null }]);
   expect(topic).toMatchObject({ recordsPerSec: 200, requestsPerSec: null, recordsPerBatch: null });
+});
+
+it('withholds the totals of a topic with an unread leader, and counts its records by offsets', () => {
+  const facts = {
+    partitions: [1, 2].map((leader) => ({ topic: 't', leader })),
+    rates: [{ topic: 't', seconds: 60, recordsPerSec: [100, 150] }],
+  };
+  const withBrokerTwo = (requests) => summarise([meter('t', 1, 100)], [[2, requests]], facts)[0];
+  expect(withBrokerTwo(null)).toMatchObject({
+    recordsPerSec: 250,
+    bytesInPerSec: null,
+    requestsPerSec: null,
+    recordsPerBatch: 10,
+  });
+  expect(withBrokerTwo(0)).toMatchObject({ bytesInPerSec: 100_000 });
 });

@@ -1,4 +1,4 @@
-import { isInternalTopic } from '@/lib/model/admin-snapshot';
+import { isInternalTopic, type PartitionState } from '@/lib/model/admin-snapshot';
 import type { TopicOnBroker, Values } from '@/lib/model/history';
 import type { PartitionRates } from '@/lib/model/samples';
 import { measured, sum } from '@/lib/model/statistics';
@@ -33,8 +33,10 @@ export interface TopicSummary extends BatchSize {
   brokers: TopicOnBroker[];
 }
 
-export interface TopicFacts {
+interface TopicFacts {
   partitionCounts: Map<string, number>;
+  /** Their leaders say which brokers a topic's totals need. */
+  partitions?: Pick<PartitionState, 'topic' | 'leader'>[];
   rates: PartitionRates[];
   /** Of every topic. */
   meters: TopicOnBroker[];
@@ -46,10 +48,19 @@ export interface TopicFacts {
 const totalOf = (values: Values | null) =>
   values?.length && !values.includes(null) ? sum(measured(values)) : null;
 
+/** Those with a leader whose metrics were not read at any time in the range. */
+function partlyReadTopics({ partitions = [], meters, produceRequestsPerSec }: TopicFacts) {
+  const metered = new Set(meters.map(({ brokerId }) => brokerId));
+  const isUnread = (id: number | null) =>
+    id !== null && produceRequestsPerSec.get(id) === null && !metered.has(id);
+  return new Set(partitions.filter(({ leader }) => isUnread(leader)).map(({ topic }) => topic));
+}
+
 /** Ranked by request load. */
 export function summariseTopics(facts: TopicFacts): TopicSummary[] {
   const { partitionCounts, thresholds } = facts;
   const metersOf = groupBy(facts.meters, ({ topic }) => topic);
+  const partlyRead = partlyReadTopics(facts);
   const ratesOf = new Map(facts.rates.map((rates) => [rates.topic, rates]));
   const requestShares = new Map(
     [...groupBy(facts.meters, ({ brokerId }) => brokerId)].map(([id, meters]) => [
@@ -70,6 +81,8 @@ export function summariseTopics(facts: TopicFacts): TopicSummary[] {
     const size = batchSize({ bytesInPerSec, messagesInPerSec, batchesPerSec });
     const bytesPerRecord =
       bytesInPerSec && messagesInPerSec ? bytesInPerSec / messagesInPerSec : null;
+    // Sizes are ratios, which the brokers that were read can still give.
+    const ifWhole = (rate: number | null) => (partlyRead.has(name) ? null : rate);
     const { recordsPerSec: partitionRates = null, seconds = 0 } = ratesOf.get(name) ?? {};
     const skew = partitionRates && measureSkew(partitionRates);
     const records = measured(partitionRates ?? []).map((rate) => rate * seconds);
@@ -77,14 +90,16 @@ export function summariseTopics(facts: TopicFacts): TopicSummary[] {
       name,
       internal: isInternalTopic(name),
       partitions: partitionCounts.get(name) ?? null,
-      recordsPerSec: messagesInPerSec ?? totalOf(partitionRates),
-      bytesInPerSec,
-      bytesOutPerSec: total((meter) => meter.bytesOutPerSec),
+      recordsPerSec: ifWhole(messagesInPerSec) ?? totalOf(partitionRates),
+      bytesInPerSec: ifWhole(bytesInPerSec),
+      bytesOutPerSec: ifWhole(total((meter) => meter.bytesOutPerSec)),
       bytesPerRecord,
-      batchesPerSec,
-      requestsPerSec: total(
-        ({ batchesPerSec: batches, brokerId }) =>
-          batches && batches * (requestShares.get(brokerId) ?? 1),
+      batchesPerSec: ifWhole(batchesPerSec),
+      requestsPerSec: ifWhole(
+        total(
+          ({ batchesPerSec: batches, brokerId }) =>
+            batches && batches * (requestShares.get(brokerId) ?? 1),
+        ),
       ),
       ...size,
       smallBatches: !isInternalTopic(name) && isSmallBatch(size, thresholds.smallBatchRecords),
