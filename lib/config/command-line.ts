@@ -11,7 +11,7 @@ import { type TriageFlags, type TriageRequest, triageRequest } from './triage-re
 const CLUSTER_FLAGS: FlagKey[] = ['bootstrap', 'metrics', 'name', 'interval'];
 
 /** All take the same flags, so that one set can be passed to each. Help shows those that count. */
-export const COMMANDS = {
+const COMMANDS = {
   serve: {
     help: 'Run the web server and the collector. With no cluster, show the recorded demo',
     flags: [...CLUSTER_FLAGS, 'config', 'host', 'port', 'publicUrl', 'dataDir', 'logFormat'],
@@ -51,7 +51,7 @@ function optionsOf(shown: string[]): Option[] {
   });
 }
 
-export function defineProgram(env: Environment, invoke: (invocation: Invocation) => void): Command {
+function defineProgram(env: Environment, invoke: (invocation: Invocation) => void): Command {
   const program = new Command('brakelight')
     .description(packageJson.description)
     .version(packageJson.version);

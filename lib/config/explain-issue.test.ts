@@ -37,6 +37,11 @@ test.each(
       ':5: clusters[0].metrics[1]: "b:1" does not say which',
     ],
     [oneCluster('metrics: [1=a:1, 1=b:1]'), 'Node 1 has two different addresses.'],
+    [oneCluster('metrics: "{host}:1, {host}:2"'), 'Give one address with {host} or {id}'],
+    [
+      oneCluster('sasl: {mechanism: aws-msk-iam, region: r, profile: p, roleArn: a}'),
+      'sasl.roleArn: Give profile or roleArn, not both.',
+    ],
     [oneCluster('metrics: [http://{host}:7071]'), 'config.yml:3: This is not valid YAML.'],
     [oneCluster('controllerMetrics: "{host}:1"'), 'Controllers are not discovered.'],
     [oneCluster('interval: 10'), ':3: clusters[0].interval: "10" needs a unit'],
@@ -85,6 +90,9 @@ test.each([
   oneCluster('metrics: http://u:hunter2@a:1'),
   oneCluster('metrics: 1=http://u:hunter2,x@a:1'),
   oneCluster('metrics: 1=http://u:hunter2#x@a:1'),
+  ...['12/', '/', '1?', '#', 'p@ss/'].map((start) =>
+    oneCluster(`metrics: 1=http://u:${start}hunter2@a:1`),
+  ),
   oneCluster('metrics: a:1/metrics?token=hunter2'),
   oneCluster('metricsAuth: {bearerToken: hunter2 x}'),
   oneCluster('tls: {keyFile: "-----BEGIN hunter2"}'),

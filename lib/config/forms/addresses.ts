@@ -17,7 +17,7 @@ function words(text: string): string[] {
   return found;
 }
 
-export interface BootstrapAddress {
+interface BootstrapAddress {
   address: string;
   /** What its listener prefix, such as `SASL_SSL://`, says. */
   tls: boolean;
@@ -62,7 +62,9 @@ function metricsUrl(text: string): string {
       `${quoted(text)} has an unknown placeholder. There are two: {host} and {id}.`,
     );
   }
-  if (!authority || !URL.canParse(filled)) {
+  // In `user:12/34@host` the login would pass for a host, and the rest be shown as its path.
+  const endsLoginEarly = text.split('@').length > authority.split('@').length;
+  if (!authority || endsLoginEarly || !URL.canParse(filled)) {
     throw new Refusal(`${quoted(text)} is not a URL or host:port.`);
   }
   return url.replace(/\/jolokia\/(?=\?|$)/, '/jolokia');

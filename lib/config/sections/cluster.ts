@@ -27,6 +27,9 @@ function distinctTargets(targets: MetricsTarget[]): MetricsTarget[] {
   const ids = distinct.flatMap(({ nodeId }) => nodeId ?? []);
   const twice = ids.find((id, index) => ids.indexOf(id) < index);
   if (twice !== undefined) throw new Refusal(`Node ${twice} has two different addresses.`);
+  if (distinct.length - ids.length > 1) {
+    throw new Refusal('Give one address with {host} or {id}, and ID=URL for each exception.');
+  }
   const urls = distinct.map(({ url }) => url);
   const shared = urls.find((url, index) => urls.indexOf(url) < index);
   if (shared) throw new Refusal(`${quoted(shared)} is given for two nodes. Each has its own.`);

@@ -60,6 +60,11 @@ function toSettings(sasl: z.output<ReturnType<typeof saslKeys>>): SaslSettings {
   };
   if (mechanism === 'aws-msk-iam') {
     const { region, profile, roleArn } = sasl;
+    if (profile && roleArn) {
+      throw new Refusal('Give profile or roleArn, not both. A profile can name a role itself.', [
+        'roleArn',
+      ]);
+    }
     return { mechanism, region: needed('region', region), profile, roleArn };
   }
   if (mechanism === 'oauthbearer') {
