@@ -29,8 +29,10 @@ function principalOf({ sasl, tls }: KafkaConnection): { user: string; caveat?: s
     return { user: sasl.clientId, caveat: "The user is the token's subject, if that differs." };
   }
   if (!tls?.cert) return { user: 'ANONYMOUS' };
+  // Node gives no subject for a certificate that has only alternative names, as SPIFFE's may.
+  const { subject = '' } = new X509Certificate(tls.cert);
   return {
-    user: new X509Certificate(tls.cert).subject.split('\n').reverse().join(','),
+    user: subject.split('\n').reverse().join(','),
     caveat: 'Where ssl.principal.mapping.rules is set, use the name that it gives.',
   };
 }

@@ -103,7 +103,7 @@ function judge(
     return {
       status: 'missing',
       detail: detailOfAcls,
-      fixes: acls.map((one) => aclFix(one, kafka)),
+      fixes: [...new Set(acls)].map((one) => aclFix(one, kafka)),
     };
   }
   const [failure] = failures;

@@ -1,4 +1,5 @@
 import { quotaCommand } from '@/lib/analysis/quotas/commands';
+import { GENEROUS_REQUEST_PERCENTAGE } from '@/lib/analysis/quotas/default-quota';
 import { pluginWarning } from '@/lib/analysis/quotas/quota-settings';
 import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
 import type { Metric } from '@/lib/model/mbeans';
@@ -15,7 +16,11 @@ const GIB = 2 ** 30;
 const KINDS: { type: keyof typeof QUOTA_KEYS; metrics: Metric[]; generous: number }[] = [
   { type: 'produce', metrics: ['produceByteRate', 'produceThrottleTime'], generous: 10 * GIB },
   { type: 'fetch', metrics: ['fetchByteRate', 'fetchThrottleTime'], generous: 10 * GIB },
-  { type: 'request', metrics: ['requestThreadPercent', 'requestThrottleTime'], generous: 100_000 },
+  {
+    type: 'request',
+    metrics: ['requestThreadPercent', 'requestThrottleTime'],
+    generous: GENEROUS_REQUEST_PERCENTAGE,
+  },
 ];
 type Kind = (typeof KINDS)[number];
 
@@ -31,10 +36,14 @@ function defaultQuotaFix({ settings }: Evidence, kinds: Kind[], areQuotasKnown: 
   const caution = areQuotasKnown
     ? ''
     : ' First check that there is no default client quota yet, as this would replace it.';
+  const login =
+    settings.kafka?.tls || settings.kafka?.sasl
+      ? " Add --command-config with an admin's login."
+      : '';
   return {
     text:
       'To see clients, set a default quota that is too high to slow anyone. It needs no restart, ' +
-      `and every other quota outranks it.${caution}`,
+      `and every other quota outranks it.${caution}${login}`,
     snippet: commands.join('\n'),
   };
 }

@@ -1,16 +1,33 @@
+import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
+import type { Metric } from '@/lib/model/mbeans';
 import type { FeatureReport } from '@/lib/model/setup-report';
 import { formatBrokers, formatByteRate } from '@/lib/model/units';
 import type { Evidence } from './evidence';
+import type { RulesFor } from './metric-features';
 
 /** A scrape that takes more than a tenth of the interval stretches it. */
 const COSTLY_SHARE_OF_INTERVAL = 0.1;
 const COSTLY_FROM_MS = 1000;
 
-function controller({ nodes }: Evidence): FeatureReport {
+const MUTATIONS: Metric[] = ['mutationRate', 'mutationThrottleTime'];
+
+function controller({ nodes }: Evidence, rulesFor: RulesFor): FeatureReport {
   const name = 'Controller metrics';
   const shows = "the controller's count of offline partitions, and throttled topic changes";
   // With ZooKeeper or on a combined node, a broker's own page has them.
-  if (nodes.some(({ readings }) => readings.some(({ metric }) => metric === 'offlinePartitions'))) {
+  const controllers = nodes.filter(({ readings }) =>
+    readings.some(({ metric }) => metric === 'offlinePartitions'),
+  );
+  const lacking = controllers.find(({ dropped }) => dropped.includes('mutationThrottleTime'));
+  if (lacking) {
+    const detail = `Would show throttled topic changes. Not exported by node ${lacking.nodeId}.`;
+    const fixes =
+      lacking.role === 'broker'
+        ? rulesFor(MUTATIONS).fixes
+        : rulesToAdd(lacking.dialect, MUTATIONS);
+    return { name, status: 'optional', detail, fixes };
+  }
+  if (controllers.length > 0) {
     return { name, status: 'works', detail: `Shows ${shows}.`, fixes: [] };
   }
   const fix = {
@@ -54,7 +71,7 @@ function scrapeCost({ settings, brokers }: Evidence): FeatureReport[] {
   return [{ name: 'Cheap scrapes', status: 'optional', detail, fixes: [fix] }];
 }
 
-export const extraFeatures = (evidence: Evidence): FeatureReport[] =>
+export const extraFeatures = (evidence: Evidence, rulesFor: RulesFor): FeatureReport[] =>
   evidence.brokers.length === 0
     ? []
-    : [...scrapeCost(evidence), controller(evidence), linkSpeed(evidence)];
+    : [...scrapeCost(evidence), controller(evidence, rulesFor), linkSpeed(evidence)];

@@ -24,7 +24,9 @@ const FIXES: Partial<Record<FailureCode, SetupFix>> = {
   'html-page': {
     text: "Give --metrics the exporter's own port and path, which is usually /metrics.",
   },
-  'http-status': { text: "Check the path in --metrics: the exporter's is usually /metrics." },
+  'http-status': {
+    text: 'Check the path in --metrics, which is usually /metrics, and the log of the exporter or its proxy.',
+  },
   redirect: { text: 'Give --metrics the address that answers without a redirect.' },
   timeout: {
     text: 'Check that no firewall drops the connection. If the exporter is just slow, raise the limit in the --config file.',

@@ -121,6 +121,22 @@ test('a metric that every broker has is missing when the page lacks it', () => {
   ]);
 });
 
+test.each(['broker', 'controller'])(
+  'rules that drop the mutation quota on a %s are named',
+  (role) => {
+    const page = scrape(
+      [...BASICS, reading('offlinePartitions', 0)],
+      { dialect: 'confluent', dropped: ['mutationThrottleTime'] },
+      2,
+    );
+    const report = reportOn({ scrapes: [scrape(BASICS), { ...page, role }] });
+    expect(feature(report, 'Controller metrics')).toMatchObject({
+      status: 'optional',
+      fixes: [{ snippet: expect.stringContaining('ControllerMutation') }],
+    });
+  },
+);
+
 test('names a broker without a metrics address, and two that share one', () => {
   const onOneHost = admin({ live: [1, 2] });
   for (const broker of onOneHost.metadata.value.brokers) broker.host = 'a';
@@ -143,6 +159,20 @@ test('an ACL command quotes the user, and MSK gets an IAM action instead', () =>
     `'User:a'\\''; b' --operation Describe --topic '*'`,
   );
   expect(fix({ mechanism: 'aws-msk-iam', region: 'r' })).toBe('kafka-cluster:DescribeTopic');
+});
+
+test('an ACL command is given for a certificate without a subject', () => {
+  const cert = `-----BEGIN CERTIFICATE-----
+MIIBMDCB46ADAgECAhRDiQQXthOsVN1O7JLzjjcXKfvIYzAFBgMrZXAwADAeFw0y
+NjEyMjYwODQyMDRaFw0yNjEyMjcwODQyMDRaMAAwKjAFBgMrZXADIQB1twZvW9o5
+Q9iVQfMxD92vr1odEWXeI5+13OQMBTcq+KNvMG0wHQYDVR0OBBYEFBRT/kChyGYo
+U0Rmt4hU0GovT/u3MB8GA1UdIwQYMBaAFBRT/kChyGYoU0Rmt4hU0GovT/u3MA8G
+A1UdEwEB/wQFMAMBAf8wGgYDVR0RAQH/BBAwDoYMc3BpZmZlOi8vdC9iMAUGAytl
+cANBAPf20B++DSIh4xPPCicLqPtPd7/7ZSQI+mFC8yM7czswDGY7lqqgxHyJAMgT
+a3fHO2UCkmsRfIhniueo+gEU6AQ=
+-----END CERTIFICATE-----`;
+  const kafka = { bootstrap: ['k:9093'], tls: { cert, verify: true }, sasl: null };
+  expect(aclFix('describeTopics', kafka).text).toContain('ssl.principal.mapping.rules');
 });
 
 test('outside text cannot steer the terminal', () => {

@@ -37,7 +37,7 @@ export function setupReport(
       clientFeature(evidence, rulesFor),
       ...adminFeatures(evidence),
       ...metricFeatures(evidence.brokers, rulesFor),
-      ...extraFeatures(evidence),
+      ...extraFeatures(evidence, rulesFor),
     ],
   };
 }
