@@ -10,7 +10,7 @@ import { askWitness, type Testimony, WITNESSED, type Witnessed } from './witness
 const ROUNDING = 1e-12;
 const RATES: Metric[] = ['bytesIn', 'bytesOut', 'messagesIn', 'produceBatches', 'requestTimeCount'];
 
-export interface WitnessedRead {
+interface WitnessedRead {
   scrape: Scrape;
   monotonicMs: number;
   before: Testimony;

@@ -48,7 +48,7 @@ export function createMetricsReader({ url, access, limits }: Options): MetricsRe
       const kept = omitQuietClients(findings.readings, most);
       return succeeded({ ...findings, ...kept, bytes: endpoint.latest.bytes });
     } catch (error) {
-      // Without the user name, password and query, any of which may be secret.
+      // Without the query, which may be secret.
       const where = endpoint.url.origin + endpoint.url.pathname;
       return error instanceof ScrapeError
         ? failed(error.code, `${where} ${error.message}`)

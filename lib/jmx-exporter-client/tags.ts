@@ -16,7 +16,7 @@ export const plainKey = (key: string): string =>
 /** Without these tags a series cannot be told from a total, or from another bean. */
 const OPTIONAL_TAGS: TagName[] = ['user', 'clientId', 'topic', 'version'];
 
-export function jmxUnquote(value: string): string {
+function jmxUnquote(value: string): string {
   if (value.length < 2 || !value.startsWith('"') || !value.endsWith('"')) return value;
   return value.slice(1, -1).replace(/\\(.)/gs, (_, char: string) => (char === 'n' ? '\n' : char));
 }

@@ -60,13 +60,13 @@ describe('credentials', () => {
     });
   const BASIC = `Basic ${Buffer.from('ann:p@ß:s').toString('base64')}`;
 
-  test('basic auth, from the settings or the URL', async () => {
+  test('basic auth', async () => {
     const url = await guarded(BASIC);
     const basicAuth = { username: 'ann', password: 'p@ß:s' };
     expect((await readOnce(url, { access: { basicAuth } })).ok).toBe(true);
-    expect((await readOnce(url.replace('//', '//ann:p%40%C3%9F%3As@'))).ok).toBe(true);
     expect((await failureOf(url)).message).toContain('none are set');
-    expect(await codeOf(url.replace('//', '//ann:wrong@'))).toBe('authentication');
+    const wrong = { basicAuth: { ...basicAuth, password: 'wrong' } };
+    expect(await codeOf(url, { access: wrong })).toBe('authentication');
   });
 
   test('a bearer token', async () => {
@@ -85,7 +85,7 @@ describe('credentials', () => {
       });
       const messages = [
         await failureOf(`${url}?key=s3cret`, { access: { bearerToken: 's3cret' } }),
-        await failureOf(url.replace('//', '//s3cret:s3cret@')),
+        await failureOf(url, { access: { basicAuth: { username: 's3cret', password: 's3cret' } } }),
       ];
       expect(JSON.stringify(messages)).not.toMatch(/s3cret|czNjcmV0/);
     },

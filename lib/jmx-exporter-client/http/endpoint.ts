@@ -27,15 +27,17 @@ export class Endpoint {
 
   private readonly transport: typeof http | typeof https;
   private readonly agent: http.Agent;
+  private readonly authorization: string | undefined;
   private readonly closing = new AbortController();
   private inFlight: http.ClientRequest | undefined;
   private probe: { atMs: number; found: ScrapeError | null } | undefined;
 
   constructor(
     readonly url: URL,
-    private readonly access: MetricsAccess,
+    access: MetricsAccess,
     private readonly limits: Limits,
   ) {
+    this.authorization = authorizationFor(access);
     this.transport = url.protocol === 'https:' ? https : http;
     this.agent = new this.transport.Agent({ keepAlive: true, ...tlsOptionsFor(access.tls) });
   }
@@ -74,10 +76,6 @@ export class Endpoint {
     this.closing.abort();
     this.inFlight?.destroy();
     this.agent.destroy();
-  }
-
-  private get authorization(): string | undefined {
-    return authorizationFor(this.url, this.access);
   }
 
   private async follow(ask: Ask, isLate: () => boolean): Promise<http.IncomingMessage> {

@@ -5,7 +5,7 @@ import { sameBytes, viewOf } from './bytes';
 import { type Family, familyNamed, type Series, seriesOf } from './families';
 import { plainValue } from './plain-value';
 
-export interface FamilySamples {
+interface FamilySamples {
   series: Series[];
   values: number[];
   /** The MBean attribute that the HELP line names. */

@@ -3,7 +3,7 @@ import type { Metric } from '@/lib/model/mbeans';
 import type { Scrape, Tags } from '@/lib/model/scrape';
 import { createMetricsReader, type MetricsReader } from '../metrics-reader';
 
-export interface ReaderOptions {
+interface ReaderOptions {
   access?: Partial<MetricsAccess>;
   limits?: Partial<Limits>;
 }

@@ -2,7 +2,7 @@ import { kafkaErrorName } from '../connection/kafkajs-internals';
 import { KafkaFailure } from '../failure';
 
 export const UNKNOWN_TOPIC_OR_PARTITION = 3;
-export const REQUEST_TIMED_OUT = 7;
+const REQUEST_TIMED_OUT = 7;
 export const CLUSTER_AUTHORIZATION_FAILED = 31;
 export const NOT_CONTROLLER = 41;
 export const GROUP_ID_NOT_FOUND = 69;

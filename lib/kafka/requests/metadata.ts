@@ -2,7 +2,7 @@ import type { BrokerAddress, PartitionState } from '@/lib/model/admin-snapshot';
 import type { Request } from '../protocol/request';
 import { createPartitionDecoder } from './metadata-partitions';
 
-export interface MetadataReply {
+interface MetadataReply {
   brokers: BrokerAddress[];
   clusterId: string | null;
   /** The real one with ZooKeeper; with KRaft, any broker. */
