@@ -47,6 +47,11 @@ it('counts a client that is pinned at a constant 1000 ms', () => {
   expect(activity(steps, { quotaType: 'request', limit: null })).toEqual(Array(12).fill(1));
 });
 
+it('follows a pinned client whose limit is not known until it stops, though its usage varies', () => {
+  const steps = [3, 1.4, 1.6, 1.3, 0.01].map((usage) => [1000, usage]);
+  expect(activity(steps, { quotaType: 'request', limit: null })).toEqual([1, 1, 1, 1, 0]);
+});
+
 it('counts the whole of one long delay', () => {
   expect(
     activity([

@@ -1,6 +1,6 @@
 import type { QuotaType } from '@/lib/model/quota';
 
-export interface ThrottleReading {
+interface ThrottleReading {
   quotaType: QuotaType;
   monotonicMs: number;
   /** The MBean's `throttle-time`; null for NaN. */
@@ -28,6 +28,10 @@ const SAMPLE_MS = 30_000;
 const LINGER_MS = 2 * SAMPLE_MS + 5_000;
 const AT_LIMIT = 0.95;
 const NEAR_LIMIT = 0.6;
+/** The longest delay of a request quota. An average of just this means that every delay was capped. */
+const CAPPED_MS = 1000;
+/** Capped delays slow a client down, so its usage falls well below what it first was. */
+const WHILE_CAPPED = 0.1;
 
 const CALM: ThrottleState = {
   active: false,
@@ -79,5 +83,6 @@ function isActive(previous: ThrottleState | null, reading: ThrottleReading, thro
     return (quotaType === 'fetch' && previous.active) || usage === null || uses(NEAR_LIMIT);
   }
   const stillMuted = previous.active && sinceMoved < throttleMs;
-  return stillMuted || uses(AT_LIMIT) || sinceMoved > LINGER_MS;
+  const capped = quotaType === 'request' && throttleMs === CAPPED_MS && reading.limit === null;
+  return stillMuted || uses(capped ? WHILE_CAPPED : AT_LIMIT) || sinceMoved > LINGER_MS;
 }

@@ -9,7 +9,8 @@ import type { RuleContext } from '../rules/rule';
 export const freshForMs = (intervalMs: number): number => 3 * intervalMs + 2 * SECOND_MS;
 
 /** A scrape that overruns the interval leaves its broker's last checks standing for this long. */
-const OVERRUN_MS = 15 * SECOND_MS;
+export const overrunMs = (intervalMs: number): number =>
+  Math.max(15 * SECOND_MS, freshForMs(intervalMs));
 
 function whyUnread({ status, failure }: NodeSample): string {
   if (status === 'unconfigured') return 'no metrics address is set. Add one with --metrics.';
@@ -78,7 +79,7 @@ export function nextCoverage(
   const last = previous && at - previous.until <= freshForMs(intervalMs) ? previous : null;
   const overrunning = context.brokers
     .filter(({ now, readAt }) => now.status === 'pending' && last && readAt !== null)
-    .filter(({ readAt }) => at - (readAt ?? 0) <= Math.max(OVERRUN_MS, freshForMs(intervalMs)))
+    .filter(({ readAt }) => at - (readAt ?? 0) <= overrunMs(intervalMs))
     .map(({ id }) => id);
   const standing = (last?.blindSpots ?? []).filter(({ brokers }) =>
     brokers.some((id) => overrunning.includes(id)),

@@ -7,7 +7,6 @@ import type { BrokerCheck } from './broker-rule';
 import type { RuleContext } from './rule';
 
 const BROKER_QUOTA_TYPES = ['produce', 'fetch', 'request'] as const;
-const TRAFFIC = { produce: 'bytesInPerSec', fetch: 'bytesOutPerSec', request: null } as const;
 
 /** Null where the quotas cannot be read, or a plugin may enforce others. */
 function listedQuotas({ cluster, gaps }: RuleContext) {
@@ -22,6 +21,14 @@ const hasQuota = (context: RuleContext, type: QuotaType): boolean | null =>
 export const isThrottlingRuledOut = (context: RuleContext): boolean =>
   listedQuotas(context)?.length === 0;
 
+function hasClientTraffic({ signals }: NodeSample, type: QuotaType): boolean {
+  if (type === 'fetch') return Boolean(signals.bytesOutPerSec);
+  // Committed offsets count as bytes in too, though no producer sends them.
+  return (
+    type === 'produce' && Boolean(signals.bytesInPerSec) && signals.produceRequestsPerSec !== 0
+  );
+}
+
 /** The kinds of throttling that could exist on this broker without showing per client. */
 export function hiddenQuotaTypes(node: NodeSample, context: RuleContext) {
   const plugin = pluginWarning(context.cluster.brokerConfigs.values()) !== null;
@@ -30,8 +37,7 @@ export function hiddenQuotaTypes(node: NodeSample, context: RuleContext) {
     if (exists === false) return false;
     if (node.dropped.includes(`${type}ThrottleTime`)) return true;
     // Under any quota of a kind, every client with such traffic has a series.
-    const traffic = TRAFFIC[type];
-    const dueSeries = (exists || plugin) && traffic !== null && Boolean(node.signals[traffic]);
+    const dueSeries = (exists || plugin) && hasClientTraffic(node, type);
     return dueSeries && !node.clients.some(({ quotaType }) => quotaType === type);
   });
 }

@@ -1,3 +1,4 @@
+import { unreadSample } from '@/lib/collector/nodes/node-tracker';
 import { createObserver } from '@/lib/collector/observer';
 import {
   admin,
@@ -13,7 +14,7 @@ import type {
   Reassignment,
   Settings,
 } from '@/lib/model/admin-snapshot';
-import { unmeasuredSignals, type BrokerSignals } from '@/lib/model/broker-signals';
+import type { BrokerSignals } from '@/lib/model/broker-signals';
 import { DEFAULT_LIMITS, type DiagnosisSettings } from '@/lib/model/cluster-settings';
 import { isAdvisory } from '@/lib/model/finding';
 import { succeeded } from '@/lib/model/outcome';
@@ -25,7 +26,6 @@ import type { TriageQuestion } from '@/lib/model/triage';
 import { createDiagnosis } from '../diagnosis/diagnosis';
 import { latestOfEach, triageOfBatches } from '../triage/from-batches';
 
-const INTERVAL_SECONDS = 10;
 const CALM: Partial<BrokerSignals> = {
   handlerIdle: 0.95,
   networkIdle: 0.95,
@@ -48,14 +48,17 @@ const CALM: Partial<BrokerSignals> = {
   uptimeSeconds: 86_400,
 };
 
-export type BrokerState = Partial<BrokerSignals> &
+type Reading = Partial<BrokerSignals> &
   Partial<Pick<NodeSample, 'clients' | 'topics' | 'errors' | 'dropped' | 'restarted'>>;
+/** `unread` is a scrape that failed, and `pending` one still under way. */
+type BrokerState = Reading | 'unread' | 'pending';
 
 /** How one poll differs from a calm cluster of three brokers. */
 export interface State {
-  1?: BrokerState | 'unread';
-  2?: BrokerState | 'unread';
-  3?: BrokerState | 'unread';
+  1?: BrokerState;
+  2?: BrokerState;
+  3?: BrokerState;
+  intervalSeconds?: number;
   admin?: 'dead' | 'none';
   live?: number[];
   partitions?: PartitionState[];
@@ -88,40 +91,18 @@ export const client = (
   ...more,
 });
 
-function nodeOf(nodeId: 1 | 2 | 3, state: State): NodeSample {
+function nodeOf(nodeId: 1 | 2 | 3, state: State, seconds: number): NodeSample {
   const up = state.live?.includes(nodeId) ?? true;
   const own = up ? (state[nodeId] ?? {}) : 'unread';
-  const {
-    clients = [],
-    topics = [],
-    errors = [],
-    dropped = [],
-    restarted = false,
-    ...signals
-  } = own === 'unread' ? {} : own;
-  const reading =
-    own === 'unread'
-      ? {
-          status: 'failed' as const,
-          failure: { code: 'refused' as const, message: 'Refused.' },
-          signals: unmeasuredSignals(),
-        }
-      : {
-          status: 'read' as const,
-          failure: null,
-          signals: { ...unmeasuredSignals(), ...CALM, ...signals },
-        };
-  const lists = { clients, topics, errors, dropped, addresses: [] };
-  return {
-    nodeId,
-    role: 'broker',
-    up,
-    dialect: 'brakelight',
-    seconds: INTERVAL_SECONDS,
-    restarted,
-    ...lists,
-    ...reading,
-  };
+  const blank = { ...unreadSample(nodeId, 'broker', 'pending', seconds), up };
+  if (own === 'pending') return blank;
+  if (own === 'unread') {
+    return { ...blank, status: 'failed', failure: { code: 'refused', message: 'Refused.' } };
+  }
+  const { clients = [], topics = [], errors = [], dropped = [], restarted = false, ...rest } = own;
+  const signals = { ...blank.signals, ...CALM, ...rest };
+  const reading = { clients, topics, errors, dropped, restarted, signals };
+  return { ...blank, ...reading, status: 'read', dialect: 'brakelight' };
 }
 
 function adminOf(state: State) {
@@ -141,7 +122,7 @@ function adminOf(state: State) {
   };
 }
 
-/** A made-up cluster under the real diagnosis, after a calm minute and a half in the `usual` state. */
+/** A made-up cluster under the real diagnosis, after nine polls in the `usual` state. */
 export function watch(usual: State = {}, chosen: Partial<DiagnosisSettings> = {}) {
   const settings = {
     expected: { clients: [], topics: [] },
@@ -158,11 +139,15 @@ export function watch(usual: State = {}, chosen: Partial<DiagnosisSettings> = {}
   const cluster = {
     poll(times: number, change: State = {}) {
       const state = { ...usual, ...change };
+      const { intervalSeconds = 10 } = state;
       for (let done = 0; done < times; done++) {
         const { observation, writes } = observe(
-          pollAt((seconds += INTERVAL_SECONDS), adminOf(state)),
+          pollAt((seconds += intervalSeconds), {
+            ...adminOf(state),
+            intervalMs: intervalSeconds * 1000,
+          }),
         );
-        const nodes = ([1, 2, 3] as const).map((id) => nodeOf(id, state));
+        const nodes = ([1, 2, 3] as const).map((id) => nodeOf(id, state, intervalSeconds));
         batches.push({
           ...writes,
           nodes,
@@ -173,8 +158,9 @@ export function watch(usual: State = {}, chosen: Partial<DiagnosisSettings> = {}
       return cluster;
     },
     /** Goes on from what the database would hold. */
-    restartCollector(downSeconds = 0) {
+    restartCollector(downSeconds = 0, edited: Partial<DiagnosisSettings> = {}) {
       seconds += downSeconds;
+      Object.assign(settings, edited);
       const openIncidents = cluster.incidents().filter(({ closedAt }) => closedAt === null);
       diagnosis = createDiagnosis(settings, {
         findings: cluster

@@ -13,6 +13,8 @@ export interface Scope {
   name: string | null;
   /** Null for all. */
   brokers: number[] | null;
+  /** The brokers are known only from the traffic that was seen on them. */
+  inferred: boolean;
   /** Null where it may be any. */
   topics: string[] | null;
   relationTo(throttling: Finding): Relation;
@@ -23,6 +25,7 @@ export interface Scope {
 export const WHOLE_CLUSTER: Scope = {
   name: null,
   brokers: null,
+  inferred: false,
   topics: null,
   relationTo: () => 'own',
   blindSpots: [],
@@ -45,6 +48,7 @@ function topicScope(topic: string, audience: AudienceFacts): Scope {
   return {
     name,
     brokers: orAll([...leadersOf(partitions), ...audience.topicBrokers]),
+    inferred: partitions.length === 0,
     topics: [topic],
     relationTo({ quotaType, subject }) {
       const reads = quotaType === 'fetch' ? assignedTopics(audience.groups, subject.clientId) : [];
@@ -104,6 +108,7 @@ function clientScope(question: TriageQuestion, audience: AudienceFacts, ruledOut
   return {
     name,
     brokers: ruledOut ? null : orAll([...withData.map(({ brokerId }) => brokerId), ...readFrom]),
+    inferred: true,
     topics: null,
     relationTo({ key, subject, quotaType }) {
       if (key === OTHER_CLIENTS_KEY) {
@@ -130,6 +135,7 @@ export function scopeOf(question: TriageQuestion, audience: AudienceFacts, ruled
     ...client,
     name: `${client.name} on ${topic.name}`,
     brokers: topic.brokers ?? client.brokers,
+    inferred: topic.inferred || !topic.brokers,
     topics: topic.topics,
     blindSpots: [...client.blindSpots, ...topic.blindSpots],
     suggestions: [...client.suggestions, ...topic.suggestions].map((one) => ({

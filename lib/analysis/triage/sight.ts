@@ -3,7 +3,7 @@ import type { TimeRange } from '@/lib/model/time-range';
 import { formatDuration } from '@/lib/model/units';
 import { freshForMs } from '../diagnosis/coverage';
 import { groupBy } from '../group-by';
-import { touches } from './scope';
+import { touches, type Scope } from './scope';
 
 /** Of the range, for a verdict of `healthy`; more is asked of one whose end was not seen. */
 const ENOUGH = { withEnd: 0.5, withoutEnd: 0.9 };
@@ -71,11 +71,21 @@ function earlierBlindSpots(
   });
 }
 
+/** A broker whose traffic was out of sight all along may serve the scope too. */
+function brokersToSee({ brokers, inferred }: Scope, spans: Span[]): number[] | null {
+  if (!brokers || !inferred) return brokers;
+  const unseen = spans.map(({ run }) =>
+    run.blindSpots
+      .filter(({ kind }) => kind === 'coverage' || kind === 'client-throttled')
+      .flatMap((spot) => spot.brokers),
+  );
+  return [...brokers, ...unseen.reduce((always, ids) => always.filter((id) => ids.includes(id)))];
+}
+
 export function sightOf(
-  coverage: Coverage[],
-  { range, now, brokers }: { range: TimeRange; now: number; brokers: number[] | null },
+  spans: Span[],
+  { range, now, scope }: { range: TimeRange; now: number; scope: Scope },
 ): Sight {
-  const spans = spansOf(coverage, range, now);
   const last = spans.at(-1);
   if (!last) {
     const shortfall = 'Nothing was collected in this range.';
@@ -84,6 +94,7 @@ export function sightOf(
     return { live: false, seesEnd: false, shortfall, seenMs: 0, made: [], blindSpots };
   }
 
+  const brokers = brokersToSee(scope, spans);
   const spotsOf = ({ run }: Span) =>
     run.blindSpots.filter((spot) => touches(brokers, spot.brokers));
   const essentialOf = (span: Span) => spotsOf(span).filter(({ essential }) => essential);

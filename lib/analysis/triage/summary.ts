@@ -1,6 +1,7 @@
 import type { TimeRange } from '@/lib/model/time-range';
 import type { Verdict } from '@/lib/model/triage';
 import { formatCount, formatDuration } from '@/lib/model/units';
+import { OTHER_CLIENTS_KEY } from '../rules/client-throttled';
 import { byUrgency, inItsTense, type InRange } from './reported-findings';
 import type { Sight } from './sight';
 
@@ -25,14 +26,18 @@ const clause = (sentence: string) =>
     : sentence.charAt(0).toLowerCase() + sentence.slice(1)
   ).replace(/\.$/, '');
 
+/** A client that two quotas throttle is still one. */
+const identityOf = ({ key, quotaType, subject }: InRange) =>
+  quotaType ? JSON.stringify([subject.user, subject.clientId]) : key;
+
 /** The most urgent one, and how many others there are. */
 function lead(findings: InRange[], noun: string): string | null {
   const [first] = findings.toSorted(byUrgency);
   if (!first) return null;
-  const others = new Set(findings.map(({ key }) => key)).size - 1;
-  return (
-    clause(inItsTense(first)) + (others > 0 ? ` (and ${formatCount(others, `other ${noun}`)})` : '')
-  );
+  const others = new Set(findings.map(identityOf)).size - 1;
+  const atLeast = findings.some(({ key }) => key === OTHER_CLIENTS_KEY) ? 'at least ' : '';
+  const rest = others > 0 ? ` (and ${atLeast}${formatCount(others, `other ${noun}`)})` : '';
+  return clause(inItsTense(first)) + rest;
 }
 
 function present(answer: Answer): string {

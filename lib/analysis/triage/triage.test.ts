@@ -41,6 +41,34 @@ describe('for one client', () => {
     ]);
   });
 
+  it('is put in doubt by a broker that it may use, for all that the range shows', () => {
+    const cluster = watch(SHOP).poll(6, { 3: 'unread' });
+    expect(cluster.triage({ client: 'checkout' }, 30).verdict).toBe('unknown');
+  });
+
+  it('counts a client once, however many quotas throttle it', () => {
+    const clients = ['produce', 'request'].map((quotaType) =>
+      client('checkout', { quotaType, throttleMs: 9 }),
+    );
+    expect(watch(SHOP).poll(3, { 1: { clients } }).triage().summary).not.toContain('other client');
+  });
+
+  it('admits that a client throttled on a topic’s brokers may not use the topic', () => {
+    const { verdict, blindSpots } = watch(SHOP)
+      .poll(3, { 1: throttled() })
+      .triage({ topic: 'orders' });
+    expect([verdict, blindSpots[0].summary]).toEqual([
+      'throttled',
+      expect.stringContaining('may not use it'),
+    ]);
+  });
+
+  it('is not put in doubt by a broker that only takes committed offsets', () => {
+    const coordinator = { clients: [], bytesInPerSec: 200, produceRequestsPerSec: 0 };
+    expect(watch({ ...SHOP, 3: coordinator }).triage().verdict).toBe('healthy');
+    expect(watch({ ...SHOP, 3: { clients: [] } }).triage().verdict).toBe('unknown');
+  });
+
   it('offers the nearest names for one that was never seen', () => {
     const cluster = watch(SHOP);
     const answer = (question) => {
@@ -121,6 +149,15 @@ describe('is never healthy', () => {
       .poll(1, { 1: { ...blind, mutedConnections: 2 } })
       .triage();
     expect([verdict, summary]).toEqual(['throttled', expect.stringContaining('does not name')]);
+  });
+
+  it('while the scrape of a saturated broker hangs', () => {
+    const cluster = watch({ intervalSeconds: 1 }).poll(3, { 2: { handlerIdle: 0.05 } });
+    const seen = Array.from(
+      { length: 30 },
+      () => cluster.poll(1, { 2: 'pending' }).triage({}, 2).verdict,
+    );
+    expect([...new Set(seen)]).toEqual(['slow', 'unknown']);
   });
 
   it('with every exporter unreachable, though it was a moment ago', () => {

@@ -1,6 +1,6 @@
 import { isAdvisory, makesSlow, type BlindSpot } from '@/lib/model/finding';
 import type { Triage, Verdict } from '@/lib/model/triage';
-import { freshForMs } from '../diagnosis/coverage';
+import { freshForMs, overrunMs } from '../diagnosis/coverage';
 import { relationOf } from './identity-match';
 import { passedChecks } from './passed-checks';
 import { causeOf, findingsIn, inItsTense, reportFindings, type InRange } from './reported-findings';
@@ -24,6 +24,14 @@ const NEVER_CHECKED: BlindSpot[] = [
     essential: false,
   },
 ];
+
+const WHOSE_TOPIC: BlindSpot = {
+  kind: 'client-throttled',
+  summary:
+    'Kafka does not show which topics a producer writes to, so a throttled client on this topic’s brokers may not use it. Ask by client id to be sure.',
+  brokers: [],
+  essential: false,
+};
 
 function concerns(finding: InRange, scope: Scope): boolean {
   const { kind, reach } = finding;
@@ -51,12 +59,15 @@ export function triage(facts: TriageFacts): Triage {
     from: facts.range.from,
     to: Math.max(facts.range.from, Math.min(facts.range.to, now)),
   };
-  const lastRun = spansOf(coverage, range, now).at(-1)?.run;
+  const spans = spansOf(coverage, range, now);
+  const lastRun = spans.at(-1)?.run;
   const ruledOut = lastRun?.throttlingRuledOut ?? false;
   const scope = audience ? scopeOf(question, audience, ruledOut) : WHOLE_CLUSTER;
-  const sight = sightOf(coverage, { range, now, brokers: scope.brokers });
+  const sight = sightOf(spans, { range, now, scope });
 
-  const heldForMs = lastRun ? freshForMs(lastRun.intervalMs) + 2 * lastRun.intervalMs : 0;
+  // While a broker's checks stand on its last reading, so must the trouble in that reading.
+  const standsForMs = sight.seesEnd ? overrunMs : freshForMs;
+  const heldForMs = lastRun ? standsForMs(lastRun.intervalMs) + 2 * lastRun.intervalMs : 0;
   const inRange = findingsIn(facts.findings, range, heldForMs);
   const byId = new Map(inRange.map((finding) => [finding.id, finding]));
   const relevant = inRange.filter((finding) => concerns(finding, scope));
@@ -101,6 +112,7 @@ export function triage(facts: TriageFacts): Triage {
     ),
   };
   const blindSpots = [...ownBlindSpots, ...sight.blindSpots, ...NEVER_CHECKED];
+  if (scope.topics && !askedClient && throttled.length > 0) blindSpots.unshift(WHOSE_TOPIC);
   return {
     verdict: answer.verdict,
     summary: summarise(answer),
