@@ -63,5 +63,7 @@ test('what quota should this client have', async ({ page }) => {
 
 test('do we need more brokers this quarter', async ({ page }) => {
   await sectionLink(page, 'Capacity').click();
-  await expect(page.locator('[data-answer]').first()).toContainText(/broker/i);
+  await expect(page.locator('[data-answer]').first()).toContainText(
+    /needs \d+ brokers within 90 days/,
+  );
 });

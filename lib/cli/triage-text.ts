@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { evidenceText } from '@/lib/model/finding';
 import { oneLine } from './terminal';
 
 /** What is printed of the API's reply. The rest is kept for `--json`. */
@@ -13,7 +14,11 @@ export const triageReply = z.looseObject({
       until: z.string().nullable(),
       summary: z.string(),
       evidence: z.array(
-        z.looseObject({ label: z.string(), observed: z.string(), threshold: z.string().nullish() }),
+        z.looseObject({
+          label: z.string(),
+          observed: z.string(),
+          threshold: z.string().optional(),
+        }),
       ),
       advice: z.array(
         z.looseObject({
@@ -38,10 +43,7 @@ function findingLines(finding: TriageReply['findings'][number]): string[] {
     '',
     `[${severity}] ${kind}, ${when}`,
     `  ${finding.summary}`,
-    ...finding.evidence.map(
-      ({ label, observed, threshold }) =>
-        `    ${label}: ${observed}${threshold ? ` (threshold: ${threshold})` : ''}`,
-    ),
+    ...finding.evidence.map((evidence) => `    ${evidenceText(evidence)}`),
     ...finding.advice.flatMap(({ text, command, undo }) => [
       `  - ${text}`,
       ...(command ? [`      ${command}`] : []),

@@ -60,6 +60,9 @@ export interface Evidence {
   source?: string;
 }
 
+export const evidenceText = ({ label, observed, threshold }: Evidence): string =>
+  `${label}: ${observed}${threshold ? ` (threshold: ${threshold})` : ''}`;
+
 export interface Advice {
   text: string;
   /** For the user to run; Brakelight never does. */

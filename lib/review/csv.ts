@@ -63,6 +63,7 @@ function* reviewRows(review: Review): Generator<Row[]> {
       ),
     });
   }
+  if (review.quarter) yield rowsOf('sizes', 'a quarter on present trends', { ...review.quarter });
   for (const { growthPercent, ...size } of review.sizes) {
     yield rowsOf('sizes', `${growthPercent}% growth`, size);
   }

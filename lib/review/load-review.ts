@@ -14,7 +14,7 @@ import { measuredTime } from '@/lib/analysis/capacity/measured-time';
 import { hasThrottleTime, pressedClients } from '@/lib/analysis/capacity/quota-pressure';
 import { resourceLimits } from '@/lib/analysis/capacity/resources';
 import type { Review } from '@/lib/analysis/capacity/review';
-import { sizeForGrowth } from '@/lib/analysis/capacity/sizing';
+import { sizeForGrowth, sizeForQuarter } from '@/lib/analysis/capacity/sizing';
 import { underReplication } from '@/lib/analysis/capacity/under-replication';
 import type { ClusterRecord } from '@/lib/model/history';
 import type { Mark } from '@/lib/model/samples';
@@ -104,6 +104,7 @@ export async function loadReview(
   // Where Kafka cannot be asked, a broker whose exporter fails may well be running.
   const present = thisWeek.brokers.filter(({ up, failure }) => up ?? failure).map(({ id }) => id);
   const serving = partitions.length > 0 ? leadersOf(placement.atPeak) : present;
+  const sizing = peak && { peak, serving, forecasts, limits, racks, partitions };
   const wasPolled = measuredMs > 0 || coverage.length > 0;
 
   return conclude(
@@ -123,9 +124,8 @@ export async function loadReview(
       losses: wasPolled
         ? losses({ placement, traffic, racks, topicConfigs, expectedTopics, limits })
         : [],
-      sizes: peak
-        ? sizeForGrowth({ peak, serving, forecasts, limits, racks, partitions }, growth)
-        : [],
+      sizes: sizing ? sizeForGrowth(sizing, growth) : [],
+      quarter: sizing && sizeForQuarter(sizing),
       clientsSeen: thisWeek.clients.length,
       clientsUnchecked: thisWeek.clients.filter((client) => !hasThrottleTime(client)).length,
       quotasKnown: quotas !== null,

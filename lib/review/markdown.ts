@@ -1,6 +1,7 @@
 import { formatWeek } from '@/lib/analysis/capacity/calendar';
 import { isEmpty, type Action, type Review } from '@/lib/analysis/capacity/review';
 import { capitalized, SIMULATED_NOTE } from '@/lib/analysis/capacity/wording';
+import { evidenceText } from '@/lib/model/finding';
 import { markdownCode, markdownList, markdownTable, markdownText } from '@/lib/model/markdown';
 import { forecastTable, peakTable } from './tables/broker-tables';
 import { heatTable } from './tables/heat-table';
@@ -26,12 +27,7 @@ function tableBlocks({ id, title, lead, headers, rows }: ReviewTable): string[] 
 
 const actionBlocks = ({ severity, summary, evidence, advice }: Action, index: number): string[] => [
   `### ${index + 1}. ${capitalized(severity)}: ${markdownText(summary)}`,
-  markdownList(
-    evidence.map(
-      ({ label, observed, threshold }) =>
-        `${label}: ${observed}${threshold ? ` (threshold: ${threshold})` : ''}`,
-    ),
-  ),
+  markdownList(evidence.map(evidenceText)),
   ...advice.flatMap(({ text, command, undo }) => [
     markdownText(text),
     ...(command ? [markdownCode(command, 'sh')] : []),

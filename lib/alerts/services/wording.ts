@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { titleOf, type AlertMessage, type Message } from '@/lib/model/alert';
-import type { Evidence } from '@/lib/model/finding';
+import { evidenceText, type Evidence } from '@/lib/model/finding';
 import { formatDuration } from '@/lib/model/units';
 
 /** Line breaks and other controls, and the marks that reverse the direction of text. */
@@ -48,8 +48,7 @@ export const period = ({ finding: { since, until } }: AlertMessage): string =>
 export const verdictLine = ({ step, verdict, verdictSummary }: AlertMessage): string =>
   oneLine(`Verdict${step === 'resolved' ? ' now' : ''}: ${verdict}. ${verdictSummary}`);
 
-export const evidenceLine = ({ label, observed, threshold }: Evidence): string =>
-  oneLine(`${label}: ${observed}${threshold ? ` (threshold: ${threshold})` : ''}`);
+export const evidenceLine = (evidence: Evidence): string => oneLine(evidenceText(evidence));
 
 export const linkText = (message: Message): string =>
   message.path.includes('/incidents/') ? 'Open the incident' : 'Open Brakelight';

@@ -8,7 +8,7 @@ import type { Loss } from './failover/failover';
 import type { fastestGrowing } from './fastest-growing';
 import type { HeatMap } from './heat-map';
 import type { PressedClient } from './quota-pressure';
-import type { Size } from './sizing';
+import type { Need, Size } from './sizing';
 import type { UnderReplication } from './under-replication';
 
 export const ACTION_KINDS = ['limit', 'failover', 'quota', 'replication', 'incidents'] as const;
@@ -47,6 +47,8 @@ export interface ReviewFigures {
   peak: Omit<Moment, 'brokers'> | null;
   losses: Loss[];
   sizes: Size[];
+  /** The brokers needed in a quarter of a year, on present trends. */
+  quarter: Need | null;
   clientsSeen: number;
   /** Those of them that had no throttle time measured. */
   clientsUnchecked: number;

@@ -3,6 +3,7 @@ import { survivalSentence } from '@/lib/analysis/capacity/conclude';
 import type { Loss, LossOutcome } from '@/lib/analysis/capacity/failover/failover';
 import { RESOURCE_SPECS } from '@/lib/analysis/capacity/resources';
 import type { Review } from '@/lib/analysis/capacity/review';
+import { QUARTER_DAYS, type Need } from '@/lib/analysis/capacity/sizing';
 import { capitalized, describeConsequence, describeLost } from '@/lib/analysis/capacity/wording';
 import { formatByteRate, formatCount, formatList, formatNumber } from '@/lib/model/units';
 import { brokerCell, figure, NOT_MEASURED, type Cell, type ReviewTable } from './table';
@@ -50,19 +51,25 @@ export function lossTable(review: Review): ReviewTable {
   };
 }
 
-export const sizeTable = ({ sizes, liveBrokers }: Review): ReviewTable => ({
-  id: 'growth',
-  title: 'Brokers needed for growth',
-  noun: 'size',
-  lead:
-    sizes.length > 0
-      ? `The cluster has ${formatCount(liveBrokers, 'live broker')}. These counts keep every limit with a broker or a rack down, if load is spread evenly and rises with traffic.`
-      : 'Cannot tell: it takes the traffic of every broker at the week’s peak.',
-  headers: ['Traffic', 'Brokers needed', 'To add', 'Set by'],
-  rows: sizes.map(({ growthPercent, brokers: needed, limitedBy }) => [
-    { text: growthPercent === 0 ? 'As now' : `${formatNumber(growthPercent)}% more` },
-    figure(needed, formatNumber),
-    figure(Math.max(0, needed - liveBrokers), formatNumber),
+export function sizeTable({ sizes, quarter, liveBrokers }: Review): ReviewTable {
+  const row = (text: string, { brokers, limitedBy }: Need): Cell[] => [
+    { text },
+    figure(brokers, formatNumber),
+    figure(Math.max(0, brokers - liveBrokers), formatNumber),
     { text: limitedBy === 'copies' ? 'Replication factor' : RESOURCE_SPECS[limitedBy].title },
-  ]),
-});
+  ];
+  const rows = sizes.map(({ growthPercent, ...need }) =>
+    row(growthPercent === 0 ? 'As now' : `${formatNumber(growthPercent)}% more`, need),
+  );
+  return {
+    id: 'growth',
+    title: 'Brokers needed for growth',
+    noun: 'size',
+    lead:
+      sizes.length > 0
+        ? `The cluster has ${formatCount(liveBrokers, 'live broker')}. These counts keep every limit with a broker or a rack down, if load is spread evenly and rises with traffic.`
+        : 'Cannot tell: the traffic of the brokers was not measured this week.',
+    headers: ['Traffic', 'Brokers needed', 'To add', 'Set by'],
+    rows: quarter ? [row(`In ${QUARTER_DAYS} days, on present trends`, quarter), ...rows] : rows,
+  };
+}

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_THRESHOLDS } from '@/lib/model/thresholds';
 import { survivalSentence } from '../conclude';
-import { resourceLimits } from '../resources';
-import { parseGrowthPercent, sizeForGrowth } from '../sizing';
+import { resourceLimits, RESOURCES } from '../resources';
+import { parseGrowthPercent, sizeForGrowth, sizeForQuarter } from '../sizing';
 import { losses } from './failover';
 
 const limits = resourceLimits({ thresholds: DEFAULT_THRESHOLDS, linkBytesPerSec: null });
@@ -124,19 +124,35 @@ describe('losing a broker', () => {
 
 describe('sizing', () => {
   const peak = { brokers: brokersWith(...Array(6).fill([100, 0.4])) };
+  const usual = {
+    peak,
+    serving: [1, 2, 3],
+    forecasts: [],
+    limits,
+    racks: new Map(),
+    partitions: RING,
+  };
   const sized = (facts, percent?) =>
-    sizeForGrowth(
-      {
-        peak,
-        serving: [1, 2, 3],
-        forecasts: [],
-        limits,
-        racks: new Map(),
-        partitions: RING,
-        ...facts,
-      },
-      percent,
-    ).map(({ growthPercent, brokers }) => [growthPercent, brokers]);
+    sizeForGrowth({ ...usual, ...facts }, percent).map(({ growthPercent, brokers }) => [
+      growthPercent,
+      brokers,
+    ]);
+
+  it('follows each forecast for a quarter, and cannot tell without one', () => {
+    const quarter = (handlers) => {
+      const flat = { outlook: 'flat', current: 0, trend: { likely: (day) => 1 + day } };
+      const forecasts = RESOURCES.map((resource) => ({
+        ...flat,
+        ...(resource === 'handlers' && handlers),
+        resource,
+      }));
+      return sizeForQuarter({ ...usual, forecasts });
+    };
+    const doubling = { outlook: 'dated', trend: { likely: (day) => 0.4 * (1 + day / 90) } };
+    expect(quarter({})).toEqual({ brokers: 5, limitedBy: 'handlers' });
+    expect(quarter(doubling)).toEqual({ brokers: 8, limitedBy: 'handlers' });
+    expect(quarter({ outlook: 'too-little-history', trend: null })).toBeNull();
+  });
 
   it('keeps a broker spare, or a rack', () => {
     expect(sized({}, 40)).toEqual([

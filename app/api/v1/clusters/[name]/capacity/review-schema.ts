@@ -15,6 +15,7 @@ const client = {
   quotaType: z.enum(QUOTA_TYPES),
 };
 const growth = { thisWeek: z.number().describe('Mean bytes a second.'), lastWeek: z.number() };
+const need = z.object({ brokers: z.int(), limitedBy: z.enum([...RESOURCES, 'copies']) });
 const affected = z.object({ count: z.int(), topics: z.array(z.string()) });
 
 const peaks = z.object({
@@ -87,17 +88,12 @@ export const reviewReply = z.object({
   forecasts: z.array(forecast),
   peak: z.object({ range, clientBytesPerSec: z.number() }).nullable(),
   losses: z.array(loss),
-  sizes: z.array(
-    z.object({
-      growthPercent: z.number(),
-      brokers: z.int(),
-      limitedBy: z.enum([...RESOURCES, 'copies']),
-    }),
-  ),
+  sizes: z.array(z.object({ growthPercent: z.number(), ...need.shape })),
+  quarter: need.nullable().describe('The brokers needed in 90 days, on present trends.'),
   pressedClients: z.array(
     z.object({
       ...client,
-      throttledSeconds: z.number(),
+      throttledSeconds: measured,
       peakUsage: measured,
       quota: measured,
       proposal: z.object({ value: z.number(), reason: z.string() }).nullable(),

@@ -27,7 +27,10 @@ export const GET = defineClusterRoute({
     const review = await loadReview(store, cluster, { to, zone, growth });
     if (query.format === 'json') {
       const brokers = review.brokers.map((broker) => ({ ...broker, ...broker.thisWeek }));
-      return { ...review, brokers };
+      const pressedClients = review.pressedClients.map((client) =>
+        client.throttlingMeasured ? client : { ...client, throttledSeconds: null },
+      );
+      return { ...review, brokers, pressedClients };
     }
     const { type, extension, write } = FILES[query.format];
     const name = `capacity-${cluster.name}-${localTime(to - 1, zone).toISODate()}`;
