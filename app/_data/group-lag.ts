@@ -12,10 +12,14 @@ export async function loadGroupLag(
   only: { topic?: string; groupId?: string } = {},
 ): Promise<GroupOnTopic[]> {
   const { store, cluster, range } = scope;
-  const lags = await store.groupLag(cluster.id, range, only);
   const lastPollAt = cluster.lastPollAt ?? 0;
-  const at = lags[0]?.at ?? Math.min(range.to, lastPollAt);
-  const lately = { from: at - CAUSE_POLLS * (cluster.intervalMs ?? 0), to: at };
+  const end = Math.min(range.to, lastPollAt);
+  const causeMs = CAUSE_POLLS * (cluster.intervalMs ?? 0);
+  // A short range may hold no round of offsets, which must not read as no lag.
+  const from = Math.min(range.from, end - causeMs);
+  const lags = await store.groupLag(cluster.id, { from, to: range.to }, only);
+  const at = lags[0]?.at ?? end;
+  const lately = { from: at - causeMs, to: at };
   const [groups, { topics, partitions }, clients] = await Promise.all([
     store.groups(cluster.id),
     loadTopicSummaries({ ...scope, range: lately }, only.topic),

@@ -35,11 +35,8 @@ export async function loadTopicSummaries(
     store.topicSummaries(cluster.id, range),
     store.brokerSummaries(cluster.id, range),
   ]);
-  const partitionCounts = new Map<string, number>();
-  for (const { topic } of partitions)
-    partitionCounts.set(topic, (partitionCounts.get(topic) ?? 0) + 1);
   const topics = summariseTopics({
-    partitionCounts,
+    partitions,
     rates,
     meters,
     produceRequestsPerSec: new Map(

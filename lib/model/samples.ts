@@ -67,6 +67,8 @@ export interface GroupLag {
   lagRecords: (number | null)[];
   lagSeconds: (number | null)[];
   consumedPerSec: (number | null)[];
+  /** The end of a partition that the group has committed to was not read, so there is no total. */
+  partlyRead?: boolean;
 }
 
 export interface IsrEvent extends PartitionId {

@@ -56,7 +56,7 @@ function poll(index) {
     nodes: [
       node(1, {
         signals: { handlerIdle: 0.5, isrShrinks: index % 2 },
-        clients: [client('=cmd', 900), client('checkout', 100, 40), client('..', 1)],
+        clients: [client('=cmd', 900), client('checkout', 100, 40), client('..', 1, null)],
       }),
       node(2, { status: 'failed', failure: { code: 'refused', message: 'Refused.' } }),
     ],
@@ -102,6 +102,12 @@ describeOnBothDatabases('the API', (database) => {
       ],
       messageForTeam: expect.stringContaining('checkout'),
     });
+  });
+
+  test('a client whose throttle time was not read is not called unthrottled', async () => {
+    const throttling = async (id) => (await get(clients, { client: id })).clients;
+    expect(await throttling('..')).toMatchObject([{ throttled: null, throttledSeconds: null }]);
+    expect(await throttling('=cmd')).toMatchObject([{ throttled: false, throttledSeconds: 0 }]);
   });
 
   test('an unread broker has nulls, not zeros', async () => {

@@ -5,7 +5,7 @@ import { summariseTopics } from './topic-summary';
 
 const summarise = (meters, produceRequests = [], facts = {}) =>
   summariseTopics({
-    partitionCounts: new Map(),
+    partitions: [],
     rates: [],
     meters,
     produceRequestsPerSec: new Map(produceRequests),

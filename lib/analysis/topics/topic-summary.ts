@@ -34,9 +34,8 @@ export interface TopicSummary extends BatchSize {
 }
 
 interface TopicFacts {
-  partitionCounts: Map<string, number>;
   /** Their leaders say which brokers a topic's totals need. */
-  partitions?: Pick<PartitionState, 'topic' | 'leader'>[];
+  partitions: Pick<PartitionState, 'topic' | 'leader'>[];
   rates: PartitionRates[];
   /** Of every topic. */
   meters: TopicOnBroker[];
@@ -49,7 +48,7 @@ const totalOf = (values: Values | null) =>
   values?.length && !values.includes(null) ? sum(measured(values)) : null;
 
 /** Those with a leader whose metrics were not read at any time in the range. */
-function partlyReadTopics({ partitions = [], meters, produceRequestsPerSec }: TopicFacts) {
+function partlyReadTopics({ partitions, meters, produceRequestsPerSec }: TopicFacts) {
   const metered = new Set(meters.map(({ brokerId }) => brokerId));
   const isUnread = (id: number | null) =>
     id !== null && produceRequestsPerSec.get(id) === null && !metered.has(id);
@@ -58,7 +57,8 @@ function partlyReadTopics({ partitions = [], meters, produceRequestsPerSec }: To
 
 /** Ranked by request load. */
 export function summariseTopics(facts: TopicFacts): TopicSummary[] {
-  const { partitionCounts, thresholds } = facts;
+  const { thresholds } = facts;
+  const partitionsOf = groupBy(facts.partitions, ({ topic }) => topic);
   const metersOf = groupBy(facts.meters, ({ topic }) => topic);
   const partlyRead = partlyReadTopics(facts);
   const ratesOf = new Map(facts.rates.map((rates) => [rates.topic, rates]));
@@ -89,7 +89,7 @@ export function summariseTopics(facts: TopicFacts): TopicSummary[] {
     return {
       name,
       internal: isInternalTopic(name),
-      partitions: partitionCounts.get(name) ?? null,
+      partitions: partitionsOf.get(name)?.length ?? null,
       recordsPerSec: ifWhole(messagesInPerSec) ?? totalOf(partitionRates),
       bytesInPerSec: ifWhole(bytesInPerSec),
       bytesOutPerSec: ifWhole(total((meter) => meter.bytesOutPerSec)),
@@ -113,7 +113,7 @@ export function summariseTopics(facts: TopicFacts): TopicSummary[] {
     };
   }
 
-  return [...new Set([...partitionCounts.keys(), ...metersOf.keys(), ...ratesOf.keys()])]
+  return [...new Set([...partitionsOf.keys(), ...metersOf.keys(), ...ratesOf.keys()])]
     .sort()
     .map(summarise)
     .sort(

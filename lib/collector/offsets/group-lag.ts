@@ -34,7 +34,8 @@ function lagOf(committed: Offsets, ends: Offsets = [], history?: OffsetHistory) 
     (lag, partition) =>
       lag && (history?.ageSeconds(partition, Number(committed[partition])) ?? null),
   );
-  return { lagRecords, lagSeconds };
+  const partlyRead = committed.some((offset, i) => offset !== null && lagRecords[i] === null);
+  return { lagRecords, lagSeconds, partlyRead };
 }
 
 function isAtRest(committed: Offsets, { lagRecords, consumedPerSec }: GroupLag): boolean {

@@ -62,6 +62,13 @@ it('estimates the age of a backlog from before it watched, unless nothing is wri
   expect(round(60, [9600, 70], [0, 0]).offsets.groupLag[0].lagSeconds).toEqual([960, null]);
 });
 
+it('tells a partition whose end was not read from one without a commit', () => {
+  const partlyRead = (ends, committed) =>
+    rounds()(0, ends, committed).offsets.groupLag[0].partlyRead;
+  expect(partlyRead([10, null], [5, 5])).toBe(true);
+  expect(partlyRead([10, 10], [5, null])).toBe(false);
+});
+
 it('leaves out a group at rest, and never reports a negative lag', () => {
   const round = rounds();
   round(0, [10, 10], [5, 5]);

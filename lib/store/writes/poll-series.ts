@@ -72,8 +72,8 @@ function lagTotal(lag: GroupLag): Reading<'groupLag'> {
   return {
     key: [lag.topic, lag.groupId],
     values: [
-      over(lag.lagRecords, plus),
-      over(lag.lagSeconds, Math.max),
+      lag.partlyRead ? null : over(lag.lagRecords, plus),
+      lag.partlyRead ? null : over(lag.lagSeconds, Math.max),
       over(lag.consumedPerSec, plus),
       lag.lagRecords.length,
     ],

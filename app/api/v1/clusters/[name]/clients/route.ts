@@ -4,6 +4,8 @@ import { defineListRoute } from '@/app/api/_lib/define-list-route';
 import { measured, nameParam } from '@/app/api/_lib/schemas';
 import { QUOTA_TYPES } from '@/lib/model/quota';
 
+const NOT_MEASURED = { throttled: null, throttledSeconds: null };
+
 export const GET = defineListRoute({
   summary: 'Clients, worst first: one entry for each identity and type of quota',
   name: 'clients',
@@ -12,8 +14,8 @@ export const GET = defineListRoute({
     clientId: z.string().nullable().describe('Null where the broker does not count by client id.'),
     user: z.string().nullable().describe('Null where the broker does not count by user.'),
     quotaType: z.enum(QUOTA_TYPES),
-    throttled: z.boolean().describe('At any time in the range.'),
-    throttledSeconds: z.number().describe('On the broker that throttled it longest.'),
+    throttled: z.boolean().nullable().describe('At any time in the range. Null if not measured.'),
+    throttledSeconds: measured.describe('On the broker that throttled it longest.'),
     throttledOn: z.array(z.int()).describe('Broker ids.'),
     peakThrottleMs: measured,
     bytesPerSec: measured.describe(
@@ -28,5 +30,8 @@ export const GET = defineListRoute({
       .boolean()
       .describe('Stands for many quiet clients, and `clientId` is their pattern.'),
   }),
-  load: (scope) => loadClients(scope, { clientId: scope.query.client, user: scope.query.user }),
+  async load(scope) {
+    const rows = await loadClients(scope, { clientId: scope.query.client, user: scope.query.user });
+    return rows.map((row) => (row.peakThrottleMs === null ? { ...row, ...NOT_MEASURED } : row));
+  },
 });
