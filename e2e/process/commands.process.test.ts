@@ -50,7 +50,9 @@ test('triage sends its token, and says when that is refused', async ({ bed }) =>
 test('doctor names the source that is missing, and exits 1', async ({ bed }) => {
   const [good, dead] = await Promise.all([bed.exporter(), bed.exporter()]);
   await dead.close();
-  const { code, stdout } = await bed.run(['doctor', ...flagsFor(good, dead)]);
+  // A password that is also a word of the advice must not be masked there.
+  const env = { BRAKELIGHT_PASSWORD: 'bootstrap' };
+  const { code, stdout } = await bed.run(['doctor', ...flagsFor(good, dead)], { env });
   expect(code).toBe(1);
   expect(stdout).toContain(good.url);
   expect(stdout).toMatch(/refused/i);

@@ -1,8 +1,22 @@
 import type { Config } from '@/lib/config/load-config';
 import { formatSetupReport, isComplete } from '@/lib/doctor/report-text';
 import { runDoctor } from '@/lib/doctor/run-doctor';
+import type { SetupReport } from '@/lib/model/setup-report';
 import { requireCluster } from '../requirements';
 import { maskSecrets, print } from '../terminal';
+
+/** The fixes are left alone: a mask in a rule to paste would break it, and betray the secret. */
+function withoutSecrets(report: SetupReport, secrets: readonly string[]): SetupReport {
+  const masked = <Row extends { detail: string }>(row: Row): Row => ({
+    ...row,
+    detail: maskSecrets(row.detail, secrets),
+  });
+  const sources = report.sources.map((source) => ({
+    ...masked(source),
+    address: maskSecrets(source.address, secrets),
+  }));
+  return { ...report, sources, features: report.features.map(masked) };
+}
 
 export async function doctor(config: Config): Promise<number> {
   requireCluster('doctor', config);
@@ -10,7 +24,9 @@ export async function doctor(config: Config): Promise<number> {
   const checked = await Promise.all(
     chosen.map(async (settings) => ({ name: settings.name, report: await runDoctor(settings) })),
   );
-  const texts = checked.map(({ name, report }) => formatSetupReport(name, report).trimEnd());
-  print(maskSecrets(texts.join('\n\n'), config.secrets));
+  const texts = checked.map(({ name, report }) =>
+    formatSetupReport(name, withoutSecrets(report, config.secrets)).trimEnd(),
+  );
+  print(texts.join('\n\n'));
   return checked.every(({ report }) => isComplete(report)) ? 0 : 1;
 }
