@@ -1,32 +1,16 @@
+import { explainConnectionError } from '@/lib/model/connection-error';
 import { ScrapeError } from '../scrape-error';
 import { plaintextExpected } from './status';
 
-const CLIENT_CERTIFICATE_ALERT = /alert (bad certificate|certificate \w+|unknown ca)/i;
-
-function certainFailure({ code = '', syscall, message }: NodeJS.ErrnoException) {
-  if (syscall === 'getaddrinfo') {
-    return new ScrapeError('dns', `has a host name that does not resolve (${code}).`);
-  }
+function certainFailure(error: NodeJS.ErrnoException) {
+  const explained = explainConnectionError(error);
+  if (explained) return new ScrapeError(explained.code, explained.message);
+  const { code = '' } = error;
   if (code === 'ECONNREFUSED') {
     return new ScrapeError(
       'refused',
       'refused the connection: the port is wrong, or the exporter is not running.',
     );
-  }
-  if (['ETIMEDOUT', 'EHOSTUNREACH', 'ENETUNREACH'].includes(code)) {
-    return new ScrapeError('timeout', `cannot be reached (${code}).`);
-  }
-  if (CLIENT_CERTIFICATE_ALERT.test(message)) {
-    return new ScrapeError(
-      'tls-certificate',
-      'wants a client certificate that it trusts, and got none or refused ours.',
-    );
-  }
-  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {
-    return new ScrapeError('tls-certificate', `has a certificate for another name. ${message}`);
-  }
-  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
-    return new ScrapeError('tls-certificate', `has a certificate that is not trusted: ${message}.`);
   }
   if (code.startsWith('ERR_OSSL')) {
     return new ScrapeError(

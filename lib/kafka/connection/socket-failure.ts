@@ -1,7 +1,7 @@
+import { explainConnectionError } from '@/lib/model/connection-error';
 import { KafkaFailure } from '../failure';
 
 const TLS_RECORD_TYPES = [0x15, 0x16];
-const CLIENT_CERTIFICATE_ALERT = /alert (bad certificate|certificate \w+|unknown ca)/i;
 
 export const closedBy = (where: string): KafkaFailure =>
   new KafkaFailure('disconnected', `${where} closed the connection.`);
@@ -30,17 +30,13 @@ export function socketFailure(
   { inTlsHandshake }: { inTlsHandshake: boolean },
 ): KafkaFailure {
   const code = error.code ?? '';
-  if (error.syscall === 'getaddrinfo') {
-    return new KafkaFailure('dns', `The host name of ${where} does not resolve (${code}).`);
-  }
+  const explained = explainConnectionError(error);
+  if (explained) return new KafkaFailure(explained.code, `${where} ${explained.message}`);
   if (code === 'ECONNREFUSED') {
     return new KafkaFailure(
       'refused',
       `Nothing listens at ${where}: the broker is down, or the port is wrong.`,
     );
-  }
-  if (['ETIMEDOUT', 'EHOSTUNREACH', 'ENETUNREACH'].includes(code)) {
-    return new KafkaFailure('timeout', `${where} cannot be reached (${code}).`);
   }
   const wasReset = ['ECONNRESET', 'EPIPE'].includes(code);
   if (inTlsHandshake && (wasReset || /wrong version number|packet length/i.test(error.message))) {
@@ -48,24 +44,6 @@ export function socketFailure(
       'plaintext-expected',
       `${where} did not answer the TLS handshake, which is what a plaintext listener does. ` +
         'Remove the TLS settings, or give the port of the TLS listener.',
-    );
-  }
-  if (CLIENT_CERTIFICATE_ALERT.test(error.message)) {
-    return new KafkaFailure(
-      'tls-certificate',
-      `${where} wants a client certificate that it trusts, and got none or refused ours.`,
-    );
-  }
-  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {
-    return new KafkaFailure(
-      'tls-certificate',
-      `The certificate of ${where} is for another name. ${error.message}`,
-    );
-  }
-  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
-    return new KafkaFailure(
-      'tls-certificate',
-      `The certificate of ${where} is not trusted: ${error.message}.`,
     );
   }
   return wasReset
