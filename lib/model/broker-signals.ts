@@ -44,8 +44,8 @@ export const EVENT_COUNT_SIGNALS = ['isrShrinks', 'isrExpands'] as const;
 export const TIME_STATISTICS = ['Mean', 'P50', 'P99'] as const;
 export type TimeStatistic = (typeof TIME_STATISTICS)[number];
 
-export type RequestRateSignal = `${Uncapitalize<RequestType>}RequestsPerSec`;
-export type RequestTimeSignal = `${Uncapitalize<RequestType>}${RequestPhase}${TimeStatistic}Ms`;
+type RequestRateSignal = `${Uncapitalize<RequestType>}RequestsPerSec`;
+type RequestTimeSignal = `${Uncapitalize<RequestType>}${RequestPhase}${TimeStatistic}Ms`;
 export type BrokerSignal = (typeof PLAIN_SIGNALS)[number] | RequestRateSignal | RequestTimeSignal;
 
 const prefix = (request: RequestType) =>

@@ -26,7 +26,7 @@ export type TagName =
   | 'ip'
   | 'collector';
 
-export interface MBeanAttribute {
+interface MBeanAttribute {
   objectName: string;
   attribute: string;
   /** What tells its series apart. Kafka leaves an empty tag out. */

@@ -8,7 +8,7 @@ export interface TriageQuestion {
   topic?: string;
 }
 
-export interface Effect {
+interface Effect {
   kind: FindingKind;
   summary: string;
   evidence: Evidence[];

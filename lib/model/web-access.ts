@@ -8,7 +8,7 @@ export interface RequestHeaders {
   get(name: string): string | null;
 }
 
-export interface SignInChoices {
+interface SignInChoices {
   /** What the form asks for, if there is one. */
   secret: 'password' | 'token' | null;
   provider: { label: string; startUrl: string } | null;

@@ -3,6 +3,7 @@ import type { Observation } from '@/lib/model/observation';
 import type { DiagnosisMemory } from '@/lib/model/poll-batch';
 import type { BrokerSignals } from '@/lib/model/broker-signals';
 import type { NodeSample } from '@/lib/model/samples';
+import { median } from '@/lib/model/statistics';
 import { HOUR_MS, SECOND_MS } from '@/lib/model/time-range';
 
 const BASELINE_SIGNALS = [
@@ -12,7 +13,7 @@ const BASELINE_SIGNALS = [
   'produceLocalMeanMs',
   'produceLocalP50Ms',
 ] as const;
-export type BaselineSignal = (typeof BASELINE_SIGNALS)[number];
+type BaselineSignal = (typeof BASELINE_SIGNALS)[number];
 
 const RECENT_READINGS = 3;
 const BASELINE_READINGS = { fewest: 5, most: 180 };
@@ -33,6 +34,10 @@ export interface BrokerView {
   hasUsual: (signal: BaselineSignal) => boolean;
   /** The median of its last readings without trouble; null with too few. */
   usual: (signal: BaselineSignal) => number | null;
+  /** The last of its scrapes to finish failed. */
+  silent: boolean;
+  /** When it was last seen to restart or come back. */
+  backAt: number | null;
   /** Since it started or came back; null if that is not known. */
   secondsUp: number | null;
   warmingUp: boolean;
@@ -46,6 +51,7 @@ interface History {
   calm: NodeSample | null;
   nextCalm: { at: number; sample: NodeSample } | null;
   baselines: Map<BaselineSignal, number[]>;
+  silent: boolean;
   away: boolean;
   backAt: number | null;
   troubledSince: number | null;
@@ -58,6 +64,7 @@ const newHistory = (): History => ({
   calm: null,
   nextCalm: null,
   baselines: new Map(BASELINE_SIGNALS.map((signal) => [signal, []])),
+  silent: false,
   away: false,
   backAt: null,
   troubledSince: null,
@@ -92,6 +99,7 @@ export function createBrokerHistory(thresholds: Thresholds, memory: DiagnosisMem
     if (history.away || now.restarted) history.backAt = at;
     if (now.restarted) history.recent = [];
     history.away = false;
+    if (now.status !== 'pending') history.silent = now.status === 'failed';
     if (now.status === 'read') {
       history.recent = [...history.recent, now].slice(-RECENT_READINGS);
       history.readAt = at;
@@ -106,12 +114,11 @@ export function createBrokerHistory(thresholds: Thresholds, memory: DiagnosisMem
       now,
       recent: history.recent,
       readAt: history.readAt,
+      silent: history.silent,
+      backAt: history.backAt,
       calm: history.calm,
       hasUsual,
-      usual: (signal) =>
-        hasUsual(signal)
-          ? (baseline(signal).toSorted((a, b) => a - b)[baseline(signal).length >> 1] ?? null)
-          : null,
+      usual: (signal) => (hasUsual(signal) ? median(baseline(signal)) : null),
       secondsUp: Number.isFinite(secondsUp) ? secondsUp : null,
       warmingUp: secondsUp < thresholds.warmUpSeconds,
       causeSeenAt: history.causeSeenAt,

@@ -1,5 +1,6 @@
 import { FINDING_KINDS, makesSlow, type Condition, type FindingKind } from '@/lib/model/finding';
 import { MINUTE_MS } from '@/lib/model/time-range';
+import { countedKey } from '../rules/rule';
 
 /** A condition has a start once it is a finding. */
 type Dated = Condition & { since?: number };
@@ -21,10 +22,11 @@ const leads: Link = ({ subject }, { reach }) =>
 const unattributed: Link = (cause, effect) =>
   effect.subject.broker === undefined && overlapping(cause, effect);
 
-/** Writes wait for a stalled follower until it is evicted, which is often the first to name it. */
+/** Writes wait for a stalled follower until it is evicted. Often only one of the two names it. */
 const evictedAfterWaiting: Link = (cause, effect) => {
   const waitedMs = (cause.since ?? NaN) - (effect.since ?? NaN);
-  return unattributed(cause, effect) && waitedMs >= 0 && waitedMs <= EVICTED_WITHIN_MS;
+  const mayBeSame = unattributed(cause, effect) || unattributed(effect, cause);
+  return mayBeSame && waitedMs >= 0 && waitedMs <= EVICTED_WITHIN_MS;
 };
 
 const either =
@@ -77,6 +79,14 @@ const EFFECTS: Partial<Record<FindingKind, Partial<Record<FindingKind, Link>>>> 
 export function explains(cause: Dated, effect: Dated): boolean {
   if (effect.kind === 'latency-unexplained' && cause.kind !== effect.kind) {
     return makesSlow(cause.kind) && overlapping(cause, effect);
+  }
+  // Counters and metadata can show one trouble twice, and the finding that says more then leads.
+  if (cause.kind === effect.kind) {
+    return (
+      cause.key !== effect.key &&
+      effect.key === countedKey(effect.kind) &&
+      overlapping(cause, effect)
+    );
   }
   return EFFECTS[cause.kind]?.[effect.kind]?.(cause, effect) ?? false;
 }

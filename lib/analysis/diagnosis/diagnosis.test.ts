@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { partition } from '@/lib/collector/testing/polls';
 import { client, watch } from '../testing/watch';
 
 const SATURATED = { 2: { handlerIdle: 0.2 } };
@@ -76,6 +77,36 @@ describe('an incident', () => {
   it('stays open while its broker cannot be seen', () => {
     const cluster = watch().poll(3, SATURATED).poll(30, { 2: 'unread' });
     expect(cluster.incidents()).toMatchObject([{ closedAt: null }]);
+  });
+
+  it('closes once the config marks its client as expected', () => {
+    const expected = { clients: ['backfill-*'], topics: [] };
+    const cluster = watch().poll(5, THROTTLED).restartCollector(0, { expected }).poll(9, THROTTLED);
+    expect(cluster.incidents()).toMatchObject([{ closedAt: expect.any(Number) }]);
+    expect(cluster.triage({}, 30).verdict).toBe('healthy');
+  });
+
+  it('closes once the config has switched its check off', () => {
+    const full = { 1: { bytesInPerSec: 99e6 } };
+    const link = watch({}, { linkBytesPerSec: 100e6 }).poll(3, full);
+    link.restartCollector(0, { linkBytesPerSec: null }).poll(9, full);
+    const offline = [partition('solo', 0, { leader: null, replicas: [3], isr: [3] })];
+    const lost = watch()
+      .poll(3, { live: [1, 2], partitions: offline })
+      .poll(9, { admin: 'none' });
+    for (const cluster of [link, lost]) {
+      expect(cluster.incidents()).toMatchObject([{ closedAt: expect.any(Number) }]);
+    }
+  });
+
+  it('is not opened for more expected clients than can be named', () => {
+    const clients = Array.from({ length: 120 }, (_, n) =>
+      client(`backfill-${n}`, { throttleMs: 9 }),
+    );
+    const cluster = watch({}, { expected: { clients: ['backfill-*'], topics: [] } });
+    expect(cluster.poll(3, { 1: { clients } }).incidents()).toEqual([]);
+    cluster.poll(1, { 1: { clients: [...clients, client('checkout', { throttleMs: 9 })] } });
+    expect(cluster.triage().verdict).toBe('throttled');
   });
 
   it('is not opened for an expected client, which sways the verdict only when asked about', () => {

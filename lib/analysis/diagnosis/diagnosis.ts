@@ -19,7 +19,7 @@ import { createFindingTracker } from './finding-tracker';
 import { createIncidentTracker } from './incident-tracker';
 import { createReplicationHealth } from './replication-health';
 
-export interface Diagnosis {
+interface Diagnosis {
   judge(observation: Observation): Judgement;
 }
 
@@ -97,7 +97,8 @@ export function createDiagnosis(
         at,
         intervalMs,
         sightings,
-        wasChecked: (finding) => wasChecked(finding, made, context),
+        wasChecked: (finding) =>
+          wasChecked(finding, made, context) || results.some(({ releases }) => releases?.(finding)),
       });
       const open = findings.open();
       const roots = rootCauses(open);

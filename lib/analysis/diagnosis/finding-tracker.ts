@@ -17,6 +17,8 @@ interface Track {
   absentPolls: number;
   peak: Sighting | null;
   storedAt: number;
+  /** The config has marked it as expected since it began, so it starts anew as that. */
+  excused?: boolean;
 }
 
 interface JudgedPoll {
@@ -51,6 +53,7 @@ export function createFindingTracker(settings: DiagnosisSettings, remembered: Fi
       finding: { ...finding },
       confirmed: true,
       heldPolls: 1,
+      excused: !finding.expected && isExpected(finding, settings.expected),
     });
   }
 
@@ -85,7 +88,7 @@ export function createFindingTracker(settings: DiagnosisSettings, remembered: Fi
       lastHeldAt: at,
       severity: worseSeverity(finding.severity, severity),
       reach: isAdvisory(kind) ? sighting.reach : widen(finding.reach, sighting.reach),
-      expected: finding.expected && isExpected(sighting, settings.expected),
+      expected: finding.expected && (sighting.expected ?? isExpected(sighting, settings.expected)),
     });
     track.absentPolls = 0;
     if ((sighting.intensity ?? 0) >= (peak?.intensity ?? 0)) track.peak = sighting;
@@ -114,7 +117,7 @@ export function createFindingTracker(settings: DiagnosisSettings, remembered: Fi
       const longestUnseenMs = Math.max(LONGEST_UNSEEN.ms, LONGEST_UNSEEN.polls * intervalMs);
       for (const sighting of sightings) {
         let track = tracks.get(sighting.key);
-        if (!track || at - track.finding.lastHeldAt > longestUnseenMs) {
+        if (!track || track.excused || at - track.finding.lastHeldAt > longestUnseenMs) {
           if (track) end(track, changed);
           track = { ...begin(sighting, at), confirmed: track?.confirmed ?? false };
           tracks.set(sighting.key, track);

@@ -37,14 +37,14 @@ const SIGNALS: Partial<Record<FindingKind, BrokerSignal[]>> = {
 /** What clients felt, and how busy the brokers were: worth seeing beside any cause. */
 const ALWAYS: BrokerSignal[] = ['produceTotalP99Ms', 'handlerIdle', 'bytesInPerSec'];
 
-export interface ChartSubjects {
+interface ChartSubjects {
   /** The cause's own come first. */
   signals: BrokerSignal[];
   clients: ClientSeries[];
   concernsReplicas: boolean;
 }
 
-export interface ChartPlan extends ChartSubjects {
+interface ChartPlan extends ChartSubjects {
   range: TimeRange;
 }
 

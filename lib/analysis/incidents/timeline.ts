@@ -23,7 +23,7 @@ export interface TroubleLane {
   spans: (TimeRange & { severity: Severity })[];
 }
 
-export const MARK_LABELS: Record<MarkKind, string> = {
+const MARK_LABELS: Record<MarkKind, string> = {
   'quota-changed': 'Quota edit',
   'config-changed': 'Config change',
   'leaders-moved': 'Leader move',

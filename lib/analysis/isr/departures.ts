@@ -2,8 +2,9 @@ import { partitionName } from '@/lib/model/admin-snapshot';
 import type { IsrEvent } from '@/lib/model/samples';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import { groupBy } from '../group-by';
+import { leadersOf } from '../rules/replica-blame';
 
-export interface BrokerDepartures {
+interface BrokerDepartures {
   broker: number;
   /** Times that one of its replicas left an ISR. Reassignments are left out. */
   departures: number;
@@ -14,7 +15,7 @@ export interface BrokerDepartures {
   lastAt: number;
 }
 
-export interface CommonBroker {
+interface CommonBroker {
   broker: number;
   role: 'follower' | 'leader';
   departures: number;
@@ -44,7 +45,7 @@ export function departuresByBroker(events: IsrEvent[]): BrokerDepartures[] {
       departures: own.length,
       whileAway: own.filter(({ event }) => event.reason === 'broker-away').length,
       partitions: new Set(own.map(({ event }) => partitionName(event))).size,
-      leaders: [...new Set(own.flatMap(({ event }) => event.leader ?? []))].sort((a, b) => a - b),
+      leaders: leadersOf(own.map(({ event }) => event)),
       lastAt: own.reduce((last, { event }) => Math.max(last, event.at), 0),
     }))
     .sort((a, b) => b.departures - a.departures || a.broker - b.broker);

@@ -1,10 +1,11 @@
+import { distinct } from '@/lib/model/distinct';
 import { matchesAny } from '@/lib/model/name-pattern';
 import type { KnownBroker } from '@/lib/model/observation';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { formatCount, formatDuration, formatList } from '@/lib/model/units';
 import type { ReplicationHealth, ShortPartition } from '../diagnosis/replication-health';
 import { isBrieflyAbsent } from './broker-absence';
-import { distinct, leadersOf } from './replica-blame';
+import { leadersOf } from './replica-blame';
 import type { Rule, RuleContext, Sighting } from './rule';
 import { inBothTenses } from './wording';
 
@@ -61,13 +62,17 @@ function describe(broker: KnownBroker, replication: ReplicationHealth, context: 
 /** Only Kafka's own word counts: an exporter that does not answer is a blind spot. */
 export const brokerDown: Rule = (context) => {
   const { replication, cluster, gaps } = context;
-  if (!replication) {
+  if (gaps.metadata === 'unconfigured') {
     const summary =
       'Cannot tell whether a broker has left the cluster: there is no bootstrap address.';
-    const spot = { kind: 'broker-down', summary, essential: false } as const;
-    const blindSpots = gaps.metadata === 'unconfigured' ? [{ ...spot, brokers: [] }] : [];
-    return { conditions: [], made: [], blindSpots };
+    return {
+      conditions: [],
+      made: [],
+      blindSpots: [{ kind: 'broker-down', summary, brokers: [], essential: false }],
+      releases: ({ kind }) => kind === 'broker-down',
+    };
   }
+  if (!replication) return { conditions: [], made: [], blindSpots: [] };
   return {
     conditions: cluster.brokers
       .filter(({ awaySince }) => awaySince !== null)

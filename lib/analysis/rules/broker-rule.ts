@@ -47,7 +47,7 @@ export function judgeable(check: BrokerCheck, context: RuleContext) {
   return { brokers, blindSpots, made };
 }
 
-export type BrokerTrouble = Omit<Sighting, 'kind' | 'key' | 'reach' | 'severity' | 'subject'> &
+type BrokerTrouble = Omit<Sighting, 'kind' | 'key' | 'reach' | 'severity' | 'subject'> &
   Partial<Pick<Sighting, 'severity' | 'subject'>>;
 
 /** A rule that judges each broker on its own. */

@@ -1,13 +1,14 @@
+import { distinct } from '@/lib/model/distinct';
 import { clientSeriesKey, QUOTA_KEYS, type Quota } from '@/lib/model/quota';
 import type { ClientSample } from '@/lib/model/samples';
 import { formatBrokers, formatCount, formatMs, formatUsage } from '@/lib/model/units';
+import { isExpectedClient } from '../diagnosis/expected';
 import { groupBy } from '../group-by';
 import { describeEntity, describeIdentity } from '../quotas/entity-text';
 import { createLimitLookup } from '../quotas/precedence';
 import { throttleAdvice } from '../quotas/throttle-advice';
 import { judgeable } from './broker-rule';
 import { subjectOfClient } from './load-growth';
-import { distinct } from './replica-blame';
 import type { Rule, RuleContext, Sighting } from './rule';
 import { isThrottlingRuledOut, mutationBlindSpots, THROTTLE_CHECK } from './throttle-visibility';
 import { unnamedThrottling } from './unnamed-throttling';
@@ -82,7 +83,7 @@ function describe(
   };
 }
 
-function describeOthers(others: Throttled[][]): Sighting {
+function describeOthers(others: Throttled[][], { expected }: RuleContext): Sighting {
   const count = formatCount(others.length, 'further client');
   return {
     kind: KIND,
@@ -91,6 +92,9 @@ function describeOthers(others: Throttled[][]): Sighting {
     subject: {},
     reach: { brokers: distinct(others.flat().map(({ nodeId }) => nodeId)), topics: null },
     intensity: others.length,
+    expected: others
+      .flat()
+      .every(({ client }) => isExpectedClient(subjectOfClient(client), expected)),
     ...inBothTenses((t) => `Quotas ${t('are', 'were')} throttling ${count}.`),
     evidence: [{ label: 'Also throttled', observed: count, threshold: 'any' }],
     advice: [
@@ -111,7 +115,7 @@ function namedThrottling(context: RuleContext): Sighting[] {
   const others = series.slice(MOST_NAMED).map(([, places]) => places);
   return [
     ...series.slice(0, MOST_NAMED).map((one) => describe(one, limitOf(one[1][0].client), context)),
-    ...(others.length > 0 ? [describeOthers(others)] : []),
+    ...(others.length > 0 ? [describeOthers(others, context)] : []),
   ];
 }
 

@@ -5,9 +5,16 @@ import type { RuleContext } from './rule';
 
 const SHORTEST_QUIET_MS = 30 * SECOND_MS;
 
-/** Flapping is over once the replica has kept still for twice as long as it ever did between flaps. */
-export function isStillFlapping(departures: number[], { at, intervalMs, thresholds }: RuleContext) {
-  if (departures.length < thresholds.flapDepartures) return false;
+export const flappingKey = (broker: number): string => `isr-flapping:${broker}`;
+
+/**
+ * Flapping is over once the replica has kept still for twice as long as it ever did between flaps.
+ * A finding that is `open` needs one departure less, or slow flaps would end it each time that the
+ * oldest leaves the window.
+ */
+export function isStillFlapping(departures: number[], context: RuleContext, open = false) {
+  const { at, intervalMs, thresholds } = context;
+  if (departures.length < thresholds.flapDepartures - Number(open)) return false;
   const gaps = departures.slice(1).map((time, index) => time - (departures[index] ?? time));
   const quietMs = Math.max(SHORTEST_QUIET_MS, 3 * intervalMs, ...gaps.map((gap) => 2 * gap));
   return at - Math.max(...departures) <= quietMs;
@@ -27,9 +34,9 @@ export function flappingReplicas(context: RuleContext): FlappingReplica[] {
   const byReplica = groupBy(departures, (one) => `${one.follower} ${partitionName(one.event)}`);
   return [...byReplica.values()].flatMap((group) => {
     const times = group.map(({ event }) => event.at);
-    if (!isStillFlapping(times, context)) return [];
     const { event, follower } = group.at(-1) ?? group[0];
     const { topic, partition, leader } = event;
+    if (!isStillFlapping(times, context, context.isOpen(flappingKey(follower)))) return [];
     return [{ topic, partition, leader, follower, departures: times.length }];
   });
 }

@@ -5,6 +5,7 @@ import { judgeable, whyMissing } from './broker-rule';
 import { driftingSettings } from './config-drift';
 import {
   createChurnLog,
+  flappingKey,
   flappingReplicas,
   isStillFlapping,
   type FlappingReplica,
@@ -19,7 +20,7 @@ import {
   type Blame,
 } from './replica-blame';
 import { replicaTuningAdvice } from './replica-tuning';
-import type { RuleContext, RuleFactory, Sighting } from './rule';
+import { countedKey, type RuleContext, type RuleFactory, type Sighting } from './rule';
 import { inBothTenses, sourceOf } from './wording';
 
 const KIND = 'isr-flapping';
@@ -70,15 +71,18 @@ function describe(blame: Blame<FlappingReplica>, churn: LeaderChurn[], context: 
   const count = formatCount(partitions.length, 'partition');
   return {
     kind: KIND,
-    key: `${KIND}:${broker}`,
+    key: flappingKey(broker),
     severity: 'warning',
     subject: subjectOf(broker, partitions),
     reach: reachOf(partitions),
     intensity: worst.departures,
-    ...inBothTenses((t) =>
-      role === 'follower'
-        ? `Broker ${broker} ${t('keeps', 'kept')} leaving and rejoining the ISR of ${count}.`
-        : `The followers of broker ${broker} ${t('keep', 'kept')} leaving and rejoining the ISR of ${count} that it ${t('leads', 'led')}.`,
+    ...inBothTenses(
+      (t) =>
+        ({
+          follower: `Broker ${broker} ${t('keeps', 'kept')} leaving and rejoining the ISR of ${count}.`,
+          leader: `The followers of broker ${broker} ${t('keep', 'kept')} leaving and rejoining the ISR of ${count} that it ${t('leads', 'led')}.`,
+          both: `Broker ${broker} and its followers ${t('keep', 'kept')} leaving and rejoining the ISRs of ${count}.`,
+        })[role],
     ),
     evidence: [
       {
@@ -113,7 +117,7 @@ function describeCounted(churn: LeaderChurn[], context: RuleContext): Sighting[]
   return [
     {
       kind: KIND,
-      key: `${KIND}:${follower ?? 'counted'}`,
+      key: follower === undefined ? countedKey(KIND) : flappingKey(follower),
       severity: 'warning',
       subject: follower === undefined ? {} : { broker: follower },
       reach: { brokers: leaders, topics: null },

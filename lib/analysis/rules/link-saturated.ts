@@ -79,5 +79,6 @@ export const linkSaturated: Rule = (context) => {
     conditions: [],
     made: [],
     blindSpots: [{ kind: 'link-saturated', summary, brokers: [], essential: false }],
+    releases: ({ kind }) => kind === 'link-saturated',
   };
 };

@@ -1,6 +1,8 @@
 import type { FindingKind, Severity } from '@/lib/model/finding';
+import { sum } from '@/lib/model/statistics';
 import { formatBrokers, formatCount, formatNumber } from '@/lib/model/units';
-import type { RuleContext, RuleResult, Sighting } from './rule';
+import { mayBeRestarting } from './broker-absence';
+import { countedKey, type RuleContext, type RuleResult, type Sighting } from './rule';
 import { inBothTenses, sourceOf } from './wording';
 
 export interface PartitionGauge {
@@ -19,13 +21,16 @@ function sightingOf(gauge: PartitionGauge, context: RuleContext): Sighting[] {
   const counts = nodes.map(({ signals }) => signals[signal] ?? 0);
   // Every controller counts the whole cluster's offline partitions; a leader counts only its own.
   const clusterWide = signal === 'offlinePartitions';
-  const count = clusterWide ? Math.max(...counts) : counts.reduce((a, b) => a + b);
+  const count = clusterWide ? Math.max(...counts) : sum(counts);
   const ids = (clusterWide ? context.brokers.map(({ now }) => now) : nodes).map((n) => n.nodeId);
+  const restarting =
+    kind === 'under-replicated' &&
+    context.brokers.some((broker) => mayBeRestarting(broker, context));
   return [
     {
       kind,
-      key: `${kind}:counted`,
-      severity,
+      key: countedKey(kind),
+      severity: restarting ? 'info' : severity,
       subject: {},
       reach: { brokers: ids, topics: null },
       intensity: count,
@@ -44,11 +49,27 @@ function sightingOf(gauge: PartitionGauge, context: RuleContext): Sighting[] {
       advice: [
         { text: advice },
         {
-          text: 'Only the count is known. To see which partitions and replicas, give Brakelight a bootstrap address and the right to describe every topic and its settings.',
+          text: 'Only the count is known. To see which partitions and replicas, Brakelight needs a bootstrap address that answers, and the right to describe every topic and its settings.',
         },
       ],
     },
   ];
+}
+
+/** The brokers whose count is missing. Any one controller counts all offline partitions. */
+function uncounted({ signal }: PartitionGauge, { nodes, brokers }: RuleContext): number[] {
+  const anyCount = nodes.some(({ signals }) => signals[signal] !== null);
+  if (signal === 'offlinePartitions' && anyCount) return [];
+  return brokers.filter(({ now }) => now.signals[signal] === null).map(({ id }) => id);
+}
+
+function blindSpotOf({ kind, state }: PartitionGauge, missing: number[], context: RuleContext) {
+  const some = missing.length < context.brokers.length;
+  const why = context.replication
+    ? 'some are short of replicas, and their min.insync.replicas could not be read'
+    : `there is no bootstrap address, and ${some ? `no count from ${formatBrokers(missing)}` : 'no exporter counts them'}`;
+  const summary = `Cannot tell whether partitions are ${state}: ${why}.`;
+  return { kind, summary, brokers: [], essential: context.replication !== null };
 }
 
 /**
@@ -60,22 +81,24 @@ export function withGaugeFallback(
   context: RuleContext,
   fromMetadata: Sighting[] | null,
 ): RuleResult {
-  const { kind, signal, state } = gauge;
+  const { kind } = gauge;
   const conditions = fromMetadata?.length ? fromMetadata : sightingOf(gauge, context);
-  const isCounted = ({ signals }: RuleContext['nodes'][number]) => signals[signal] !== null;
-  const counted =
-    signal === 'offlinePartitions'
-      ? context.nodes.some(isCounted)
-      : context.brokers.length > 0 && context.brokers.every(({ now }) => isCounted(now));
-  // Counts cannot end a finding that the metadata began: they leave out leaderless partitions.
-  const metadataLost = context.gaps.metadata !== null && context.gaps.metadata !== 'unconfigured';
-  if (metadataLost) return { conditions: [], made: [], blindSpots: [] };
-  if (fromMetadata || counted) return { conditions, made: [{ kind, brokers: [] }], blindSpots: [] };
+  const checked = { conditions, made: [{ kind, brokers: [] }], blindSpots: [] };
+  if (fromMetadata) return checked;
 
-  const why = context.replication
-    ? 'some are short of replicas, and their min.insync.replicas could not be read'
-    : 'there is no bootstrap address, and no exporter counts them';
-  const summary = `Cannot tell whether partitions are ${state}: ${why}.`;
-  const essential = context.replication !== null;
-  return { conditions, made: [], blindSpots: [{ kind, summary, brokers: [], essential }] };
+  const { metadata } = context.gaps;
+  const metadataLost = metadata !== null && metadata !== 'unconfigured';
+  const missing = uncounted(gauge, context);
+  if (!metadataLost && missing.length === 0 && context.brokers.length > 0) return checked;
+  return {
+    conditions,
+    made: [],
+    blindSpots: metadataLost ? [] : [blindSpotOf(gauge, missing, context)],
+    // Counts cannot end what the metadata began, as they leave out leaderless partitions, unless
+    // the bootstrap address is gone for good.
+    releases: (finding) =>
+      finding.key === countedKey(kind)
+        ? !finding.reach.brokers.some((id) => missing.includes(id))
+        : finding.kind === kind && metadata === 'unconfigured',
+  };
 }

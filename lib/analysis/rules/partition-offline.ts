@@ -1,9 +1,10 @@
+import { distinct } from '@/lib/model/distinct';
 import { formatBrokers, formatCount, formatNumber } from '@/lib/model/units';
 import type { ShortPartition } from '../diagnosis/replication-health';
 import { groupBy } from '../group-by';
 import { isAway } from './broker-absence';
 import { withGaugeFallback, type PartitionGauge } from './partition-gauges';
-import { distinct, partitionList, reachOf, subjectOf } from './replica-blame';
+import { partitionList, reachOf, subjectOf } from './replica-blame';
 import type { Rule, Sighting } from './rule';
 import { inBothTenses } from './wording';
 

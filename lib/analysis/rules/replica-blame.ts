@@ -1,4 +1,5 @@
 import { partitionName, type PartitionId } from '@/lib/model/admin-snapshot';
+import { distinct } from '@/lib/model/distinct';
 import type { Evidence, Reach, Subject } from '@/lib/model/finding';
 import { formatList } from '@/lib/model/units';
 import { groupBy } from '../group-by';
@@ -12,18 +13,17 @@ interface Led extends PartitionId {
 
 export interface Blame<T> {
   broker: number;
-  role: 'follower' | 'leader';
+  /** `both` is behind its leaders, and its own followers are behind it. */
+  role: 'follower' | 'leader' | 'both';
   partitions: T[];
 }
-
-export const distinct = <T>(items: T[]): T[] => [...new Set(items)];
 
 export const leadersOf = (partitions: Led[]): number[] =>
   distinct(partitions.flatMap(({ leader }) => leader ?? [])).sort((a, b) => a - b);
 
 /**
  * Finds the broker that troubled replicas have in common. That is the follower, unless several
- * live followers fall behind one and the same leader.
+ * live followers fall behind and one broker is at an end of every such link.
  */
 export function blameReplicas<T extends Led>(
   partitions: T[],
@@ -41,12 +41,18 @@ export function blameReplicas<T extends Led>(
     }),
   );
   const live = byFollower.filter(({ broker }) => !isAway(broker));
+  if (live.length < 2) return byFollower;
   const behind = distinct(live.flatMap((blame) => blame.partitions));
-  const [leader, ...others] = leadersOf(behind);
-  if (live.length < 2 || leader === undefined || others.length > 0) return byFollower;
+  const [common, another] = leadersOf(behind).filter((id) =>
+    live.every(
+      ({ broker, partitions }) => broker === id || partitions.every(({ leader }) => leader === id),
+    ),
+  );
+  if (common === undefined || another !== undefined) return byFollower;
+  const role = live.some(({ broker }) => broker === common) ? 'both' : 'leader';
   return [
     ...byFollower.filter(({ broker }) => isAway(broker)),
-    { broker: leader, role: 'leader', partitions: behind },
+    { broker: common, role, partitions: behind },
   ];
 }
 

@@ -37,6 +37,14 @@ describe('flapping', () => {
     expect(passed(flap(watch(), 3))).not.toContain('under-replicated');
   });
 
+  it('takes in the stalls that came before it was confirmed', () => {
+    const waiting = { produceRemoteMeanMs: 900 };
+    const cluster = watch({ intervalSeconds: 2 });
+    for (let round = 0; round < 3; round++)
+      flap(cluster.poll(3, { 1: waiting, 2: waiting }), 1).poll(2);
+    expect(cluster.listed()).toEqual(['isr-flapping on 3']);
+  });
+
   it('blames a leader from which every follower falls behind', () => {
     const partitions = [partition('orders', 0, { isr: [1] }), ...orders().slice(1)];
     expect(flap(watch(), 3, { partitions }).listed()).toEqual(['isr-flapping on 1']);
@@ -44,6 +52,20 @@ describe('flapping', () => {
 
   it('is not three departures spread over more than ten minutes', () => {
     expect(flap(flap(watch(), 2).poll(60), 1).listed()).toEqual([]);
+  });
+
+  it('is one incident when the flaps come four minutes apart', () => {
+    const cluster = watch();
+    for (let round = 0; round < 6; round++) flap(cluster, 1).poll(22);
+    expect(cluster.incidents()).toMatchObject([{ kind: 'isr-flapping', closedAt: null }]);
+    expect(cluster.poll(30).findings()).toMatchObject([{ until: expect.any(Number) }]);
+  });
+
+  it('is one incident when the leaders’ counters show it one after the other', () => {
+    const churn = { isrShrinks: 1, isrExpands: 1 };
+    const cluster = watch({ admin: 'none' }).poll(1, { 1: churn }).poll(6, { 1: churn, 2: churn });
+    expect(cluster.listed()).toEqual(['isr-flapping on 3']);
+    expect(cluster.incidents()).toMatchObject([{ subject: { broker: 3 } }]);
   });
 
   it('counts departures across a restart of the collector', () => {
@@ -90,6 +112,51 @@ describe('a stable shrink', () => {
     expect(cluster.findings().at(-1)).toMatchObject({
       kind: 'under-replicated',
       severity: 'warning',
+    });
+  });
+
+  it('blames one broker when replication both to and from it is behind', () => {
+    const partitions = [...orders(3).slice(0, 2), partition('orders', 2, { leader: 3, isr: [3] })];
+    const cluster = watch({ topicSettings: { 'min.insync.replicas': '1' } });
+    expect(cluster.poll(3, { partitions }).listed()).toEqual(['under-replicated on 3']);
+  });
+
+  it('is only info when a broker dies, and is evicted before Kafka stops listing it', () => {
+    const cluster = watch()
+      .poll(3, { partitions: without3().partitions, 3: 'unread' })
+      .poll(3, without3());
+    expect([cluster.listed(), cluster.incidents()]).toEqual([['broker-down on 3'], []]);
+  });
+
+  it('is only info during a restart that only the exporters show', () => {
+    const short = { 1: { underReplicatedPartitions: 4 } };
+    const cluster = watch({ admin: 'none' })
+      .poll(1, { ...short, 3: { underReplicatedPartitions: null } })
+      .poll(2, { ...short, 3: 'unread' })
+      .poll(1, { ...short, 3: 'pending' })
+      .poll(1, { ...short, 3: { restarted: true } })
+      .poll(4, short);
+    expect(cluster.findings()).toMatchObject([{ kind: 'under-replicated', severity: 'info' }]);
+    expect(cluster.poll(9, short).incidents()).toMatchObject([{ severity: 'warning' }]);
+  });
+
+  it('is not a topic with fewer replicas than its min ISR, which old brokers count', () => {
+    const partitions = [partition('solo', 0, { replicas: [1], isr: [1] })];
+    const counting = (count) => watch({ partitions, 1: { underMinIsrPartitions: count } }).listed();
+    expect([counting(1), counting(2)]).toEqual([[], ['under-min-isr on any']]);
+  });
+
+  it('is seen in the gauges while Kafka does not answer, and stays one incident', () => {
+    const counting = (count) => ({ admin: 'dead', 1: { underMinIsrPartitions: count } });
+    const cluster = watch({ topicSettings: { 'min.insync.replicas': '3' } })
+      .poll(3, { partitions: orders(3) })
+      .poll(9, counting(1));
+    expect(cluster.triage({}, 10).verdict).toBe('slow');
+    expect(cluster.incidents()).toHaveLength(1);
+    expect(cluster.poll(9, counting(0)).triage({}, 10).verdict).toBe('unknown');
+    expect(cluster.findings().at(-1)).toMatchObject({
+      key: 'under-min-isr:counted',
+      until: expect.any(Number),
     });
   });
 
@@ -216,6 +283,13 @@ describe('slow replication', () => {
         .poll(3, { ...evicted, ...bothWait })
         .incidents(),
     ).toHaveLength(2);
+  });
+
+  it('shares its incident with an eviction that only the gauges show', () => {
+    const cluster = watch({ admin: 'none' })
+      .poll(3, onBoth({ produceRemoteMeanMs: 900 }))
+      .poll(5, onBoth({ underReplicatedPartitions: 2 }));
+    expect(cluster.incidents()).toHaveLength(1);
   });
 
   it('is not a lone write caught in flight on a quiet broker', () => {

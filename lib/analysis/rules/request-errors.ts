@@ -1,4 +1,5 @@
 import type { RequestErrorRate } from '@/lib/model/samples';
+import { sum } from '@/lib/model/statistics';
 import { formatNumber, formatShare } from '@/lib/model/units';
 import { groupBy } from '../group-by';
 import { brokerRule, whyMissing } from './broker-rule';
@@ -21,7 +22,7 @@ const REMEDIES: [RegExp, string][] = [
   ],
 ];
 
-const totalOf = (errors: RequestErrorRate[]) => errors.reduce((sum, { perSec }) => sum + perSec, 0);
+const totalOf = (errors: RequestErrorRate[]) => sum(errors.map(({ perSec }) => perSec));
 
 export const requestErrors = brokerRule(
   {

@@ -19,6 +19,13 @@ it.each([
   expect(risks(state)).toMatchObject([{ summary: expect.stringContaining(words) }]);
 });
 
+it('keeps the risks apart in its sentence', () => {
+  const [{ summary }] = risks({ partitions: [partition('solo', 0, { replicas: [1], isr: [1] })] });
+  expect(summary).toBe(
+    'Some settings are risky: min ISR at or above the replica count (1 topic); only one replica (1 topic).',
+  );
+});
+
 it('is quiet on sound settings, and on a throttle that a reassignment is using', () => {
   const reassignments = [{ topic: 'orders', partition: 0, adding: [3], removing: [] }];
   expect([...risks({}), ...risks({ ...THROTTLED, reassignments })]).toEqual([]);

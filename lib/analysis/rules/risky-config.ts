@@ -30,7 +30,7 @@ const TOPIC_RISKS: { label: string; applies: (topic: Topic) => boolean; advice: 
       'With min ISR at the replica count, restarting any one broker stops acks=all writes. Above it, Kafka up to 3.6 refuses them all, and later versions quietly use the replica count. Three replicas with a minimum of two is usual.',
   },
   {
-    label: 'One replica',
+    label: 'Only one replica',
     applies: ({ replicas }) => replicas === 1,
     advice:
       'A topic with one replica is offline whenever its broker is, and is lost with its disk. Add replicas with kafka-reassign-partitions.sh.',
@@ -93,22 +93,27 @@ function risksOf(context: RuleContext) {
   const topics = topicsOf(context);
   const risks = TOPIC_RISKS.flatMap(({ label, applies, advice }) => {
     const names = topics.filter(applies).map(({ name }) => name);
-    const observed = `${formatCount(names.length, 'topic')}: ${formatList(names)}`;
+    const count = formatCount(names.length, 'topic');
+    const observed = `${count}: ${formatList(names)}`;
     return names.length > 0
-      ? [{ name: label, evidence: [{ label, observed, source: SOURCE }], advice }]
+      ? [{ name: `${label} (${count})`, evidence: [{ label, observed, source: SOURCE }], advice }]
       : [];
   });
   const throttled = throttledBrokers(context);
   if (throttled.length > 0) {
     const label = 'A replication throttle with no reassignment';
     const evidence = [{ label, observed: formatBrokers(throttled), source: SOURCE }];
-    risks.push({ name: label, evidence, advice: THROTTLE_ADVICE });
+    risks.push({
+      name: `${label} (${formatBrokers(throttled)})`,
+      evidence,
+      advice: THROTTLE_ADVICE,
+    });
   }
   const drift = driftingSettings(context.cluster).map((line) => ({ ...line, source: SOURCE }));
   if (drift.length > 0) {
     const advice =
       'Where brokers disagree, a partition behaves differently whenever its leader moves. Give these settings one value, best as a cluster-wide default.';
-    risks.push({ name: 'Settings that differ between brokers', evidence: drift, advice });
+    risks.push({ name: 'Values that differ between brokers', evidence: drift, advice });
   }
   return risks;
 }
@@ -124,7 +129,7 @@ function judge(context: RuleContext): RuleResult {
     key: KIND,
     severity: 'info',
     subject: {},
-    ...inBothTenses((t) => `Some settings ${t('are', 'were')} risky: ${formatList(names, 7)}.`),
+    ...inBothTenses((t) => `Some settings ${t('are', 'were')} risky: ${names.join('; ')}.`),
     evidence: risks.flatMap(({ evidence }) => evidence),
     advice: [...new Set(risks.map(({ advice }) => advice))].map((text) => ({ text })),
   } as const;
@@ -132,6 +137,7 @@ function judge(context: RuleContext): RuleResult {
     conditions: risks.length > 0 ? [{ ...condition, reach: { brokers: [], topics: null } }] : [],
     made: gap ? [] : [{ kind: KIND, brokers: [] }],
     blindSpots: gap ? [{ kind: KIND, summary, brokers: [], essential: false }] : [],
+    releases: ({ kind }) => kind === KIND && gap === 'unconfigured',
   };
 }
 

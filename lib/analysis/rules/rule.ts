@@ -1,5 +1,5 @@
 import type { DiagnosisSettings } from '@/lib/model/cluster-settings';
-import type { BlindSpot, CheckMade, Condition } from '@/lib/model/finding';
+import type { BlindSpot, CheckMade, Condition, FindingKind } from '@/lib/model/finding';
 import type { Observation } from '@/lib/model/observation';
 import type { IsrEvent } from '@/lib/model/samples';
 import type { BrokerView } from '../diagnosis/broker-history';
@@ -21,13 +21,20 @@ export interface RuleContext extends Observation, DiagnosisSettings {
 export interface Sighting extends Condition {
   /** A finding that has ended keeps the evidence of its most intense poll, the latest of equals. */
   intensity?: number;
+  /** Set where the subject and the reach do not tell. */
+  expected?: boolean;
 }
+
+/** For trouble that only the brokers' counts show, with no broker to blame. */
+export const countedKey = (kind: FindingKind): string => `${kind}:counted`;
 
 export interface RuleResult {
   conditions: Sighting[];
   /** A finding can only end on a poll in which its check was made. */
   made: CheckMade[];
   blindSpots: BlindSpot[];
+  /** Findings that can end all the same, such as those of a check that the config has switched off. */
+  releases?: (finding: Condition) => boolean;
 }
 
 /**

@@ -1,9 +1,11 @@
+import type { PartitionState } from '@/lib/model/admin-snapshot';
+import { sum } from '@/lib/model/statistics';
 import { formatCount, formatNumber } from '@/lib/model/units';
-import type { ShortPartition } from '../diagnosis/replication-health';
+import { configuredMinIsr, type ShortPartition } from '../diagnosis/replication-health';
 import { isAway } from './broker-absence';
 import { withGaugeFallback, type PartitionGauge } from './partition-gauges';
 import { blameReplicas, partitionList, reachOf, subjectOf, type Blame } from './replica-blame';
-import type { Rule, Sighting } from './rule';
+import type { Rule, RuleContext, Sighting } from './rule';
 import { inBothTenses } from './wording';
 
 const GAUGE: PartitionGauge = {
@@ -20,7 +22,11 @@ const keyOf = (broker: number) => `${GAUGE.kind}:${broker}`;
 function describe({ broker, role, partitions }: Blame<ShortPartition>): Sighting {
   const count = partitions.length;
   const worst = partitions.reduce((a, b) => (b.isr.length < a.isr.length ? b : a));
-  const because = role === 'leader' ? `under leader broker ${broker}` : `without broker ${broker}`;
+  const because = {
+    follower: `without broker ${broker}`,
+    leader: `under leader broker ${broker}`,
+    both: `with broker ${broker} cut off`,
+  }[role];
   return {
     kind: GAUGE.kind,
     key: keyOf(broker),
@@ -50,6 +56,18 @@ function describe({ broker, role, partitions }: Blame<ShortPartition>): Sighting
   };
 }
 
+/**
+ * Up to Kafka 3.6, a partition with fewer replicas than its min ISR is always counted. That is a
+ * fault of its settings, which `risky-config` reports, and no incident.
+ */
+function countsOnlyBadSettings({ brokers, cluster, withheld }: RuleContext): boolean {
+  const counted = sum(brokers.map(({ now }) => now.signals.underMinIsrPartitions ?? 0));
+  if (counted === 0 || (withheld && withheld.topics !== 0)) return false;
+  const tooFew = ({ topic, replicas }: PartitionState) =>
+    replicas.length < (configuredMinIsr(cluster, topic) ?? 0);
+  return counted <= cluster.partitions.filter(tooFew).length;
+}
+
 export const underMinIsr: Rule = (context) => {
   const { replication } = context;
   const blame = (partitions: ShortPartition[] = []) =>
@@ -62,6 +80,7 @@ export const underMinIsr: Rule = (context) => {
   if (sightings.length > 0) return withGaugeFallback(GAUGE, context, sightings);
   const unread = replication?.underReplicated.filter(({ minIsr }) => minIsr === null);
   const counted = withGaugeFallback(GAUGE, context, unread?.length === 0 ? [] : null);
+  if (!unread?.length && countsOnlyBadSettings(context)) return { ...counted, conditions: [] };
 
   // A new topic's settings are read a little later. The count is then the start of that finding.
   const [only, another] = blame(unread);

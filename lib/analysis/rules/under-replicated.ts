@@ -31,12 +31,14 @@ function describe(blame: Blame<ShortPartition>, context: RuleContext): Sighting 
   const { broker, role, partitions } = blame;
   const worst = partitions.reduce((a, b) => (b.isr.length < a.isr.length ? b : a));
   const away = isAway(context, broker);
-  const brief = role === 'follower' && isBrieflyAbsent(context, broker);
+  const brief = role !== 'leader' && isBrieflyAbsent(context, broker);
   const count = formatCount(partitions.length, 'partition');
   const what = (is: string, are: string) => {
     if (role === 'leader')
       return `The followers of broker ${broker} ${are} out of sync on ${count}`;
-    if (brief && !away) return `Broker ${broker} ${is} restarting, and out of sync on ${count}`;
+    if (role === 'both') return `Replication to and from broker ${broker} ${is} behind on ${count}`;
+    if (brief && !away)
+      return `Broker ${broker} ${is} probably restarting, and out of sync on ${count}`;
     return `Broker ${broker} ${is} out of sync on ${count}`;
   };
   const reassignmentsUnknown = context.gaps.reassignments !== null;

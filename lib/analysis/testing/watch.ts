@@ -41,6 +41,7 @@ const CALM: Partial<BrokerSignals> = {
   produceLocalMeanMs: 1,
   produceRemoteMeanMs: 3,
   produceDelayed: 0,
+  underReplicatedPartitions: 0,
   isrShrinks: 0,
   isrExpands: 0,
   gcTimeShare: 0.01,

@@ -19,13 +19,27 @@ const NEVER_HIDDEN = ['partition-offline', 'under-min-isr'];
 
 export type InRange = Finding & { ongoing: boolean };
 
+/** An effect may come and go several times before its cause is confirmed, and only the last is linked. */
+function withEarlierEffects(findings: Finding[]): Finding[] {
+  const troubleOf = ({ incidentId, key }: Finding) => `${incidentId} ${key}`;
+  const linked = groupBy(
+    findings.filter(({ causeId, incidentId }) => causeId && incidentId),
+    troubleOf,
+  );
+  return findings.map((finding) => {
+    if (finding.causeId) return finding;
+    const later = linked.get(troubleOf(finding))?.find(({ since }) => since > finding.since);
+    return later ? { ...finding, causeId: later.causeId } : finding;
+  });
+}
+
 /** `heldForMs` is how long a finding with no end may go unseen and still count as holding. */
 export function findingsIn(
   findings: Finding[],
   { from, to }: TimeRange,
   heldForMs: number,
 ): InRange[] {
-  return findings.flatMap((finding) => {
+  return withEarlierEffects(findings).flatMap((finding) => {
     const { since, until, lastHeldAt, kind } = finding;
     const end = until ?? (isAdvisory(kind) ? Infinity : lastHeldAt + heldForMs);
     const ongoing = end >= to;

@@ -13,6 +13,8 @@ export interface Answer {
   sight: Sight;
   /** Why the verdict cannot be `healthy`; null if it can. */
   doubt: string | null;
+  /** Set where it is not known who was meant, or whether a throttled series includes them. */
+  doubtAboutName: string | null;
   /** What makes the verdict, by root cause. */
   slow: InRange[];
   throttled: InRange[];
@@ -51,7 +53,7 @@ function present(answer: Answer): string {
     'client',
   );
   const forWhom = name ? ` for ${name}` : '';
-  if (slow && throttled) return `Kafka is both slow and throttling: ${slow}, and ${throttled}.`;
+  if (slow && throttled) return `Kafka is both slow and throttling: ${slow}; and ${throttled}.`;
   if (slow) return `Kafka is slow${forWhom}: ${slow}.`;
   if (throttled) {
     return sight.seesEnd
@@ -69,7 +71,10 @@ function present(answer: Answer): string {
     return `Cannot tell whether Kafka is slow or throttling${forWhom}. ${doubt}`;
   }
   const when = sight.live ? 'now' : 'at the end of this range';
-  return sight.seesEnd ? `Kafka is fine${forWhom} ${when}.` : `Cannot tell how Kafka is ${when}.`;
+  if (!sight.seesEnd) return `Cannot tell how Kafka is ${when}.`;
+  return answer.doubtAboutName
+    ? `The brokers are fine ${when}. ${answer.doubtAboutName}`
+    : `Kafka is fine${forWhom} ${when}.`;
 }
 
 function past({ range, sight, ...answer }: Answer): string[] {
@@ -83,7 +88,7 @@ function past({ range, sight, ...answer }: Answer): string[] {
     const [first] = over.toSorted(byUrgency);
     if (!first) return [];
     const ago = formatDuration(range.to - first.lastHeldAt);
-    const when = `${first.until === null ? 'When last seen,' : 'Until'} ${ago} ${sight.live ? 'ago' : 'before its end'}`;
+    const when = `${first.until === null ? 'When last seen,' : 'Until'} ${ago} ${sight.live ? 'ago' : 'before the end of this range'}`;
     return `${when}, ${lead(over, noun)}.`;
   });
 }

@@ -1,7 +1,7 @@
+import { distinct } from '@/lib/model/distinct';
 import type { Finding, FindingKind } from '@/lib/model/finding';
 import type { QuotaType } from '@/lib/model/quota';
 import { groupBy } from '../group-by';
-import { distinct } from '../rules/replica-blame';
 import { byUrgency, inItsTense, type InRange } from './reported-findings';
 import type { Answer } from './summary';
 

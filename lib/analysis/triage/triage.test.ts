@@ -79,6 +79,11 @@ describe('for one client', () => {
     expect(answer({ topic: 'order' })).toEqual(['unknown', { topic: 'orders' }]);
   });
 
+  it('does not call Kafka fine for a name that was never seen', () => {
+    const { summary } = watch(SHOP).poll(3, saturated(2)).poll(6).triage({ client: 'chekout' });
+    expect(summary).toMatch(/^The brokers are fine now\. No client “chekout” has been seen/);
+  });
+
   it('gives any client the cluster’s verdict where there is no quota', () => {
     expect(verdicts(watch(), 'anyone')).toEqual(['healthy']);
     expect(verdicts(watch().poll(3, { 2: { handlerIdle: 0.1 } }), 'anyone')).toEqual(['slow']);

@@ -93,10 +93,8 @@ export function triage(facts: TriageFacts): Triage {
       essential: true,
     }))
     .concat(scope.blindSpots);
-  const doubt =
-    (sight.seesEnd ? null : sight.shortfall) ??
-    ownBlindSpots.find(({ essential }) => essential)?.summary ??
-    sight.shortfall;
+  const doubtAboutName = ownBlindSpots.find(({ essential }) => essential)?.summary ?? null;
+  const doubt = (sight.seesEnd ? null : sight.shortfall) ?? doubtAboutName ?? sight.shortfall;
   const findings = reportFindings(relevant, byId);
   const answer: Answer = {
     verdict: verdictOf(slow.length > 0, throttled.length > 0, doubt),
@@ -104,6 +102,7 @@ export function triage(facts: TriageFacts): Triage {
     range,
     sight,
     doubt,
+    doubtAboutName,
     slow,
     throttled,
     warnings: findings.filter(
