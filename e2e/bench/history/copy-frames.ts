@@ -21,6 +21,8 @@ async function copyTier(pool: SqlPool, tier: Tier, from: number, before: number)
     await ensurePartition(pool, tier, at);
     // This only spares the disk a second copy of gigabytes. Sizes and reads are the same.
     await pool.run(`ALTER TABLE ${partition.name} SET UNLOGGED`);
+    // Autovacuum would have seen these over 35 days, not all at once while answers are timed.
+    await pool.run(`ALTER TABLE ${partition.name} SET (autovacuum_enabled = false)`);
     const end = Math.min(before, partition.before, at + STEPS_AT_ONCE * stepMs);
     await pool.run(
       `INSERT INTO ${partition.name}

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { waitFor } from '@/e2e/lab/wait';
 import { median, sum } from '@/lib/model/statistics';
@@ -37,6 +38,7 @@ export async function dashboardRows(url: string, sql: Sql): Promise<Row[]> {
   const alone = await watchPolls(sql);
   const pages = REQUESTS.filter((request) => request.startsWith(PAGES));
   const closing = new AbortController();
+  setMaxListeners(DASHBOARDS, closing.signal);
   const [busy] = await Promise.all([
     watchPolls(sql).finally(() => closing.abort()),
     ...times(DASHBOARDS, (index) =>

@@ -3,8 +3,8 @@ import { median } from '@/lib/model/statistics';
 import { HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
 import { KINDS } from '@/lib/store/series/kinds';
 import { floorTo, HOURS } from '@/lib/store/series/tiers';
-import { REFERENCE_BROKERS as brokers } from '../fleet/shape';
-import { fastClock, pollsStored } from '../support/bed';
+import { INTERVAL_MS, REFERENCE_BROKERS as brokers } from '../fleet/shape';
+import { fastClock, pollsStored, refuseFailures } from '../support/bed';
 import { atMost, figureOf, noted, type Part } from '../support/rows';
 import { peakResidentMb, residentMb } from '../support/usage';
 
@@ -27,6 +27,7 @@ export const churn: Part = async (bed, { speed = 18 }) => {
     samples.push({ minute, mb: residentMb(collector.pid) });
     await sleep(500);
   }
+  await refuseFailures(postgres, WARM_UP_MS / INTERVAL_MS);
   const usualMb = (from: number) =>
     median(samples.filter(({ minute }) => minute >= from && minute < from + 15).map((s) => s.mb));
   const [early, late] = [usualMb(10) ?? NaN, usualMb(45) ?? NaN];

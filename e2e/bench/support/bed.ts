@@ -106,18 +106,23 @@ export class Bed {
   }
 }
 
-/** Waits until that many polls are stored, and gives their number. Refuses a run with failures. */
+/** Waits until that many polls are stored, and gives their number. */
 export const pollsStored = async ({ database }: Postgres, least: number): Promise<number> => {
-  const { polls, failure } = await waitFor(
-    `${least} polls`,
-    async () => {
-      const [row] = await database.connection.writes.rows<{ polls: number; failure?: string }>(
-        'SELECT count(*) AS polls, max(failures) AS failure FROM polls',
-      );
-      return row && row.polls >= least ? row : null;
-    },
-    { timeoutMs: 2 * HOUR_MS },
-  );
-  if (failure) throw new Error(`A source failed, so the figures would flatter: ${failure}`);
-  return polls;
+  const stored = async () => {
+    const [row] = await database.connection.writes.rows<{ polls: number }>(
+      'SELECT count(*) AS polls FROM polls',
+    );
+    return row && row.polls >= least ? row : null;
+  };
+  return (await waitFor(`${least} polls`, stored, { timeoutMs: 2 * HOUR_MS })).polls;
 };
+
+/** The first polls read every page whole, and may run late on a fast clock. */
+export async function refuseFailures({ database }: Postgres, afterPolls: number): Promise<void> {
+  const [row] = await database.connection.writes.rows<{ failure: string | null }>(
+    'SELECT left(max(failures), 300) AS failure FROM (SELECT failures FROM polls ORDER BY at OFFSET $1) measured',
+    [afterPolls],
+  );
+  if (row?.failure)
+    throw new Error(`A source failed, so the figures would flatter: ${row.failure}`);
+}

@@ -1,4 +1,4 @@
-import { pollsStored, type Postgres } from './bed';
+import { pollsStored, refuseFailures, type Postgres } from './bed';
 import { cpuMs } from './usage';
 
 /** One five-minute fold, and five rounds of the costly admin calls. */
@@ -11,5 +11,6 @@ export async function costPerPoll(collectorPid: number, postgres: Postgres, poll
   const stored = (await pollsStored(postgres, first + polls)) - first;
   const collectorMs = (cpuMs(collectorPid) - before.collector) / stored;
   const postgresMs = (cpuMs(postgres.pid) - before.postgres) / stored;
+  await refuseFailures(postgres, first);
   return { collectorMs, postgresMs, totalMs: collectorMs + postgresMs };
 }
