@@ -1,5 +1,5 @@
-import { groupBy } from '@/lib/analysis/group-by';
 import { byLag, explainLag, restingLag, type GroupOnTopic } from '@/lib/analysis/topics/lag';
+import { mayBeBehind } from '@/lib/analysis/topics/lag-cause';
 import type { ClusterScope } from './cluster-view';
 import { loadTopicSummaries } from './topic-summaries';
 
@@ -20,14 +20,13 @@ export async function loadGroupLag(
   const lags = await store.groupLag(cluster.id, { from, to: range.to }, only);
   const at = lags[0]?.at ?? end;
   const lately = { from: at - causeMs, to: at };
-  const [groups, { topics, partitions }, clients] = await Promise.all([
+  const [groups, { topics, leaders }, clients] = await Promise.all([
     store.groups(cluster.id),
     loadTopicSummaries({ ...scope, range: lately }, only.topic),
-    store.clientSummaries(cluster.id, lately),
+    lags.some(mayBeBehind) ? store.clientSummaries(cluster.id, lately) : [],
   ]);
   const groupOf = new Map(groups.map((group) => [group.groupId, group]));
   const topicOf = new Map(topics.map((topic) => [topic.name, topic]));
-  const partitionsOf = groupBy(partitions, ({ topic }) => topic);
   const throttled = clients.filter(({ brokers }) =>
     brokers.some(({ throttledSeconds }) => throttledSeconds > 0),
   );
@@ -38,17 +37,14 @@ export async function loadGroupLag(
   const wanted = present.filter(({ groupId }) => groupId === (only.groupId ?? groupId));
 
   return [...lags, ...restingLag(wanted, lags, topicOf, at)]
-    .map((lag) => {
-      const leaders: (number | null)[] = [];
-      for (const { partition, leader } of partitionsOf.get(lag.topic) ?? [])
-        leaders[partition] = leader;
-      return explainLag({
+    .map((lag) =>
+      explainLag({
         lag,
         group: groupOf.get(lag.groupId),
         topic: topicOf.get(lag.topic),
-        leaders,
+        leaders: leaders.get(lag.topic) ?? [],
         clients: throttled,
-      });
-    })
+      }),
+    )
     .sort(byLag);
 }

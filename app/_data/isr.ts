@@ -35,8 +35,7 @@ export async function loadPartitions(
     ),
     counts,
     minIsrOf: (name) => Number(configs.get(name)?.['min.insync.replicas']) || null,
-    isDeleted: (state) =>
-      !existing.has(partitionName(state)) && !changedLater.has(partitionName(state)),
+    isDeleted: (name) => !existing.has(name) && !changedLater.has(name),
   });
 }
 

@@ -1,5 +1,9 @@
 import { countLive } from '@/lib/analysis/quotas/commands';
-import { explainThrottlingBySkew, isLopsided } from '@/lib/analysis/topics/throttling-by-skew';
+import {
+  earlyLimitOf,
+  explainThrottlingBySkew,
+  isLopsided,
+} from '@/lib/analysis/topics/throttling-by-skew';
 import { partitionName } from '@/lib/model/admin-snapshot';
 import type { ClusterRecord } from '@/lib/model/history';
 import type { ClientSeries } from '@/lib/model/quota';
@@ -31,12 +35,14 @@ export async function loadSkewExplanation(
 ): Promise<string | null> {
   const { quotaType, user, clientId } = series;
   if (!cluster.bootstrap || (quotaType !== 'produce' && quotaType !== 'fetch')) return null;
-  const [client] = await store.clientSummaries(cluster.id, range, { quotaType, user, clientId });
-  if (!client?.brokers.some(({ throttledSeconds }) => throttledSeconds > 0)) return null;
-
-  const [{ topics }, brokers, assigned] = await Promise.all([
-    loadTopicSummaries({ store, cluster, range }, topic),
+  const [[client], brokers] = await Promise.all([
+    store.clientSummaries(cluster.id, range, { quotaType, user, clientId }),
     store.knownBrokers(cluster.id),
+  ]);
+  if (!client || !earlyLimitOf(client, countLive(brokers))) return null;
+
+  const [{ topics }, assigned] = await Promise.all([
+    loadTopicSummaries({ store, cluster, range }, topic),
     assignedTopics(store, cluster, series),
   ]);
   const lopsided = topics.filter(isLopsided).map((each) => ({

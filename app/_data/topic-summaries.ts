@@ -1,5 +1,4 @@
 import { summariseTopics, type TopicSummary } from '@/lib/analysis/topics/topic-summary';
-import type { PartitionState } from '@/lib/model/admin-snapshot';
 import type { ClusterScope } from './cluster-view';
 
 /** Keys fall differently once a topic has grown, so its partitions are compared only from then on. */
@@ -23,20 +22,20 @@ async function ratesSinceGrowth({ store, cluster, range }: ClusterScope, only?: 
   return (await Promise.all(current)).flat();
 }
 
-/** Every topic ranked by request load, or just one. The partitions are as they are now. */
+/** Every topic ranked by request load, or just one. The leaders are as they are now. */
 export async function loadTopicSummaries(
   scope: ClusterScope,
   only?: string,
-): Promise<{ topics: TopicSummary[]; partitions: PartitionState[] }> {
+): Promise<{ topics: TopicSummary[]; leaders: Map<string, (number | null)[]> }> {
   const { store, cluster, range } = scope;
-  const [partitions, rates, meters, brokers] = await Promise.all([
-    store.partitions(cluster.id, { topic: only }),
+  const [leaders, rates, meters, brokers] = await Promise.all([
+    store.partitionLeaders(cluster.id, only),
     ratesSinceGrowth(scope, only),
     store.topicSummaries(cluster.id, range),
-    store.brokerSummaries(cluster.id, range),
+    store.brokerSummaries(cluster.id, range, ['produceRequestsPerSec']),
   ]);
   const topics = summariseTopics({
-    partitions,
+    leaders,
     rates,
     meters,
     produceRequestsPerSec: new Map(
@@ -44,5 +43,5 @@ export async function loadTopicSummaries(
     ),
     thresholds: cluster.diagnosis.thresholds,
   });
-  return { topics: topics.filter(({ name }) => only === undefined || name === only), partitions };
+  return { topics: topics.filter(({ name }) => only === undefined || name === only), leaders };
 }

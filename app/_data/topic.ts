@@ -36,8 +36,9 @@ export async function loadTopic(
   scope: ClusterScope,
   name: string,
 ): Promise<{ topic: TopicSummary; partitions: PartitionLoad[] }> {
-  const [{ topics, partitions: states }, sizes] = await Promise.all([
+  const [{ topics }, states, sizes] = await Promise.all([
     loadTopicSummaries(scope, name),
+    scope.store.partitions(scope.cluster.id, { topic: name }),
     scope.store.partitionSizes(scope.cluster.id, name),
   ]);
   const [topic] = topics;

@@ -1,13 +1,27 @@
 import { setupReport } from '@/lib/doctor/setup-report';
-import type { SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
+import type { PerBroker, SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
-import type { Outcome } from '@/lib/model/outcome';
+import { succeeded, type Outcome } from '@/lib/model/outcome';
 import type { RawPoll } from '@/lib/model/raw-poll';
 import type { SetupReport } from '@/lib/model/setup-report';
 
 const LONGEST_AGE_MS = 60_000;
 
 const stateOf = (outcome: Outcome<unknown>) => (outcome.ok ? 'ok' : outcome.failure.code);
+
+const emptied = <T>(calls: PerBroker<T>[], empty: (value: T) => T): PerBroker<T>[] =>
+  calls.map(({ brokerId, outcome }) => ({
+    brokerId,
+    outcome: outcome.ok ? succeeded(empty(outcome.value)) : outcome,
+  }));
+
+/** A report needs only which calls worked, and what they say of each partition takes megabytes. */
+const withoutPartitions = (slow: SlowAdminSnapshot): SlowAdminSnapshot => ({
+  ...slow,
+  offsets: emptied(slow.offsets, () => []),
+  groups: emptied(slow.groups, () => []),
+  logDirs: emptied(slow.logDirs, (dirs) => ({ ...dirs, replicas: [] })),
+});
 
 /** Gives a new set-up report when a source comes or goes, and otherwise about once a minute. */
 export function createSetupWatch(settings: ClusterSettings): (poll: RawPoll) => SetupReport | null {
@@ -38,7 +52,7 @@ export function createSetupWatch(settings: ClusterSettings): (poll: RawPoll) => 
         outcome.ok ? outcome.value.dialect : stateOf(outcome),
       ]),
     ].join();
-    lastSlow = poll.slowAdmin ?? lastSlow;
+    if (poll.slowAdmin) lastSlow = withoutPartitions(poll.slowAdmin);
     if (!poll.slowAdmin && sources === reported.sources && at - reported.at < LONGEST_AGE_MS)
       return null;
     reported = { at, sources };

@@ -1,3 +1,4 @@
+import { distinct } from '@/lib/model/distinct';
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
 import type { Dialect } from '@/lib/model/scrape';
 import type { SetupFix } from '@/lib/model/setup-report';
@@ -7,10 +8,8 @@ import { TABLES } from './dialects/tables';
 import { objectNamesOf, partsOf } from './metrics';
 import { isFoldedByKraftExample, KRAFT_LABELLING_RULES, ruleFor } from './rule-text';
 
-const unique = <T>(items: T[]) => [...new Set(items)];
-
 function objectNameList(metrics: Metric[]): string {
-  return unique(metrics.flatMap(objectNamesOf))
+  return distinct(metrics.flatMap(objectNamesOf))
     .map((name) => `- '${name}'`)
     .join('\n');
 }
@@ -28,7 +27,7 @@ function forReporter(missing: Metric[]): SetupFix[] {
       text:
         "Add these to the reporter's allow list: metricsConfig.values.allowList in the Kafka " +
         'resource, or prometheus.metrics.reporter.allowlist. A list that you set replaces the default one.',
-      snippet: unique([...quotas, ...names.map(String)])
+      snippet: distinct([...quotas, ...names.map(String)])
         .map((name) => `- '${name}'`)
         .join('\n'),
     });
@@ -45,7 +44,7 @@ function forRuleFile(dialect: Dialect, missing: Metric[]): SetupFix[] {
   const folded = missing.filter(
     (metric) => dialect === 'example-kraft' && isFoldedByKraftExample(metric),
   );
-  const appended = unique(missing.filter((metric) => !folded.includes(metric)).map(ruleFor));
+  const appended = distinct(missing.filter((metric) => !folded.includes(metric)).map(ruleFor));
   const fixes: SetupFix[] = [];
   if (folded.length > 0) {
     fixes.push({

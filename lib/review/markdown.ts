@@ -1,8 +1,9 @@
 import { formatWeek } from '@/lib/analysis/capacity/calendar';
 import { isEmpty, type Action, type Review } from '@/lib/analysis/capacity/review';
-import { capitalized, SIMULATED_NOTE } from '@/lib/analysis/capacity/wording';
+import { SIMULATED_NOTE } from '@/lib/analysis/capacity/wording';
 import { evidenceText } from '@/lib/model/finding';
 import { markdownCode, markdownList, markdownTable, markdownText } from '@/lib/model/markdown';
+import { capitalised } from '@/lib/model/units';
 import { forecastTable, peakTable } from './tables/broker-tables';
 import { heatTable } from './tables/heat-table';
 import { incidentTable } from './tables/incident-table';
@@ -26,7 +27,7 @@ function tableBlocks({ id, title, lead, headers, rows }: ReviewTable): string[] 
 }
 
 const actionBlocks = ({ severity, summary, evidence, advice }: Action, index: number): string[] => [
-  `### ${index + 1}. ${capitalized(severity)}: ${markdownText(summary)}`,
+  `### ${index + 1}. ${capitalised(severity)}: ${markdownText(summary)}`,
   markdownList(evidence.map(evidenceText)),
   ...advice.flatMap(({ text, command, undo }) => [
     markdownText(text),

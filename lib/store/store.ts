@@ -23,6 +23,7 @@ import { isrEvents } from './queries/isr-events';
 import { marks } from './queries/marks';
 import { outgrownWarning } from './queries/outgrown-warning';
 import { partitionHistory } from './queries/partition-history';
+import { partitionLeaders } from './queries/partition-leaders';
 import { partitionRates } from './queries/partition-rates';
 import { partitionSizes } from './queries/partition-sizes';
 import { partitionStatesAt } from './queries/partition-states-at';
@@ -84,6 +85,7 @@ export function createStore(reads: ReadAccess) {
     topicSummaries: sql(topicSummaries),
     topicSeries: sql(topicSeries),
     partitions: sql(partitions),
+    partitionLeaders: sql(partitionLeaders),
     partitionHistory: sql(partitionHistory),
     partitionStatesAt: sql(partitionStatesAt),
     partitionRates: sql(partitionRates),

@@ -30,9 +30,11 @@ export function peakOf(lines: ChartLine[]): number {
   const totals = stacked[0]?.values.map((_, index) =>
     stacked.reduce((sum, { values }) => sum + (values[index] ?? 0), 0),
   );
-  return [totals ?? [], ...lines.map(({ values }) => values)]
-    .flat()
-    .reduce<number>((peak, value) => Math.max(peak, value ?? 0), 0);
+  let peak = 0;
+  for (const values of [totals ?? [], ...lines.map((line) => line.values)]) {
+    for (const value of values) if (value !== null && value > peak) peak = value;
+  }
+  return peak;
 }
 
 /** The bucket whose point is nearest to the moment; -1 if none is within a step of it. */

@@ -1,5 +1,6 @@
 'use client';
 
+import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import { SourceNote } from '../source-note';
 import { bucketAt, peakOf, withColors, type ChartLine } from './chart-line';
@@ -7,11 +8,13 @@ import { useChartScope } from './chart-scope';
 import { Legend, Swatch } from './legend';
 import { LineEnds } from './line-ends';
 import { placeIn } from './place';
-import { Plot } from './plot';
 import { TimeAxis } from './time-axis';
 import { TimeOverlay } from './time-overlay';
 import { useIsolated } from './use-isolated';
 import { UNIT_FORMATS, valueTicks, type ChartUnit } from './value-axis';
+
+// It draws nothing until it knows its size, so the server is spared it and the verdict need not wait.
+const Plot = dynamic(async () => (await import('./plot')).Plot, { ssr: false });
 
 const LINES_IN_TOOLTIP = 12;
 

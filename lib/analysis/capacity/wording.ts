@@ -21,8 +21,6 @@ export const SIMULATED_NOTE =
 
 const either = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 
-export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 export const describeClient = (client: ClientSeries): string =>
   `${describeIdentity(client)} (${client.quotaType})`;
 

@@ -26,7 +26,7 @@ export interface BrokerView {
   id: number;
   /** Its signals are all null unless `status` is `read`. */
   now: NodeSample;
-  /** Its last few readings, oldest first, ending with this poll's if it has one. */
+  /** Its last few readings, oldest first, ending with this poll's if it has one. Only the last has clients. */
   recent: NodeSample[];
   readAt: number | null;
   /** A reading from shortly before any trouble began on it, to measure growth against. */
@@ -101,7 +101,8 @@ export function createBrokerHistory(thresholds: Thresholds, memory: DiagnosisMem
     history.away = false;
     if (now.status !== 'pending') history.silent = now.status === 'failed';
     if (now.status === 'read') {
-      history.recent = [...history.recent, now].slice(-RECENT_READINGS);
+      const earlier = history.recent.map((sample) => ({ ...sample, clients: [] }));
+      history.recent = [...earlier, now].slice(-RECENT_READINGS);
       history.readAt = at;
     }
     const sinceBack = history.backAt === null ? Infinity : (at - history.backAt) / SECOND_MS;

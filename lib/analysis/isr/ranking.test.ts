@@ -22,7 +22,7 @@ test('what is short of replicas comes first, worst first, and then what flapped'
     ],
     counts: [{ topic: 'flapped', partition: 0, shrinks: 4, expands: 4, leaderChanges: 0 }],
     minIsrOf: () => 2,
-    isDeleted: ({ topic }) => topic === 'gone',
+    isDeleted: (name) => name.startsWith('gone'),
   });
   expect(ranked.map(({ topic, condition }) => `${topic} ${condition}`)).toEqual([
     'dark offline',

@@ -37,7 +37,7 @@ interface RankingInput {
   states: PartitionState[];
   counts: IsrEventCount[];
   minIsrOf: (topic: string) => number | null;
-  isDeleted: (state: PartitionState) => boolean;
+  isDeleted: (name: string) => boolean;
 }
 
 /** Those short of a replica first, then those that lost one most often; otherwise in the given order. */
@@ -56,7 +56,7 @@ export function rankPartitions({
       const name = partitionName(state);
       const { shrinks = 0, expands = 0, leaderChanges = 0 } = countsOf.get(name) ?? {};
       const minIsr = minIsrOf(topic);
-      const condition = isDeleted(state) ? 'deleted' : conditionOf(state, minIsr);
+      const condition = isDeleted(name) ? 'deleted' : conditionOf(state, minIsr);
       return {
         name,
         topic,

@@ -1,7 +1,7 @@
 import { distinct } from '@/lib/model/distinct';
 import { clientSeriesKey, QUOTA_KEYS, type Quota } from '@/lib/model/quota';
 import type { ClientSample } from '@/lib/model/samples';
-import { formatBrokers, formatCount, formatMs, formatUsage } from '@/lib/model/units';
+import { capitalised, formatBrokers, formatCount, formatMs, formatUsage } from '@/lib/model/units';
 import { isExpectedClient } from '../diagnosis/expected';
 import { groupBy } from '../group-by';
 import { describeEntity, describeIdentity } from '../quotas/entity-text';
@@ -12,7 +12,7 @@ import { subjectOfClient } from './load-growth';
 import type { Rule, RuleContext, Sighting } from './rule';
 import { isThrottlingRuledOut, mutationBlindSpots, THROTTLE_CHECK } from './throttle-visibility';
 import { unnamedThrottling } from './unnamed-throttling';
-import { capitalised, inBothTenses, measured, sourceOf } from './wording';
+import { inBothTenses, measured, sourceOf } from './wording';
 
 const KIND = 'client-throttled';
 /** Past this many at once, the rest share one finding. Their series are all still stored. */

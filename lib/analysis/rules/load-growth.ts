@@ -1,11 +1,11 @@
 import type { Evidence, Subject } from '@/lib/model/finding';
 import { clientSeriesKey, type QuotaType } from '@/lib/model/quota';
 import type { ClientSample, TopicSample } from '@/lib/model/samples';
-import { formatByteRate, formatNumber, formatUsage } from '@/lib/model/units';
+import { capitalised, formatByteRate, formatNumber, formatUsage } from '@/lib/model/units';
 import { describeIdentity } from '../quotas/entity-text';
 import { createLimitLookup } from '../quotas/precedence';
 import type { BrokerView, RuleContext } from './rule';
-import { capitalised, measured, sourceOf } from './wording';
+import { measured, sourceOf } from './wording';
 
 const SHOWN = 3;
 /** One client or topic is named as the cause when it brought this share of the growth. */

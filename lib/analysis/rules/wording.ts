@@ -8,8 +8,6 @@ export const inBothTenses = (sentence: (t: (now: string, then: string) => string
   pastSummary: sentence((_, then) => then),
 });
 
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 export const sourceOf = (metric: Metric): string =>
   `${MBEANS[metric].objectName} ${MBEANS[metric].attribute}`;
 

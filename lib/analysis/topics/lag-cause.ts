@@ -1,4 +1,5 @@
 import type { ClientSummary } from '@/lib/model/history';
+import type { GroupLag } from '@/lib/model/samples';
 import { formatNumber, formatShare } from '@/lib/model/units';
 import { describeIdentity } from '../quotas/entity-text';
 import type { PartitionLag } from './lag';
@@ -36,6 +37,13 @@ interface LagContext {
   /** Its consumer is working off the backlog of another partition. */
   isBusyElsewhere: boolean;
 }
+
+const isKeepingUp = (lagRecords: number | null, lagSeconds: number | null) =>
+  lagRecords === 0 || (lagSeconds !== null && lagSeconds <= KEEPING_UP_SECONDS);
+
+/** Only then can a quota be the cause. */
+export const mayBeBehind = ({ lagRecords, lagSeconds }: GroupLag): boolean =>
+  lagRecords.some((records, partition) => !isKeepingUp(records, lagSeconds[partition] ?? null));
 
 export const isWorkingOffBacklog = ({ lagSeconds, consumedPerSec }: Figures): boolean =>
   Boolean(consumedPerSec) && (lagSeconds ?? 0) > KEEPING_UP_SECONDS;
@@ -94,7 +102,7 @@ export function lagCause(figures: Figures, context: LagContext): LagCause {
   if (lagRecords > 0 && !hasMembers && !consumedPerSec) {
     return { kind: 'stopped', summary: 'The group has no members, and its offsets stand still.' };
   }
-  if (lagRecords === 0 || (lagSeconds !== null && lagSeconds <= KEEPING_UP_SECONDS)) {
+  if (isKeepingUp(lagRecords, lagSeconds)) {
     return { kind: 'keeping-up', summary: 'It is no further behind than its commits explain.' };
   }
   const limited = clients.filter(

@@ -63,6 +63,7 @@ export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): G
     hasMembers: Boolean(group?.members.length),
     clients,
     skew: topic?.skewed ? topic.skew : null,
+    isBusyElsewhere: false,
   };
   const figures = Array.from(
     { length: Math.max(lag.lagRecords.length, leaders.length) },
@@ -77,9 +78,10 @@ export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): G
     }),
   );
   const busy = new Set(figures.filter(isWorkingOffBacklog).flatMap((each) => each.consumer ?? []));
+  const busyContext = { ...context, isBusyElsewhere: true };
   const partitions = figures.map((each): PartitionLag => {
     const isBusyElsewhere = each.consumer !== null && busy.has(each.consumer);
-    return { ...each, cause: lagCause(each, { ...context, isBusyElsewhere }) };
+    return Object.assign(each, { cause: lagCause(each, isBusyElsewhere ? busyContext : context) });
   });
   const [worst] = partitions.toSorted(byLag);
   // Where an end offset is missing, the other partitions cannot speak for the group.

@@ -47,13 +47,8 @@ function misfitOf(topic: TopicSummary, client: ClientSummary, hotBroker: number)
   return fits ? distance : null;
 }
 
-/** One sentence, or null where skew does not explain the throttling. */
-export function explainThrottlingBySkew({
-  client,
-  liveBrokers,
-  topics,
-  linkedTopics,
-}: SkewQuestion): string | null {
+/** The broker that holds a client back while it uses little of its cluster-wide allowance, if one does. */
+export function earlyLimitOf(client: ClientSummary, liveBrokers: number) {
   if (client.quotaType !== 'produce' && client.quotaType !== 'fetch') return null;
   const throttled = client.brokers.filter(({ throttledSeconds }) => throttledSeconds > 0);
   const [hot] = throttled.toSorted((a, b) => (b.meanUsage ?? 0) - (a.meanUsage ?? 0));
@@ -62,7 +57,18 @@ export function explainThrottlingBySkew({
   // While it is throttled, its usage on that broker is the limit.
   const share =
     sum(client.brokers.map(({ meanUsage }) => meanUsage ?? 0)) / (hot.meanUsage * liveBrokers);
-  if (share > MOST_OF_ALLOWANCE) return null;
+  return share > MOST_OF_ALLOWANCE ? null : { brokerId: hot.brokerId, share };
+}
+
+/** One sentence, or null where skew does not explain the throttling. */
+export function explainThrottlingBySkew({
+  client,
+  liveBrokers,
+  topics,
+  linkedTopics,
+}: SkewQuestion): string | null {
+  const hot = earlyLimitOf(client, liveBrokers);
+  if (!hot) return null;
 
   const [best] = topics
     .filter((topic) => topic.hotLeader === hot.brokerId && isLopsided(topic))
@@ -77,7 +83,7 @@ export function explainThrottlingBySkew({
     skew.partitions === 1
       ? `the only partition of ${name}`
       : `the hot partition of ${name} (partition ${skew.hotPartition}, with ${formatShare(skew.heaviestPerSec / skew.recordsPerSec)} of the records)`;
-  const limited = `Limited on broker ${hot.brokerId} at ${inWords(share)} of its cluster-wide allowance`;
+  const limited = `Limited on broker ${hot.brokerId} at ${inWords(hot.share)} of its cluster-wide allowance`;
   return linkedTopics
     ? `${limited}, because that broker leads ${partition}.`
     : `${limited}. That is consistent with the broker leading ${partition}, but Kafka does not say which topics this client uses.`;

@@ -5,7 +5,7 @@ import { summariseTopics } from './topic-summary';
 
 const summarise = (meters, produceRequests = [], facts = {}) =>
   summariseTopics({
-    partitions: [],
+    leaders: new Map(),
     rates: [],
     meters,
     produceRequestsPerSec: new Map(produceRequests),
@@ -57,7 +57,7 @@ it('withholds a total that would leave out a broker', () => {
 
 it('withholds the totals of a topic with an unread leader, and counts its records by offsets', () => {
   const facts = {
-    partitions: [1, 2].map((leader) => ({ topic: 't', leader })),
+    leaders: new Map([['t', [1, 2]]]),
     rates: [{ topic: 't', seconds: 60, recordsPerSec: [100, 150] }],
   };
   const withBrokerTwo = (requests) => summarise([meter('t', 1, 100)], [[2, requests]], facts)[0];

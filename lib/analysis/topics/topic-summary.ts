@@ -1,4 +1,4 @@
-import { isInternalTopic, type PartitionState } from '@/lib/model/admin-snapshot';
+import { isInternalTopic } from '@/lib/model/admin-snapshot';
 import type { TopicOnBroker, Values } from '@/lib/model/history';
 import type { PartitionRates } from '@/lib/model/samples';
 import { measured, sum } from '@/lib/model/statistics';
@@ -34,8 +34,8 @@ export interface TopicSummary extends BatchSize {
 }
 
 interface TopicFacts {
-  /** Their leaders say which brokers a topic's totals need. */
-  partitions: Pick<PartitionState, 'topic' | 'leader'>[];
+  /** By topic and partition. They say which brokers a topic's totals need. */
+  leaders: Map<string, (number | null)[]>;
   rates: PartitionRates[];
   /** Of every topic. */
   meters: TopicOnBroker[];
@@ -48,17 +48,16 @@ const totalOf = (values: Values | null) =>
   values?.length && !values.includes(null) ? sum(measured(values)) : null;
 
 /** Those with a leader whose metrics were not read at any time in the range. */
-function partlyReadTopics({ partitions, meters, produceRequestsPerSec }: TopicFacts) {
+function partlyReadTopics({ leaders, meters, produceRequestsPerSec }: TopicFacts) {
   const metered = new Set(meters.map(({ brokerId }) => brokerId));
   const isUnread = (id: number | null) =>
     id !== null && produceRequestsPerSec.get(id) === null && !metered.has(id);
-  return new Set(partitions.filter(({ leader }) => isUnread(leader)).map(({ topic }) => topic));
+  return new Set([...leaders].flatMap(([topic, ids]) => (ids.some(isUnread) ? [topic] : [])));
 }
 
 /** Ranked by request load. */
 export function summariseTopics(facts: TopicFacts): TopicSummary[] {
-  const { thresholds } = facts;
-  const partitionsOf = groupBy(facts.partitions, ({ topic }) => topic);
+  const { leaders, thresholds } = facts;
   const metersOf = groupBy(facts.meters, ({ topic }) => topic);
   const partlyRead = partlyReadTopics(facts);
   const ratesOf = new Map(facts.rates.map((rates) => [rates.topic, rates]));
@@ -89,7 +88,7 @@ export function summariseTopics(facts: TopicFacts): TopicSummary[] {
     return {
       name,
       internal: isInternalTopic(name),
-      partitions: partitionsOf.get(name)?.length ?? null,
+      partitions: leaders.get(name)?.length ?? null,
       recordsPerSec: ifWhole(messagesInPerSec) ?? totalOf(partitionRates),
       bytesInPerSec: ifWhole(bytesInPerSec),
       bytesOutPerSec: ifWhole(total((meter) => meter.bytesOutPerSec)),
@@ -113,7 +112,7 @@ export function summariseTopics(facts: TopicFacts): TopicSummary[] {
     };
   }
 
-  return [...new Set([...partitionsOf.keys(), ...metersOf.keys(), ...ratesOf.keys()])]
+  return [...new Set([...leaders.keys(), ...metersOf.keys(), ...ratesOf.keys()])]
     .sort()
     .map(summarise)
     .sort(

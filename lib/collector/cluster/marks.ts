@@ -1,5 +1,6 @@
 import { describeEntity } from '@/lib/analysis/quotas/entity-text';
 import type { Reassignment } from '@/lib/model/admin-snapshot';
+import { distinct } from '@/lib/model/distinct';
 import type { KnownBroker } from '@/lib/model/observation';
 import { QUOTA_KEYS, QUOTA_TYPES, type QuotaChange } from '@/lib/model/quota';
 import type { ConfigChange, IsrEvent, Mark, TopicGrowth } from '@/lib/model/samples';
@@ -25,8 +26,6 @@ function describeChange(before: string | null, after: string | null): string {
   if (!before) return `was set to ${after || 'nothing'}`;
   return after ? `changed from ${before} to ${after}` : `was removed; it had been ${before}`;
 }
-
-const distinct = <T>(values: T[]) => [...new Set(values)];
 
 export const quotaMarks = (changes: QuotaChange[]): Mark[] =>
   atMostAFew(

@@ -78,6 +78,8 @@ describe('network idle', () => {
     const { signals } = node(10, waits(10));
     expect(signals.networkIdle).toBeCloseTo(0.6);
     expect(signals.busiestListenerIdle).toBeCloseTo(0.2);
+    // Counters that all stand still are stale, not saturated.
+    expect(node(20, waits(10)).signals.networkIdle).toBeNull();
   });
 
   it('uses the gauge only on a plain broker that has warmed up', () => {

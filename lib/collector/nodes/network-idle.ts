@@ -12,7 +12,9 @@ export function networkIdle(
   readings: Readings,
   { combined, uptimeSeconds }: { combined: boolean; uptimeSeconds: number | null },
 ): Pick<BrokerSignals, 'networkIdle' | 'busiestListenerIdle'> {
-  if (change.now.networkWaitNanos.size === 0) {
+  const threadKeys = [...change.now.networkWaitNanos.keys()];
+  // A thread that polls always waits a little, so counters that all stand still are stale.
+  if (threadKeys.every((key) => change.growth('networkWaitNanos', key) === 0)) {
     // The handlers cannot have been idle for longer than the broker has run.
     const leastUptime = uptimeSeconds ?? (change.now.handlerIdleNanos.get(WHOLE) ?? Infinity) / 1e9;
     // On a combined node the gauge is the controller's.
@@ -22,7 +24,7 @@ export function networkIdle(
   }
 
   const listeners = new Map<string, number[]>();
-  for (const key of change.now.networkWaitNanos.keys()) {
+  for (const key of threadKeys) {
     const [listener] = splitPair(key);
     const nanosPerSec = change.rate('networkWaitNanos', key);
     if (nanosPerSec === null || (combined && /^controller/i.test(listener))) continue;

@@ -1,8 +1,7 @@
 import { formatDayTime, WEEK_MS } from '@/lib/analysis/capacity/calendar';
 import type { Review } from '@/lib/analysis/capacity/review';
-import { capitalized } from '@/lib/analysis/capacity/wording';
 import { FINDING_TITLES } from '@/lib/model/finding-titles';
-import { formatCount, formatDuration } from '@/lib/model/units';
+import { capitalised, formatCount, formatDuration } from '@/lib/model/units';
 import { figure, type ReviewTable } from './table';
 
 function replicationSentence({ replication }: Review): string {
@@ -26,7 +25,7 @@ export function incidentTable(review: Review): ReviewTable {
     headers: ['Opened', 'Severity', 'Kind', 'What happened', 'Lasted'],
     rows: incidents.map(({ id, kind, severity, summary, openedAt, closedAt, lastHeldAt }) => [
       { text: formatDayTime(openedAt, zone), incidentId: id },
-      { text: capitalized(severity), tone: severity },
+      { text: capitalised(severity), tone: severity },
       { text: FINDING_TITLES[kind] },
       { text: summary },
       {

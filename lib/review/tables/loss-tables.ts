@@ -4,8 +4,14 @@ import type { Loss, LossOutcome } from '@/lib/analysis/capacity/failover/failove
 import { RESOURCE_SPECS } from '@/lib/analysis/capacity/resources';
 import type { Review } from '@/lib/analysis/capacity/review';
 import { QUARTER_DAYS, type Need } from '@/lib/analysis/capacity/sizing';
-import { capitalized, describeConsequence, describeLost } from '@/lib/analysis/capacity/wording';
-import { formatByteRate, formatCount, formatList, formatNumber } from '@/lib/model/units';
+import { describeConsequence, describeLost } from '@/lib/analysis/capacity/wording';
+import {
+  capitalised,
+  formatByteRate,
+  formatCount,
+  formatList,
+  formatNumber,
+} from '@/lib/model/units';
 import { brokerCell, figure, NOT_MEASURED, type Cell, type ReviewTable } from './table';
 
 const VERDICTS: Record<LossOutcome, Cell> = {
@@ -23,9 +29,9 @@ function bytesInOf({ heirs: [heir] }: Loss): string {
 }
 
 const lossRow = (loss: Loss): Cell[] => [
-  loss.rack === null ? brokerCell(loss.lost[0] ?? 0) : { text: capitalized(describeLost(loss)) },
+  loss.rack === null ? brokerCell(loss.lost[0] ?? 0) : { text: capitalised(describeLost(loss)) },
   VERDICTS[loss.outcome],
-  { text: capitalized(describeConsequence(loss)) },
+  { text: capitalised(describeConsequence(loss)) },
   {
     text:
       formatList(

@@ -1,7 +1,8 @@
-import { unmeasuredSignals } from '@/lib/model/broker-signals';
+import { unmeasuredSignals, type BrokerSignal } from '@/lib/model/broker-signals';
 import type { BrokerSummary } from '@/lib/model/history';
 import type { TimeRange } from '@/lib/model/time-range';
 import { signalValues } from '../series/cell-values';
+import { keysById } from '../series/series-keys';
 import { summarize } from '../series/summarize';
 import type { Sql } from '../sql';
 import { clusterDocument } from './cluster-document';
@@ -14,8 +15,11 @@ export async function brokerSummaries(
   sql: Sql,
   clusterId: number,
   range: TimeRange,
+  /** The others are left null. */
+  signals?: readonly BrokerSignal[],
 ): Promise<BrokerSummary[]> {
-  const totals = await summarize(sql, clusterId, 'broker', range);
+  const only = signals && keysById<'broker'>(signals.map((signal) => [signal]));
+  const totals = await summarize(sql, clusterId, 'broker', range, only);
   const addresses = (await clusterDocument(sql, clusterId, 'brokers')) ?? [];
   const wasPolled =
     totals.length > 0 ||

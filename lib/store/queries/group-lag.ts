@@ -10,6 +10,9 @@ import { AT_IN_RANGE, rangeValues } from './in-range';
 
 const COLUMNS = ['lagRecords', 'lagSeconds', 'consumedPerSec'] as const;
 
+/** A topic's name holds no space. */
+const nameOf = (topic: string, groupId: string) => `${topic} ${groupId}`;
+
 /** As of the last offsets read in the range. A group that was idle and had no lag is left out. */
 export async function groupLag(
   sql: Sql,
@@ -39,11 +42,11 @@ export async function groupLag(
     const [topic, groupId] = key;
     const unread = () => new Array<number | null>(cell(LAG_PARTITIONS).peak).fill(null);
     const columns = { lagRecords: unread(), lagSeconds: unread(), consumedPerSec: unread() };
-    lags.set(JSON.stringify(key), { at, groupId, topic, ...columns });
+    lags.set(nameOf(topic, groupId), { at, groupId, topic, ...columns });
   }
   for (const { key, cell } of await lastRead('partitionLag')) {
     const [topic, groupId, partition] = key;
-    const lag = lags.get(JSON.stringify([topic, groupId]));
+    const lag = lags.get(nameOf(topic, groupId));
     if (lag) COLUMNS.forEach((column, field) => (lag[column][partition] = meanOf(cell(field))));
   }
   return [...lags.values()];

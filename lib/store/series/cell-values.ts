@@ -5,7 +5,8 @@ import type { Cell } from './tally';
 export function reported(value: number): number | null {
   if (!Number.isFinite(value)) return null;
   if (Number.isInteger(value)) return value;
-  const scale = 10 ** Math.max(0, 6 - Math.floor(Math.log10(Math.abs(value))));
+  let scale = 1;
+  while (Math.abs(value) * scale < 1e6) scale *= 10;
   return Math.round(value * scale) / scale;
 }
 

@@ -5,7 +5,7 @@ import { FrameBuilder, readValues } from './frame-format';
 function roundTrip(value, bytes) {
   const builder = new FrameBuilder({ bytes, statistics: 1 }, 1);
   builder.set(0, value);
-  return readValues(builder.dense, bytes)[0];
+  return readValues(new DataView(builder.dense.buffer), builder.dense.byteOffset, 1, bytes)[0];
 }
 
 it('keeps a short float within 0.05 %, and does not move it again', () => {

@@ -30,20 +30,24 @@ let values = new Float32Array(0);
 let valueBits = new Int32Array(0);
 
 /** A frame's values, with NaN for those not measured. The next call overwrites them. */
-export function readValues(dense: Buffer, bytes: 2 | 4): Float32Array {
-  const count = dense.length / bytes;
+export function readValues(
+  view: DataView,
+  start: number,
+  count: number,
+  bytes: 2 | 4,
+): Float32Array {
   if (count > values.length) {
     values = new Float32Array(count);
     valueBits = new Int32Array(values.buffer);
   }
   const bits = valueBits;
-  const view = new DataView(dense.buffer, dense.byteOffset, dense.length);
   if (bytes === 4) {
-    for (let index = 0; index < count; index++) bits[index] = view.getInt32(4 * index, true);
+    for (let index = 0; index < count; index++)
+      bits[index] = view.getInt32(start + 4 * index, true);
     return values;
   }
   for (let index = 0; index < count; index++) {
-    const code = view.getUint16(2 * index, true);
+    const code = view.getUint16(start + 2 * index, true);
     bits[index] = code === UNMEASURED ? -1 : code && (code << DROPPED_BITS) + EXPONENT_OFFSET;
   }
   return values;
@@ -60,16 +64,17 @@ export interface Exception {
 
 const EXCEPTION_BYTES = 14;
 
-export function readExceptions(sparse: Buffer): Exception[] {
-  return Array.from({ length: sparse.length / EXCEPTION_BYTES }, (_, index) => {
-    const offset = index * EXCEPTION_BYTES;
-    return {
-      slot: sparse.readUInt16LE(offset),
-      seconds: sparse.readFloatLE(offset + 2),
-      peakThrottleMs: sparse.readFloatLE(offset + 6),
-      throttledSeconds: sparse.readFloatLE(offset + 10),
-    };
-  });
+export function readExceptions(view: DataView, start: number, end: number): Exception[] {
+  const exceptions: Exception[] = [];
+  for (let offset = start; offset < end; offset += EXCEPTION_BYTES) {
+    exceptions.push({
+      slot: view.getUint16(offset, true),
+      seconds: view.getFloat32(offset + 2, true),
+      peakThrottleMs: view.getFloat32(offset + 6, true),
+      throttledSeconds: view.getFloat32(offset + 10, true),
+    });
+  }
+  return exceptions;
 }
 
 /** Every slot starts out unmeasured. */

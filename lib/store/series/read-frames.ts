@@ -1,7 +1,8 @@
 import type { Sql } from '../sql';
-import { slotBytes } from './frame-format';
+import { slotBytes, type FrameFormat } from './frame-format';
 import { formatOf, type Kind } from './kinds';
 import type { Segment } from './segments';
+import { listsOf } from './series-lists';
 import type { Frame, FrameList } from './tally';
 
 export interface Selection {
@@ -11,8 +12,6 @@ export interface Selection {
   ids?: readonly number[];
   /** Every source where absent. */
   sources?: readonly number[];
-  /** The lists read so far, by id. The segments of a range mostly have the same ones. */
-  lists?: Map<number, FrameList>;
 }
 
 /** With more series than this wanted from one frame, it is cheaper to send it whole. */
@@ -30,23 +29,57 @@ export const segmentValues = (selection: Selection, { tier, from, before }: Segm
   selection.sources ?? null,
 ];
 
+/** The segment's lists that hold any wanted series, each with the places of those. */
 async function readLists(sql: Sql, selection: Selection, segment: Segment) {
-  const { lists = new Map<number, FrameList>() } = selection;
-  const rows = await sql.rows<{ id: number; ids: number[] }>(
-    `SELECT id, CASE WHEN id <> ALL($8::bigint[]) THEN to_json(series_ids) END AS ids FROM series_lists
-     WHERE cluster_id = $1 AND tier = $3
-       AND id = ANY(ARRAY(SELECT DISTINCT list_id FROM frames WHERE ${IN_SEGMENT}))
-       AND ($7::bigint[] IS NULL OR EXISTS (SELECT FROM unnest(series_ids) s WHERE s = ANY($7)))`,
-    [...segmentValues(selection, segment), selection.ids ?? null, [...lists.keys()]],
+  const { clusterId, ids } = selection;
+  const used = await sql.rows<{ id: number }>(
+    `SELECT DISTINCT list_id AS id FROM frames WHERE ${IN_SEGMENT}`,
+    segmentValues(selection, segment),
   );
-  const wanted = selection.ids && new Set(selection.ids);
-  return rows.map(({ id, ids }) => {
-    const whole = lists.get(id) ?? { ids, places: null };
-    lists.set(id, whole);
-    const places =
-      wanted && whole.ids.flatMap((series, place) => (wanted.has(series) ? [place] : []));
-    return { id, whole, places };
-  });
+  const listIds = used.map(({ id }) => id);
+  const wanted = ids && new Set(ids);
+  return [...(await listsOf(sql, { clusterId, tier: segment.tier }, listIds, ids))]
+    .map(([id, whole]) => ({ id, whole, places: wanted && placesIn(whole.ids, wanted) }))
+    .filter(({ places }) => places?.length !== 0);
+}
+
+function placesIn(ids: number[], wanted: Set<number>): number[] {
+  const places: number[] = [];
+  ids.forEach((id, place) => wanted.has(id) && places.push(place));
+  return places;
+}
+
+/** A source's frames come as one value, because the driver takes longer over a row than a frame. */
+const packed = (dense: string) => `string_agg(int8send(at) || float4send(seconds) || int4send(list)
+  || int4send(length(sparse)) || sparse || ${dense}, '')`;
+const HEADER_BYTES = 20;
+
+function unpack(
+  bytes: Buffer,
+  source: number,
+  lists: FrameList[],
+  format: FrameFormat,
+  width: (list: FrameList) => number,
+) {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const frames: Frame[] = [];
+  for (let start = 0; start < bytes.length;) {
+    const list = lists[view.getInt32(start + 12) - 1] as FrameList;
+    const sparseStart = start + HEADER_BYTES;
+    const denseStart = sparseStart + view.getInt32(start + 16);
+    frames.push({
+      at: Number(view.getBigInt64(start)),
+      seconds: view.getFloat32(start + 8),
+      source,
+      list,
+      format,
+      view,
+      sparseStart,
+      denseStart,
+    });
+    start = denseStart + width(list);
+  }
+  return frames;
 }
 
 /** May give series that were not asked for, where frames are sent whole. */
@@ -69,10 +102,11 @@ export async function readFrames(
   const dense = offsets.map(
     (_, slice) => `substring(dense, ($${8 + slice}::int[])[list], ${width})`,
   );
-  const rows = await sql.rows<Omit<Frame, 'list' | 'format'> & { list: number }>(
-    `SELECT at, source, seconds, list, ${dense.join(' || ') || 'dense'} AS dense, sparse
+  const rows = await sql.rows<{ source: number; bytes: Buffer }>(
+    `SELECT source, ${packed(dense.join(' || ') || 'dense')} AS bytes
      FROM (SELECT *, array_position($7::bigint[], list_id) AS list FROM frames
-           WHERE ${IN_SEGMENT} AND list_id + 0 = ANY($7::bigint[]) OFFSET 0) frames`,
+           WHERE ${IN_SEGMENT} AND list_id + 0 = ANY($7::bigint[]) OFFSET 0) frames
+     GROUP BY source`,
     [...segmentValues(selection, segment), stored.map(({ id }) => id), ...offsets],
   );
 
@@ -83,7 +117,6 @@ export async function readFrames(
       places: new Map(places.map((place, index) => [place, index])),
     };
   });
-  return rows.map(({ at, source, seconds, list, dense, sparse }) => {
-    return { at, source, seconds, dense, sparse, format, list: lists[list - 1] as FrameList };
-  });
+  const denseBytes = ({ ids }: FrameList) => (slices || ids.length) * width;
+  return rows.flatMap(({ source, bytes }) => unpack(bytes, source, lists, format, denseBytes));
 }

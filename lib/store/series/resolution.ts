@@ -8,7 +8,8 @@ export interface ChartOptions {
   stepMs?: number;
 }
 
-const DEFAULT_POINTS = 360;
+/** A chart has a line for each broker, and many lines are read more easily with fewer points. */
+const defaultPoints = (sources: number) => (sources > 12 ? 120 : 360);
 const MOST_POINTS = 10_000;
 /** What keeps a chart of a large cluster quick: past this many frames, it reads the next tier. */
 const MOST_FRAMES = 12_000;
@@ -27,7 +28,8 @@ export function chooseResolution(
   samples: { intervalMs: number; sources: number; horizons: number[] },
 ): { stepMs: number; tier: Tier } {
   const spanMs = range.to - range.from;
-  const wantedMs = options.stepMs ?? spanMs / Math.max(1, options.points ?? DEFAULT_POINTS);
+  const wantedMs =
+    options.stepMs ?? spanMs / Math.max(1, options.points ?? defaultPoints(samples.sources));
   const leastMs = Math.max(wantedMs, spanMs / MOST_POINTS, samples.intervalMs);
   const stepMs = STEPS_MS.find((step) => step >= leastMs) ?? ceilTo(leastMs, DAY_MS);
 

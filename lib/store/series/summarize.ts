@@ -4,7 +4,7 @@ import { KINDS, type KindName, type SeriesKeys } from './kinds';
 import { readFrames } from './read-frames';
 import { loadTierState, planSegments } from './segments';
 import { keysOf, type KeysById } from './series-keys';
-import { Tally, type Cell, type FrameList } from './tally';
+import { Tally, type Cell } from './tally';
 import { DAYS, POLLS } from './tiers';
 
 export interface SeriesTotal<Name extends KindName> {
@@ -27,7 +27,6 @@ export async function summarize<Name extends KindName>(
     clusterId,
     kind,
     ids: only && [...only.keys()],
-    lists: new Map<number, FrameList>(),
   };
   const state = await loadTierState(sql, clusterId);
   const tally = new Tally(kind.fields);

@@ -13,8 +13,10 @@ export interface Frame {
   seconds: number;
   list: FrameList;
   format: FrameFormat;
-  dense: Buffer;
-  sparse: Buffer;
+  /** Holds the exceptions from `sparseStart`, and the values from `denseStart`. */
+  view: DataView;
+  sparseStart: number;
+  denseStart: number;
 }
 
 /** One field of one series over some time. NaN means not measured. */
@@ -34,6 +36,13 @@ export interface TallyRow {
   offset: number;
 }
 
+/** Where a list's series have their rows. */
+interface Places {
+  offsets: number[];
+  /** Their cells follow one another, and are then added up twice as fast. */
+  isOneRun: boolean;
+}
+
 const SUM = 0;
 const SECONDS = 1;
 const PEAK = 2;
@@ -48,7 +57,7 @@ export class Tally {
   private cells = new Float64Array(0);
   private readonly sources = new Map<
     number,
-    { offsets: Map<number, number>; lists: WeakMap<FrameList, number[]> }
+    { offsets: Map<number, number>; lists: WeakMap<FrameList, Places> }
   >();
 
   constructor(
@@ -58,33 +67,49 @@ export class Tally {
 
   /** `share` is the part of the frame's time that falls into this bucket. */
   add(frame: Frame, bucket = 0, share = 1): void {
-    const offsets = this.offsetsOf(frame);
+    const { offsets, isOneRun } = this.placesOf(frame);
     const { fields, cells } = this;
     const { bytes, statistics } = frame.format;
-    const values = readValues(frame.dense, bytes);
+    const slots = offsets.length * fields;
+    const values = readValues(frame.view, frame.denseStart, slots * statistics, bytes);
     const peakAt = statistics > 1 ? 1 : 0;
     const lowAt = statistics > 2 ? 2 : 0;
-    const usualSeconds = frame.seconds * share;
     const bucketOffset = bucket * fields * CELL_SIZE;
-    const exceptions = frame.sparse.length > 0 ? this.exceptionsBySlot(frame) : null;
 
-    for (let series = 0, slot = 0; series < offsets.length; series++) {
-      let cell = (offsets[series] as number) + bucketOffset;
-      for (let field = 0; field < fields; field++, slot++, cell += CELL_SIZE) {
-        const mean = values[slot * statistics] as number;
-        const exception = exceptions === null ? undefined : exceptions[slot];
-        if (!Number.isNaN(mean)) {
-          const seconds = exception ? exception.seconds * share : usualSeconds;
-          add(cells, cell + SUM, mean * seconds);
-          add(cells, cell + SECONDS, seconds);
-          raise(cells, cell + PEAK, values[slot * statistics + peakAt] as number);
-          lower(cells, cell + LOW, values[slot * statistics + lowAt] as number);
-          if (!exception) raise(cells, cell + PEAK_THROTTLE, 0);
-        }
-        if (exception && !Number.isNaN(exception.peakThrottleMs)) {
-          raise(cells, cell + PEAK_THROTTLE, exception.peakThrottleMs);
-          add(cells, cell + THROTTLED, exception.throttledSeconds * share);
-        }
+    for (const exception of readExceptions(frame.view, frame.sparseStart, frame.denseStart)) {
+      const [stored, field] = [Math.floor(exception.slot / fields), exception.slot % fields];
+      const place = frame.list.places ? frame.list.places.get(stored) : stored;
+      if (place === undefined) continue;
+      const cell = (offsets[place] as number) + bucketOffset + field * CELL_SIZE;
+      const at = (place * fields + field) * statistics;
+      const [mean = NaN, peak = NaN, low = NaN] = [
+        values[at],
+        values[at + peakAt],
+        values[at + lowAt],
+      ];
+      if (!Number.isNaN(mean)) addValue(cells, cell, mean, peak, low, exception.seconds * share);
+      // The loop below then passes it by.
+      values[at] = NaN;
+      if (Number.isNaN(exception.peakThrottleMs)) continue;
+      addThrottle(cells, cell, exception.peakThrottleMs, exception.throttledSeconds * share);
+    }
+
+    const seconds = frame.seconds * share;
+    const runSlots = isOneRun ? slots : fields;
+    for (let run = 0, at = 0; at < slots * statistics; run++) {
+      let cell = (offsets[run] as number) + bucketOffset;
+      for (let left = runSlots; left > 0; left--, at += statistics, cell += CELL_SIZE) {
+        const mean = values[at] as number;
+        if (Number.isNaN(mean)) continue;
+        addValue(
+          cells,
+          cell,
+          mean,
+          values[at + peakAt] as number,
+          values[at + lowAt] as number,
+          seconds,
+        );
+        if (Number.isNaN(cells[cell + PEAK_THROTTLE])) cells[cell + PEAK_THROTTLE] = 0;
       }
     }
   }
@@ -109,10 +134,10 @@ export class Tally {
 
   /** A list keeps the place of a series that has gone, so a row may hold nothing. */
   measuredRows(): TallyRow[] {
+    const { cells, rowSize } = this;
     return this.rows.filter(({ offset }) => {
-      for (let cell = offset; cell < offset + this.rowSize; cell += CELL_SIZE) {
-        if (this.cells[cell + SECONDS] || !Number.isNaN(this.cells[cell + PEAK_THROTTLE]))
-          return true;
+      for (let cell = offset; cell < offset + rowSize; cell += CELL_SIZE) {
+        if (cells[cell + SECONDS] || !Number.isNaN(cells[cell + PEAK_THROTTLE])) return true;
       }
       return false;
     });
@@ -122,33 +147,21 @@ export class Tally {
     return this.buckets * this.fields * CELL_SIZE;
   }
 
-  private exceptionsBySlot({ sparse, list }: Frame) {
-    const bySlot = new Array<ReturnType<typeof readExceptions>[number] | undefined>(
-      list.ids.length * this.fields,
-    );
-    for (const exception of readExceptions(sparse)) {
-      const stored = Math.floor(exception.slot / this.fields);
-      const place = list.places ? list.places.get(stored) : stored;
-      if (place !== undefined)
-        bySlot[place * this.fields + (exception.slot % this.fields)] = exception;
-    }
-    return bySlot;
-  }
-
-  private offsetsOf({ source, list }: Frame): number[] {
+  private placesOf({ source, list }: Frame): Places {
     let known = this.sources.get(source);
     if (!known) this.sources.set(source, (known = { offsets: new Map(), lists: new WeakMap() }));
-    const { offsets, lists } = known;
-    let result = lists.get(list);
-    if (!result) {
-      result = list.ids.map((id) => {
-        let offset = offsets.get(id);
-        if (offset === undefined) offsets.set(id, (offset = this.addRow(source, id)));
-        return offset;
-      });
-      lists.set(list, result);
-    }
-    return result;
+    let places = known.lists.get(list);
+    if (places) return places;
+
+    const offsets = list.ids.map((id) => {
+      let offset = known.offsets.get(id);
+      if (offset === undefined) known.offsets.set(id, (offset = this.addRow(source, id)));
+      return offset;
+    });
+    const step = this.fields * CELL_SIZE;
+    const isOneRun = offsets.every((offset, index) => offset - index * step === offsets[0]);
+    known.lists.set(list, (places = { offsets, isOneRun }));
+    return places;
   }
 
   private addRow(source: number, id: number): number {
@@ -167,15 +180,22 @@ export class Tally {
   }
 }
 
-function add(cells: Float64Array, index: number, amount: number): void {
-  cells[index] = (cells[index] as number) + amount;
+/** The comparisons here are written so that any value replaces NaN. */
+function addValue(
+  cells: Float64Array,
+  cell: number,
+  mean: number,
+  peak: number,
+  low: number,
+  seconds: number,
+): void {
+  cells[cell + SUM] = (cells[cell + SUM] as number) + mean * seconds;
+  cells[cell + SECONDS] = (cells[cell + SECONDS] as number) + seconds;
+  if (!((cells[cell + PEAK] as number) >= peak)) cells[cell + PEAK] = peak;
+  if (!((cells[cell + LOW] as number) <= low)) cells[cell + LOW] = low;
 }
 
-/** Both are written so that any value replaces NaN. */
-function raise(cells: Float64Array, index: number, value: number): void {
-  if (!((cells[index] as number) >= value)) cells[index] = value;
-}
-
-function lower(cells: Float64Array, index: number, value: number): void {
-  if (!((cells[index] as number) <= value)) cells[index] = value;
+function addThrottle(cells: Float64Array, cell: number, peakMs: number, seconds: number): void {
+  cells[cell + THROTTLED] = (cells[cell + THROTTLED] as number) + seconds;
+  if (!((cells[cell + PEAK_THROTTLE] as number) >= peakMs)) cells[cell + PEAK_THROTTLE] = peakMs;
 }

@@ -1,3 +1,4 @@
+import type { PartitionState } from '@/lib/model/admin-snapshot';
 import type { PollBatch } from '@/lib/model/poll-batch';
 import { entityKey } from '@/lib/model/quota';
 import type { Sql } from '../sql';
@@ -14,12 +15,11 @@ async function forgetTopics(sql: Sql, clusterId: number, topics: string[]) {
   );
 }
 
-const partitionRows = ({ changedPartitions }: PollBatch) =>
-  changedPartitions.map((state) => ({
-    topic: toStoredText(state.topic),
-    partition: state.partition,
-    document: JSON.stringify(state),
-  }));
+const partitionRow = (state: PartitionState) => ({
+  topic: toStoredText(state.topic),
+  partition: state.partition,
+  document: JSON.stringify(state),
+});
 
 export async function writeCurrentState(
   sql: Sql,
@@ -27,7 +27,11 @@ export async function writeCurrentState(
   batch: PollBatch,
 ): Promise<void> {
   await forgetTopics(sql, clusterId, batch.deletedTopics);
-  await putRows(sql, 'partitions', clusterId, partitionRows(batch), ['topic', 'partition']);
+  const partitions = batch.changedPartitions.map((state) => ({
+    ...partitionRow(state),
+    leader: state.leader,
+  }));
+  await putRows(sql, 'partitions', clusterId, partitions, ['topic', 'partition']);
 
   const sizes = batch.partitionSizes.map(({ topic, sizeBytes }) => ({
     topic: toStoredText(topic),
@@ -52,7 +56,10 @@ export async function writeCurrentState(
 export async function writeChanges(sql: Sql, clusterId: number, batch: PollBatch): Promise<void> {
   const timed = (record: { at: number }) => ({ at: record.at, document: JSON.stringify(record) });
 
-  const partitions = partitionRows(batch).map((row) => ({ ...row, at: batch.at }));
+  const partitions = batch.changedPartitions.map((state) => ({
+    ...partitionRow(state),
+    at: batch.at,
+  }));
   await putRows(sql, 'partition_changes', clusterId, partitions, ['topic', 'partition', 'at']);
 
   const events = batch.isrEvents.map((event) => ({

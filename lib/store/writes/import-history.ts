@@ -49,7 +49,10 @@ function sampleOf(
     return row.id;
   });
   const [list, sparse] = [{ ids, places: null }, builder.sparse()];
-  return { kind, at, source, seconds, list, format: kind.polls, dense: builder.dense, sparse };
+  const bytes = Buffer.concat([sparse, builder.dense]);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const layout = { format: kind.polls, view, sparseStart: 0, denseStart: sparse.length };
+  return { kind, at, source, seconds, list, ...layout };
 }
 
 const rollUp = (samples: Sample[], tier: Tier) =>

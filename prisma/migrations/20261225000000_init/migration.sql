@@ -96,6 +96,7 @@ CREATE TABLE "partitions" (
     "cluster_id" INTEGER NOT NULL,
     "topic" TEXT NOT NULL,
     "partition" INTEGER NOT NULL,
+    "leader" INTEGER,
     "document" TEXT NOT NULL,
 
     CONSTRAINT "partitions_pkey" PRIMARY KEY ("cluster_id","topic","partition")

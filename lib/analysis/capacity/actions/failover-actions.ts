@@ -1,11 +1,11 @@
 import type { Evidence } from '@/lib/model/finding';
-import { formatByteRate, formatCount, formatList } from '@/lib/model/units';
+import { capitalised, formatByteRate, formatCount, formatList } from '@/lib/model/units';
 import { groupBy } from '../../group-by';
 import { formatDayTime } from '../calendar';
 import type { Loss } from '../failover/failover';
 import { formatUse } from '../resources';
 import type { Action, ReviewFigures } from '../review';
-import { capitalized, describeAffected, describeConsequence } from '../wording';
+import { describeAffected, describeConsequence } from '../wording';
 import { describeAnyOf, describeLost, describeStrain } from '../wording';
 
 function evidenceOf(loss: Loss, { peak, zone }: ReviewFigures): Evidence[] {
@@ -17,7 +17,7 @@ function evidenceOf(loss: Loss, { peak, zone }: ReviewFigures): Evidence[] {
     moves.length > 0 && { label: 'Leaders that move', observed: formatList(moves) },
     strain && {
       label: 'Nearest to its limit',
-      observed: capitalized(describeStrain(loss) ?? ''),
+      observed: capitalised(describeStrain(loss) ?? ''),
       threshold: formatUse(strain.resource, strain.limit),
     },
     peak && {

@@ -1,10 +1,10 @@
 import type { Evidence, Severity } from '@/lib/model/finding';
-import { formatBrokers } from '@/lib/model/units';
+import { capitalised, formatBrokers } from '@/lib/model/units';
 import { groupBy } from '../../group-by';
 import { shareOfLimit, type BrokerForecast } from '../broker-forecasts';
 import { formatUse, RESOURCE_SPECS, type Resource } from '../resources';
 import { moreSevereFirst, type Action, type ReviewFigures } from '../review';
-import { capitalized, describeOutlook, formatDaysLeft } from '../wording';
+import { describeOutlook, formatDaysLeft } from '../wording';
 import { formatDueDate, formatWeeklyChange } from '../wording';
 
 const CRITICAL_DAYS = 14;
@@ -117,7 +117,7 @@ export function limitActions(figures: ReviewFigures): Action[] {
         kind: 'limit',
         severity,
         subject: { broker: forecast.broker },
-        summary: `${capitalized(RESOURCE_SPECS[resource].noun)} on broker ${forecast.broker} ${state}.${also}`,
+        summary: `${capitalised(RESOURCE_SPECS[resource].noun)} on broker ${forecast.broker} ${state}.${also}`,
         evidence: evidenceOf(forecast, others),
         advice: [{ text: REMEDIES[resource] }],
       };

@@ -1,12 +1,12 @@
 import type { Advice } from '@/lib/model/finding';
 import { QUOTA_KEYS } from '@/lib/model/quota';
 import { SECOND_MS } from '@/lib/model/time-range';
-import { formatDuration, formatShare, formatUsage } from '@/lib/model/units';
+import { capitalised, formatDuration, formatShare, formatUsage } from '@/lib/model/units';
 import { entityOfTags } from '../../quotas/precedence';
 import { planQuotaEdit } from '../../quotas/quota-edit';
 import { NEAR_QUOTA_SHARE, type PressedClient } from '../quota-pressure';
 import type { Action, ReviewFigures } from '../review';
-import { capitalized, describeClient, subjectOfClient } from '../wording';
+import { describeClient, subjectOfClient } from '../wording';
 
 /** The table has the others. */
 const MOST_ACTIONS = 5;
@@ -46,7 +46,7 @@ function actionFor(client: PressedClient, known: KnownQuotas): Action {
     kind: 'quota',
     severity: throttledSeconds >= NOTABLE_SECONDS ? 'warning' : 'info',
     subject: subjectOfClient(client),
-    summary: `${capitalized(describeClient(client))} ${state}.`,
+    summary: `${capitalised(describeClient(client))} ${state}.`,
     evidence: [
       { label: 'Limit on each broker', observed: show(quota) },
       {

@@ -22,7 +22,7 @@ export const meter = (
 /** Partition 0 is led by broker 1, and so on. */
 export const topicWith = (topic: string, recordsPerSec: Values, seconds = 900) =>
   summariseTopics({
-    partitions: recordsPerSec.map((_, partition) => ({ topic, leader: partition + 1 })),
+    leaders: new Map([[topic, recordsPerSec.map((_, partition) => partition + 1)]]),
     rates: [{ topic, seconds, recordsPerSec }],
     meters: recordsPerSec.map((records, partition) => meter(topic, partition + 1, records ?? 0)),
     produceRequestsPerSec: new Map(),

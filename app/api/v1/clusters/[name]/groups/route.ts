@@ -23,15 +23,24 @@ export const GET = defineListRoute({
     members: z.int().nullable(),
     measuredAt: isoTime,
     ...lag,
-    partitions: z.array(
-      z.object({
-        partition: z.int(),
-        leader: z.int().nullable(),
-        consumer: z.object({ clientId: z.string(), host: z.string() }).nullable(),
-        producedPerSec: measured,
-        ...lag,
-      }),
-    ),
+    partitions: z
+      .array(
+        z.object({
+          partition: z.int(),
+          leader: z.int().nullable(),
+          consumer: z.object({ clientId: z.string(), host: z.string() }).nullable(),
+          producedPerSec: measured,
+          ...lag,
+        }),
+      )
+      .nullable()
+      .describe('Null unless `group` or `topic` is given.'),
   }),
-  load: (scope) => loadGroupLag(scope, { groupId: scope.query.group, topic: scope.query.topic }),
+  async load(scope) {
+    const { group: groupId, topic } = scope.query;
+    const lags = await loadGroupLag(scope, { groupId, topic });
+    return (groupId ?? topic) === undefined
+      ? lags.map((each) => ({ ...each, partitions: null }))
+      : lags;
+  },
 });
