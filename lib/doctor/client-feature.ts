@@ -82,7 +82,8 @@ export function clientFeature(evidence: Evidence, rulesFor: RulesFor): FeatureRe
       ({ metric, tags }) => (tags.user || tags.clientId) && metrics.includes(metric),
     ),
   );
-  const silent = KINDS.filter((kind) => !readings.some((r) => kind.metrics.includes(r.metric)));
+  const read = new Set(readings.map(({ metric }) => metric));
+  const silent = KINDS.filter((kind) => !kind.metrics.some((metric) => read.has(metric)));
   const isUnlimited = ({ type }: Kind) => !quotas?.some(({ key }) => key === QUOTA_KEYS[type]);
   const rules = rulesFor(metrics);
   const isDropped = rules.brokerIds.length > 0;

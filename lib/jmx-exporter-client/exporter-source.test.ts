@@ -83,3 +83,19 @@ test('a proxy that refuses the filter is asked without it', async () => {
   for (let count = 0; count < 3; count++) expect((await read()).dialect).toBe('confluent');
   expect(statuses).toEqual([200, 414, 200, 200]);
 });
+
+test('values follow their series when a page keeps its length but changes its order', async () => {
+  const page = fixture('confluent.1.0.1.txt');
+  const exporter = await fakeExporter(page);
+  const read = open(exporter.url);
+  const byName = ({ readings }) => readings.map((reading) => JSON.stringify(reading)).sort();
+  const first = byName(await read());
+  exporter.page = page.replace(/^(kafka_server_produce_byte_rate\{.*\n)+/m, (lines) =>
+    lines
+      .split(/(?<=\n)/)
+      .reverse()
+      .join(''),
+  );
+  expect(exporter.page).not.toBe(page);
+  expect(byName(await read())).toEqual(first);
+});

@@ -3,6 +3,7 @@ import type { Endpoint } from './http/endpoint';
 import { type Findings, interpretPage } from './page/interpret-page';
 import { nameFilterFor, rulesFingerprint } from './page/name-filter';
 import { PageScanner } from './page/page-scanner';
+import { createPlanner } from './page/reading-plan';
 import { ScrapeError } from './scrape-error';
 
 /** Catches a change of rules that leaves no trace on a filtered page. */
@@ -11,6 +12,7 @@ const MAY_BE_THE_FILTER = ['http-status', 'no-kafka-metrics', 'html-page'];
 
 /** Reads a Prometheus page: whole at first, then filtered for as long as its rules stay the same. */
 export function createExporterSource(endpoint: Endpoint, limits: Limits): () => Promise<Findings> {
+  const planner = createPlanner();
   let filter: string | null = null;
   let fingerprint = '';
   let readsSinceWhole = 0;
@@ -21,7 +23,7 @@ export function createExporterSource(endpoint: Endpoint, limits: Limits): () => 
       scanner.write(chunk),
     );
     const page = scanner.end();
-    const findings = interpretPage(page);
+    const findings = interpretPage(page, planner);
     return { page, findings, fingerprint: rulesFingerprint(page, findings) };
   }
 

@@ -61,7 +61,8 @@ export function blindSpotsOf(
     const sensors = QUOTA_SENSORS.find((pair) => pair.usage === metric || pair.throttle === metric);
     if (sensors && metric === sensors.usage && has(sensors.throttle)) return 'dropped';
     // An idle client's throttle sensor expires first; an active client always has both.
-    if (readings.some((each) => each.metric === sensors?.usage && each.value)) return 'dropped';
+    const usage = sensors && has(sensors.usage) ? sensors.usage : null;
+    if (usage && readings.some((each) => each.metric === usage && each.value)) return 'dropped';
     const muted = MUTED_METRICS.filter(has).length;
     const isCovered = inTable.has(metric) || isLabelled || hasOurQuotaRule;
     if (!isCovered || (muted > 0 && muted < MUTED_METRICS.length)) return 'dropped';

@@ -8,6 +8,7 @@ import { detectDialect } from './detect-dialect';
 import { familyNamed } from './families';
 import { readingsOf } from './page-readings';
 import type { Page } from './page-scanner';
+import { planReadings } from './reading-plan';
 
 export type Findings = Omit<Scrape, 'bytes' | 'omittedClientSeries'>;
 
@@ -17,7 +18,7 @@ export function statusOf(page: Page, name: string) {
   return samples && { value: samples.values[0], labels: samples.series[0]?.labels };
 }
 
-export function interpretPage(page: Page): Findings {
+export function interpretPage(page: Page, plan = planReadings): Findings {
   if (statusOf(page, STATUS_NAMES.error)?.value) {
     throw new ScrapeError(
       'no-kafka-metrics',
@@ -37,10 +38,8 @@ export function interpretPage(page: Page): Findings {
   }
   // A standalone exporter's own JVM is not the broker's.
   const isInsideBroker = build?.get('name')?.includes('javaagent') ?? true;
-  const found = readingsOf(page, [
-    ...new Set([table, brakelight]),
-    ...(isInsideBroker ? [null] : []),
-  ]);
+  const tables = [...new Set([table, brakelight]), ...(isInsideBroker ? [null] : [])];
+  const found = readingsOf(page, plan(page, tables));
   const hasOurQuotaRule =
     statusOf(page, QUOTA_RULE_WITNESS) !== undefined ||
     [...CLIENT_METRICS, ...MUTED_METRICS].some(

@@ -23,7 +23,8 @@ it.each([
     { horizons: [DAY_MS] },
     { stepMs: 5 * MINUTE_MS, tier: 1 },
   ],
-  ['hours for a month', 30 * DAY_MS, { sources: 30 }, { stepMs: 2 * HOUR_MS, tier: 2 }],
+  ['hours for a month', 30 * DAY_MS, {}, { stepMs: 2 * HOUR_MS, tier: 2 }],
+  ['fewer points for many brokers', 30 * DAY_MS, { sources: 30 }, { stepMs: 6 * HOUR_MS, tier: 2 }],
   ['days for a year', 400 * DAY_MS, {}, { stepMs: 2 * DAY_MS, tier: 3 }],
 ])('charts %s', (_, to, samples, expected) => {
   expect(
