@@ -15,7 +15,7 @@ import { loadTopicSummaries } from './topic-summaries';
 
 export interface PartitionLoad extends Pick<
   PartitionState,
-  'partition' | 'leader' | 'replicas' | 'isr'
+  'partition' | 'leader' | 'replicas' | 'isr' | 'adding'
 > {
   recordsPerSec: number | null;
   /** Of the topic's records. */
@@ -50,7 +50,7 @@ export async function loadTopic(
   }
   const rates = topic.partitionRates ?? [];
   const total = rates.includes(null) ? 0 : sum(measured(rates));
-  const partitions = states.map(({ partition, leader, replicas, isr }) => {
+  const partitions = states.map(({ partition, leader, replicas, isr, adding }) => {
     const recordsPerSec = rates[partition] ?? null;
     const recordBytes = bytesPerRecordOn(topic, leader);
     return {
@@ -58,6 +58,7 @@ export async function loadTopic(
       leader,
       replicas,
       isr,
+      adding,
       recordsPerSec,
       share: recordsPerSec !== null && total > 0 ? recordsPerSec / total : null,
       bytesPerSec: recordsPerSec && (recordBytes === null ? null : recordsPerSec * recordBytes),

@@ -18,7 +18,17 @@ export interface PartitionState extends PartitionId {
   leaderEpoch: number | null;
   replicas: number[];
   isr: number[];
+  /** In stored states only: the replicas that a reassignment was still adding. */
+  adding?: number[];
 }
+
+/** A replica that is still being added has lost nothing. */
+export const lacksAReplica = ({
+  replicas,
+  isr,
+  adding,
+}: Pick<PartitionState, 'replicas' | 'isr' | 'adding'>): boolean =>
+  replicas.some((id) => !isr.includes(id) && !adding?.includes(id));
 
 export interface ClusterMetadata {
   clusterId: string | null;

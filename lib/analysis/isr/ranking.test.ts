@@ -15,6 +15,7 @@ test('what is short of replicas comes first, worst first, and then what flapped'
     states: [
       state('calm', [1, 2, 3]),
       state('gone', [1]),
+      { ...state('moving', [1, 2]), adding: [3] },
       state('flapped', [1, 2, 3]),
       state('short', [1, 2]),
       state('last', [1]),
@@ -31,5 +32,6 @@ test('what is short of replicas comes first, worst first, and then what flapped'
     'flapped in-sync',
     'calm in-sync',
     'gone deleted',
+    'moving in-sync',
   ]);
 });

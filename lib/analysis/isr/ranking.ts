@@ -1,4 +1,4 @@
-import { partitionName, type PartitionState } from '@/lib/model/admin-snapshot';
+import { lacksAReplica, partitionName, type PartitionState } from '@/lib/model/admin-snapshot';
 import type { IsrEventCount } from '@/lib/model/history';
 
 /** Worst first. A deleted partition is listed only for what happened to it. */
@@ -20,13 +20,10 @@ export interface RankedPartition extends PartitionState {
   leaderChanges: number;
 }
 
-function conditionOf(
-  { leader, isr, replicas }: PartitionState,
-  minIsr: number | null,
-): PartitionCondition {
-  if (leader === null) return 'offline';
-  if (isr.length >= replicas.length) return 'in-sync';
-  return isr.length < (minIsr ?? 0) ? 'under-min-isr' : 'under-replicated';
+function conditionOf(state: PartitionState, minIsr: number | null): PartitionCondition {
+  if (state.leader === null) return 'offline';
+  if (!lacksAReplica(state)) return 'in-sync';
+  return state.isr.length < (minIsr ?? 0) ? 'under-min-isr' : 'under-replicated';
 }
 
 export const isShort = ({ condition }: RankedPartition): boolean =>
@@ -52,7 +49,7 @@ export function rankPartitions({
     isShort(row) ? PARTITION_CONDITIONS.indexOf(row.condition) : PARTITION_CONDITIONS.length;
   return states
     .map((state): RankedPartition => {
-      const { topic, partition, leader, leaderEpoch, replicas, isr } = state;
+      const { topic, partition, leader, leaderEpoch, replicas, isr, adding } = state;
       const name = partitionName(state);
       const { shrinks = 0, expands = 0, leaderChanges = 0 } = countsOf.get(name) ?? {};
       const minIsr = minIsrOf(topic);
@@ -65,6 +62,7 @@ export function rankPartitions({
         leaderEpoch,
         replicas,
         isr,
+        adding,
         condition,
         minIsr,
         shrinks,

@@ -77,6 +77,8 @@ describe('ISR events', () => {
       'A reassignment of t began.',
       'A reassignment of t ended.',
     ]);
+    const added = batches.map(({ changedPartitions: [state] }) => state.adding);
+    expect(added).toEqual([undefined, [3], undefined]);
   });
 
   it('sees none in a topic that was made anew', () => {

@@ -7,7 +7,12 @@ import type { RawPoll } from '@/lib/model/raw-poll';
 import type { ConfigChange } from '@/lib/model/samples';
 import { mergeConfigs, withoutConfigs } from './config-changes';
 import { nextBrokers, replicaHolders } from './known-brokers';
-import { NO_PARTITION_CHANGES, partitionChanges, type PartitionChanges } from './partition-changes';
+import {
+  NO_PARTITION_CHANGES,
+  partitionChanges,
+  withAdditions,
+  type PartitionChanges,
+} from './partition-changes';
 import { quotaChanges } from './quota-changes';
 
 type Gaps = Observation['gaps'];
@@ -87,6 +92,7 @@ export function createClusterTracker(remembered: ClusterState): (poll: RawPoll) 
     if (reassignments && !isDeepStrictEqual(reassignments, next.reassignments)) {
       next.reassignments = reassignments;
     }
+    step.partitions = withAdditions(step.partitions, next.reassignments);
   }
 
   function applyConfigs(at: number, slow: SlowAdminSnapshot, step: ClusterStep) {

@@ -1,4 +1,4 @@
-import type { PartitionState } from '@/lib/model/admin-snapshot';
+import { partitionName, type PartitionState, type Reassignment } from '@/lib/model/admin-snapshot';
 import type { TopicGrowth } from '@/lib/model/samples';
 
 export interface PartitionMove {
@@ -71,4 +71,14 @@ export function partitionChanges(
   }
   changes.deletedTopics = [...gone.keys()];
   return changes;
+}
+
+export function withAdditions(changes: PartitionChanges, moving: Reassignment[]): PartitionChanges {
+  if (moving.length === 0 || changes.changed.length === 0) return changes;
+  const additions = new Map(moving.map((move) => [partitionName(move), move.adding]));
+  const changed = changes.changed.map((state) => {
+    const adding = additions.get(partitionName(state));
+    return adding ? { ...state, adding } : state;
+  });
+  return { ...changes, changed };
 }

@@ -52,6 +52,7 @@ function Caption({
         {condition && <Badge tone={condition.tone}>{condition.label}</Badge>}
         {[
           partition.leader !== null && `${isr.length} of ${replicas.length} in sync`,
+          partition.adding && 'being reassigned',
           shrinks > 0 && formatCount(shrinks, 'shrink'),
         ]
           .filter(Boolean)

@@ -8,6 +8,7 @@ import type { ClusterView } from '@/app/_data/cluster-view';
 import type { PartitionLoad } from '@/app/_data/topic';
 import { describeSkew } from '@/lib/analysis/topics/skew';
 import type { TopicSummary } from '@/lib/analysis/topics/topic-summary';
+import { lacksAReplica } from '@/lib/model/admin-snapshot';
 import { formatByteRate, formatBytes, formatNumber, formatShare } from '@/lib/model/units';
 import { TOPIC_SOURCES as SOURCES } from '../topic-sources';
 
@@ -103,9 +104,9 @@ export function PartitionTable({
     {
       key: 'isr',
       label: 'In sync',
-      cell: ({ isr, replicas }) => {
-        const text = `${isr.length} of ${replicas.length}`;
-        return isr.length < replicas.length ? <Badge tone="warning">{text}</Badge> : text;
+      cell: (row) => {
+        const text = `${row.isr.length} of ${row.replicas.length}`;
+        return lacksAReplica(row) ? <Badge tone="warning">{text}</Badge> : text;
       },
     },
   ];
