@@ -1,4 +1,5 @@
-import { createServer, type Server } from 'node:http';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { setImmediate } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { neededFamilies, unneededFamilies, type Family } from './families';
 import { INTERVAL_MS, type FleetShape } from './shape';
@@ -37,8 +38,7 @@ export function createExporters(shape: FleetShape): Server {
     return shared.gzipped;
   }
 
-  // Readers keep their connections for longer than Node would.
-  return createServer({ keepAliveTimeout: 0, requestTimeout: 0 }, (request, response) => {
+  function answer(request: IncomingMessage, response: ServerResponse) {
     const { pathname, searchParams } = new URL(request.url ?? '', 'http://fleet');
     const broker = Number(pathname.split('/')[1]);
     const names = new Set(searchParams.getAll('name[]'));
@@ -49,5 +49,12 @@ export function createExporters(shape: FleetShape): Server {
     });
     response.write(gzipSync(render(asked, broker)));
     response.end(names.size ? undefined : sharedPart());
+  }
+
+  // One page to a turn of the event loop, or 300 of them would keep the admin API from answering.
+  let turn = Promise.resolve();
+  // Readers keep their connections for longer than Node would.
+  return createServer({ keepAliveTimeout: 0, requestTimeout: 0 }, (request, response) => {
+    turn = turn.then(() => setImmediate()).then(() => answer(request, response));
   });
 }

@@ -6,7 +6,7 @@ import { peakResidentMb } from '../support/usage';
 const SIZES = [
   { brokers: 3, speed: 60, warmUpPolls: 60 },
   { brokers: 30, speed: 15, warmUpPolls: 20 },
-  { brokers: 300, speed: 3, warmUpPolls: 9 },
+  { brokers: 300, speed: 1.25, warmUpPolls: 7 },
 ];
 
 /** Clients and partitions grow with the brokers: 2,000 partitions at 3, and 200,000 at 300. */
