@@ -23,7 +23,7 @@ export const withColors = (lines: ChartLine[]): ColoredLine[] =>
     };
   });
 
-export const isStacked = ({ kind }: ChartLine): boolean => kind === 'area' || kind === 'bar';
+const isStacked = ({ kind }: ChartLine): boolean => kind === 'area' || kind === 'bar';
 
 export function peakOf(lines: ChartLine[]): number {
   const stacked = lines.filter(isStacked);

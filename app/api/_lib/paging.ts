@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError } from '@/lib/model/input-error';
 import { MAX_SPAN_MS, type TimeRange } from '@/lib/model/time-range';
 
-export const MAX_LIMIT = 10_000;
+const MAX_LIMIT = 10_000;
 
 export const pagingQuery = {
   limit: z.coerce.number().int().min(1).max(MAX_LIMIT).default(1000),
