@@ -19,7 +19,7 @@ const CACHE_DIR = join(
 );
 
 /** Fills a cache folder aside and renames it into place, so a half-finished one is never used. */
-export async function cached(
+async function cached(
   name: string,
   contents: unknown,
   fill: (dir: string) => Promise<void>,
@@ -41,7 +41,7 @@ export async function cached(
   return dir;
 }
 
-export async function runJavaTool(tool: string, args: string[], cwd: string): Promise<void> {
+async function runJavaTool(tool: string, args: string[], cwd: string): Promise<void> {
   try {
     await promisify(execFile)(tool, args, { cwd, maxBuffer: 64 * 2 ** 20 });
   } catch (cause) {
@@ -83,7 +83,7 @@ export function fetchWithDependencies(coordinates: string[]): Promise<string[]> 
 }
 
 /** The one jar of `group:artifact:version[:classifier]`. */
-export async function fetchArtifact(coordinate: string): Promise<string> {
+async function fetchArtifact(coordinate: string): Promise<string> {
   const [jar] = await fetchJars([coordinate], ['-DexcludeTransitive=true']);
   if (!jar) throw new Error(`Maven has no jar for ${coordinate}.`);
   return jar;

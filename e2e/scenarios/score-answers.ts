@@ -2,7 +2,7 @@ import type { Finding } from '@/lib/model/finding';
 import type { Verdict } from '@/lib/model/triage';
 import type { Expectation, ExpectedFinding, ScenarioTruth } from './scenario';
 
-export const MAX_SECONDS_TO_DETECT = 30;
+const MAX_SECONDS_TO_DETECT = 30;
 
 type NamedFinding = Pick<Finding, 'kind' | 'severity' | 'subject'>;
 

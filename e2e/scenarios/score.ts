@@ -7,7 +7,7 @@ import { type Answer, type Score, scoreAnswers } from './score-answers';
 import type { ScenarioTruth } from './scenario';
 
 /** After each poll, triage is asked about this much of the past. */
-export const RANGE_SECONDS = 10;
+const RANGE_SECONDS = 10;
 
 /** Replays a recording through the collector and the diagnosis, with the default thresholds. */
 export function scoreRecording(recording: Recording<ScenarioTruth>): Score {

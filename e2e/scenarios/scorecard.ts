@@ -22,7 +22,7 @@ function readArguments() {
       allowPositionals: true,
       options: {
         replay: { type: 'boolean' },
-        'confluent-rules': { type: 'string', default: '../shared/exporter-rules/confluent.yml' },
+        'confluent-rules': { type: 'string' },
       },
     });
   } catch (error) {
@@ -30,12 +30,13 @@ function readArguments() {
   }
 }
 
-async function record(chosen: Scenario[], confluentFile: string): Promise<void> {
-  const confluentRules = existsSync(confluentFile) ? await cheapConfluentRules(confluentFile) : '';
+async function record(chosen: Scenario[], confluentFile?: string): Promise<void> {
+  if (confluentFile && !existsSync(confluentFile)) refuse(`There is no file ${confluentFile}.`);
+  const confluentRules = confluentFile ? await cheapConfluentRules(confluentFile) : '';
   const left = chosen.filter(({ dialect }) => dialect === 'confluent' && !confluentRules);
   if (left.length > 0) {
     console.log(
-      `Confluent's exporter rules are not at ${confluentFile}; name the file with --confluent-rules.\n` +
+      "Confluent's exporter rules were not named with --confluent-rules.\n" +
         `Not run again, and scored from their recordings: ${left.map(({ name }) => name).join(', ')}.`,
     );
   }
