@@ -36,9 +36,11 @@ async function survivesStops(bed, env) {
     'before-SIGKILL',
   );
   await expect.poll(async () => (await lastPollOf(server)) > restartedAt, SOON).toBe(true);
-  expect((await server.api(`/clusters/default/triage?from=${restartedAt}`)).verdict).toBe(
-    'unknown',
-  );
+  // The throttling that was last seen still stands for a few polls.
+  const verdict = async () =>
+    (await server.api(`/clusters/default/triage?from=${restartedAt}`)).verdict;
+  await expect.poll(verdict, SOON).not.toBe('throttled');
+  expect(await verdict()).toBe('unknown');
 }
 
 test('embedded: history survives a restart and kill -9, and is served while Kafka is down', ({
