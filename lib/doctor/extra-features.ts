@@ -20,7 +20,7 @@ function controller({ nodes }: Evidence, rulesFor: RulesFor): FeatureReport {
   );
   const lacking = controllers.find(({ dropped }) => dropped.includes('mutationThrottleTime'));
   if (lacking) {
-    const detail = `Would show throttled topic changes. Not exported by node ${lacking.nodeId}.`;
+    const detail = `Would show throttled topic changes. Not exported by ${lacking.role} ${lacking.nodeId}.`;
     const fixes =
       lacking.role === 'broker'
         ? rulesFor(MUTATIONS).fixes

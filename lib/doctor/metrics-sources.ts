@@ -4,6 +4,7 @@ import { valueOrNull, type FailureCode } from '@/lib/model/outcome';
 import type { RawPoll } from '@/lib/model/raw-poll';
 import type { NodeScrape, Scrape } from '@/lib/model/scrape';
 import type { SetupFix, SourceReport } from '@/lib/model/setup-report';
+import { capitalised } from '@/lib/model/units';
 import { DIALECT_NAMES } from './dialect-names';
 
 const TEMPLATE: SetupFix = {
@@ -50,7 +51,7 @@ const FIXES: Partial<Record<FailureCode, SetupFix>> = {
 FIXES['not-authorized'] = FIXES.authentication;
 
 const nameOf = ({ nodeId, role }: Pick<NodeScrape, 'nodeId' | 'role'>) =>
-  `${role === 'broker' ? 'Broker' : 'Controller'} ${nodeId} metrics`;
+  `${capitalised(role)} ${nodeId} metrics`;
 
 function describePage({ dialect, exporterVersion }: Scrape): string {
   if (dialect === 'jolokia' || dialect === 'strimzi-reporter') return `${DIALECT_NAMES[dialect]}.`;
@@ -82,7 +83,7 @@ function scrapedSource(scrape: NodeScrape, targets: ScrapeTarget[]): SourceRepor
   return {
     ...source,
     reached: false,
-    detail: `Node ${twin.nodeId} has the same address, so one of them shows the other's figures.`,
+    detail: `${capitalised(twin.role)} ${twin.nodeId} has the same address, so one of them shows the other's figures.`,
     fixes: [
       {
         text: 'Give each broker an address of its own, not that of a load balancer.',

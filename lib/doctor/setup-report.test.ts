@@ -132,6 +132,7 @@ test.each(['broker', 'controller'])(
     const report = reportOn({ scrapes: [scrape(BASICS), { ...page, role }] });
     expect(feature(report, 'Controller metrics')).toMatchObject({
       status: 'optional',
+      detail: expect.stringContaining(`by ${role} 2.`),
       fixes: [{ snippet: expect.stringContaining('ControllerMutation') }],
     });
   },

@@ -74,8 +74,8 @@ describe('ISR events', () => {
       ['expand', [3], 'reassignment'],
     ]);
     expect(batches.flatMap(summaries)).toEqual([
-      'A reassignment of t began.',
-      'A reassignment of t ended.',
+      'A reassignment of topic “t” began.',
+      'A reassignment of topic “t” ended.',
     ]);
     const added = batches.map(({ changedPartitions: [state] }) => state.adding);
     expect(added).toEqual([undefined, [3], undefined]);
@@ -91,7 +91,7 @@ it('reports a topic that grows, shrinks or goes', () => {
     partitions: Array.from({ length: count }, (_, i) => partition('t', i)),
   });
   const [, grown, remade, gone] = play(topic(4), topic(8), topic(2), topic(0));
-  expect(summaries(grown)).toEqual(['Topic t grew from 4 to 8 partitions.']);
+  expect(summaries(grown)).toEqual(['Topic “t” grew from 4 to 8 partitions.']);
   expect([remade.deletedTopics, remade.changedPartitions.length]).toEqual([['t'], 2]);
   expect(gone.deletedTopics).toEqual(['t']);
 });
@@ -146,6 +146,26 @@ it('makes one mark of the same config edit on several brokers', () => {
   ]);
   expect(summaries(poll(60, round('16')).writes)).toEqual([
     'num.io.threads on brokers 1 and 2 changed from 8 to 16.',
+  ]);
+});
+
+it('quotes each topic of a config edit, and counts those past the fifth', () => {
+  const marksOf = (...topics) => {
+    const { poll } = observing();
+    const round = (ms) => ({
+      admin: admin({ partitions: topics.map((topic) => partition(topic, 0)) }),
+      slowAdmin: slowRound({
+        topicConfigs: succeeded(topics.map((topic) => ({ topic, settings: { 'flush.ms': ms } }))),
+      }),
+    });
+    poll(0, round('1'));
+    return poll(60, round('2')).writes.marks;
+  };
+  expect(marksOf('a')).toMatchObject([
+    { topic: 'a', summary: 'flush.ms on topic “a” changed from 1 to 2.' },
+  ]);
+  expect(marksOf(...'abcdefg')).toMatchObject([
+    { summary: 'flush.ms on topics “a”, “b”, “c”, “d”, “e” and 2 more changed from 1 to 2.' },
   ]);
 });
 

@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/analysis/group-by';
 import { describeEntity } from '@/lib/analysis/quotas/entity-text';
 import type { Reassignment } from '@/lib/model/admin-snapshot';
 import { distinct } from '@/lib/model/distinct';
@@ -21,6 +22,10 @@ function atMostAFew(marks: Mark[]): Mark[] {
   const summary = `${formatCount(marks.length - MOST_OF_A_KIND, 'more change')} of this kind.`;
   return [...marks.slice(0, MOST_OF_A_KIND), { at: next.at, kind: next.kind, summary }];
 }
+
+/** Pages link the names that are written in this form. */
+const formatTopics = (topics: string[]) =>
+  `${topics.length === 1 ? 'topic' : 'topics'} ${formatList(topics.map((topic) => `“${topic}”`))}`;
 
 function describeChange(before: string | null, after: string | null): string {
   if (!before) return `was set to ${after || 'nothing'}`;
@@ -48,21 +53,23 @@ export const quotaMarks = (changes: QuotaChange[]): Mark[] =>
 
 /** One mark for the same edit on many brokers or topics. */
 export function configMarks(changes: ConfigChange[]): Mark[] {
-  const edits = new Map<string, { change: ConfigChange; names: string[] }>();
-  for (const change of changes.filter(({ initial }) => !initial)) {
-    const id = JSON.stringify([change.resource, change.key, change.before, change.after]);
-    const edit = edits.get(id) ?? { change, names: [] };
-    edits.set(id, edit);
-    edit.names.push(change.name);
-  }
+  const edits = groupBy(
+    changes.filter(({ initial }) => !initial),
+    ({ resource, key, before, after }) => JSON.stringify([resource, key, before, after]),
+  );
   return atMostAFew(
-    [...edits.values()].map(({ change: { at, resource, name, key, before, after }, names }) => ({
-      at,
-      kind: 'config-changed',
-      summary: `${key} on ${resource}${names.length > 1 ? 's' : ''} ${formatList(names)} ${describeChange(before, after)}.`,
-      ...(names.length === 1 &&
-        (resource === 'topic' ? { topic: name } : { broker: Number(name) })),
-    })),
+    [...edits.values()].map((alike) => {
+      const [{ at, resource, name, key, before, after }] = alike;
+      const names = alike.map((change) => change.name);
+      const where = resource === 'topic' ? formatTopics(names) : formatBrokers(names.map(Number));
+      const subject = resource === 'topic' ? { topic: name } : { broker: Number(name) };
+      return {
+        at,
+        kind: 'config-changed',
+        summary: `${key} on ${where} ${describeChange(before, after)}.`,
+        ...(names.length === 1 && subject),
+      };
+    }),
   );
 }
 
@@ -94,11 +101,14 @@ export const growthMarks = (growth: TopicGrowth[]): Mark[] =>
       at,
       kind: 'partitions-added',
       topic,
-      summary: `Topic ${topic} grew from ${before} to ${after} partitions.`,
+      summary: `Topic “${topic}” grew from ${before} to ${after} partitions.`,
     })),
   );
 
-/** `events` give away a reassignment that began and ended between two polls. */
+/**
+ * `events` give away a reassignment that began and ended between two polls. The capacity review
+ * knows a stored start by its last word, so keep that.
+ */
 export function reassignmentMarks(
   at: number,
   earlier: Reassignment[],
@@ -106,7 +116,7 @@ export function reassignmentMarks(
   events: IsrEvent[],
 ): Mark[] {
   const mark = (moved: { topic: string }[], verb: string): Mark[] => {
-    const topics = formatList(distinct(moved.map(({ topic }) => topic)));
+    const topics = formatTopics(distinct(moved.map(({ topic }) => topic)));
     return moved.length
       ? [{ at, kind: 'reassignment', summary: `A reassignment of ${topics} ${verb}.` }]
       : [];

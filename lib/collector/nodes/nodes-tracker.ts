@@ -3,12 +3,13 @@ import type { Limits } from '@/lib/model/cluster-settings';
 import type { ClusterState } from '@/lib/model/observation';
 import type { RawPoll } from '@/lib/model/raw-poll';
 import type { Mark, NodeSample } from '@/lib/model/samples';
+import { capitalised } from '@/lib/model/units';
 import { createNodeTracker, unreadSample } from './node-tracker';
 import { correctSample } from './page-quirks';
 
 function marksOf(at: number, sample: NodeSample, dialectBefore: string | null): Mark[] {
   const { nodeId: broker, role, dialect } = sample;
-  const name = `${role === 'broker' ? 'Broker' : 'Controller'} ${broker}`;
+  const name = `${capitalised(role)} ${broker}`;
   const marks: Mark[] = [];
   if (sample.restarted) {
     marks.push({ at, kind: 'broker-restarted', broker, summary: `${name} restarted.` });
