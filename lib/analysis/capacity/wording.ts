@@ -1,13 +1,8 @@
 import type { Subject } from '@/lib/model/finding';
+import { formatNames } from '@/lib/model/names';
 import type { ClientSeries } from '@/lib/model/quota';
 import { DAY_MS } from '@/lib/model/time-range';
-import {
-  formatBrokers,
-  formatBytes,
-  formatCount,
-  formatList,
-  formatNumber,
-} from '@/lib/model/units';
+import { formatBrokers, formatBytes, formatCount, formatNumber } from '@/lib/model/units';
 import { describeIdentity } from '../quotas/entity-text';
 import type { BrokerForecast } from './broker-forecasts';
 import { formatDate } from './calendar';
@@ -71,7 +66,7 @@ export function describeAnyOf(losses: Loss[]): string {
 }
 
 export const describeAffected = ({ count, topics }: Affected): string =>
-  `${formatCount(count, 'partition')} of ${formatList(topics, 3)}`;
+  `${formatCount(count, 'partition')} of ${formatNames('topic', topics, 3)}`;
 
 export function describeStrain({ strain }: Loss): string | null {
   if (!strain) return null;

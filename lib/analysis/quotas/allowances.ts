@@ -1,4 +1,5 @@
 import type { ClientSummary } from '@/lib/model/history';
+import { formatName } from '@/lib/model/names';
 import type { ClientIdentity, Quota } from '@/lib/model/quota';
 import { describeIdentity } from './entity-text';
 import { quotaTypeOf } from './limit-text';
@@ -22,7 +23,7 @@ export const wasActive = ({ brokers }: ClientSummary): boolean =>
 
 function assumptionOf({ entity }: Quota, members: ClientSummary[], uncertain: boolean) {
   if (entity.user !== undefined && members.some(({ user }) => !user)) {
-    return `Kafka did not record their users, so this supposes that all connect as ${entity.user === null ? 'one user, as they do without authentication' : `“${entity.user}”`}.`;
+    return `Kafka did not record their users, so this supposes that all connect as ${entity.user === null ? 'one user, as they do without authentication' : formatName('user', entity.user)}.`;
   }
   if (entity.clientId !== undefined && members.some(({ clientId }) => !clientId)) {
     return 'Kafka did not record this user’s client ids, so this supposes that one client sent everything.';
@@ -47,7 +48,7 @@ function addByBroker(members: ClientSummary[]): Allowance['brokers'] {
 
 function labelOf({ entity }: Quota, tags: ClientIdentity): string {
   if (entity.user === undefined || tags.user) return describeIdentity(tags);
-  return tags.clientId ? `client “${tags.clientId}”` : 'the clients whose user is unknown';
+  return tags.clientId ? formatName('client', tags.clientId) : 'the clients whose user is unknown';
 }
 
 /** Regroups stored series as the broker would count them under this rule, busiest first. */

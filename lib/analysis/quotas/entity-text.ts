@@ -1,3 +1,4 @@
+import { formatName } from '@/lib/model/names';
 import type { ClientIdentity, QuotaEntity } from '@/lib/model/quota';
 
 function describePart(noun: string, name: string | null | undefined): string[] {
@@ -15,9 +16,9 @@ export const describeEntity = ({ user, clientId, ip }: QuotaEntity): string =>
 
 /** Whoever the broker counts under these tags. */
 export function describeIdentity({ user, clientId }: ClientIdentity): string {
-  if (user && clientId) return `client “${clientId}” of user “${user}”`;
-  if (user) return `user “${user}”`;
-  return clientId ? `client “${clientId}”` : 'the client with an empty id';
+  if (user && clientId) return `${formatName('client', clientId)} of ${formatName('user', user)}`;
+  if (user) return formatName('user', user);
+  return clientId ? formatName('client', clientId) : 'the client with an empty id';
 }
 
 /** Who draws on one allowance under a rule for this entity. */

@@ -1,4 +1,5 @@
 import type { ClientSummary } from '@/lib/model/history';
+import { formatName } from '@/lib/model/names';
 import {
   QUOTA_KEYS,
   QUOTA_TYPES,
@@ -136,8 +137,8 @@ function notesOn(
   if (tags?.user && !tags.clientId)
     notes.push(
       client.clientId
-        ? `A user quota hides client ids: Kafka counts “${client.clientId}” together with the other clients of user “${tags.user}”. The figures are for all of them, and its own part cannot be told.`
-        : `A user quota hides client ids: the figures are for the clients of user “${tags.user}” together.`,
+        ? `A user quota hides client ids: Kafka counts ${formatName('client', client.clientId)} together with the other clients of ${formatName('user', tags.user)}. The figures are for all of them, and its own part cannot be told.`
+        : `A user quota hides client ids: the figures are for the clients of ${formatName('user', tags.user)} together.`,
     );
   const idIsEmpty = !client.clientId && !(isSeries && client.user);
   if (idIsEmpty && rules.some(({ entity }) => entity.clientId !== undefined))

@@ -1,3 +1,4 @@
+import { formatName } from '@/lib/model/names';
 import type { ClientSeries, Quota } from '@/lib/model/quota';
 import { formatList } from '@/lib/model/units';
 import { quotaCommand } from './commands';
@@ -46,8 +47,8 @@ function describeAudience({ entity: { user, clientId, ip } }: Quota): string {
   if (ip !== undefined)
     return ip === null ? 'every address that has no rule of its own' : `the address ${ip}`;
   if (user && clientId) return `${describeIdentity({ user, clientId })}, and of no one else`;
-  const client = clientId ? `with the id “${clientId}” ` : '';
-  return `every client ${client}${user ? `of user “${user}” ` : ''}that no stronger rule covers`;
+  if (clientId) return `${formatName('client', clientId)}, wherever no stronger rule covers it`;
+  return `every client ${user ? `of ${formatName('user', user)} ` : ''}that no stronger rule covers`;
 }
 
 function describeEffect(

@@ -122,7 +122,7 @@ describe('who is replayed', () => {
   test('what the tags do not show is stated as an assumption', () => {
     const assumption = (entity: object, series: ClientSummary) =>
       allowancesUnder([], quota(entity, 1), [series])[0]?.assumption;
-    expect(assumption({ user: 'ann' }, app)).toMatch(/all connect as “ann”/);
+    expect(assumption({ user: 'ann' }, app)).toMatch(/all connect as user “ann”/);
     expect(assumption({ user: 'ann', clientId: 'a' }, summary({ user: 'ann' }, [1]))).toMatch(
       /client ids/,
     );

@@ -33,7 +33,7 @@ const unseenShrinks = (churn: LeaderChurn[]): Evidence[] =>
   churn
     .filter(({ counted, seen }) => counted > seen)
     .map(({ leader, counted, seen }) => ({
-      label: `Shrinks between polls on leader ${leader}`,
+      label: `Shrinks between polls on broker ${leader}`,
       observed: `${counted - seen} more than polling saw (${counted} against ${seen})`,
       source: sourceOf('isrShrinks'),
     }));
@@ -47,7 +47,7 @@ function recordGrowth(leaders: number[], { brokers }: RuleContext): Evidence[] {
     );
     if (!leaders.includes(id) || !(size >= BYTES_PER_RECORD_JUMP * before)) return [];
     const observed = `${Math.round(size)}, against ${Math.round(before)} before`;
-    return [{ label: `Bytes per record on leader ${id}`, observed, source: sourceOf('bytesIn') }];
+    return [{ label: `Bytes per record on broker ${id}`, observed, source: sourceOf('bytesIn') }];
   });
 }
 

@@ -1,4 +1,5 @@
 import type { Evidence, Subject } from '@/lib/model/finding';
+import { formatName } from '@/lib/model/names';
 import { clientSeriesKey, type QuotaType } from '@/lib/model/quota';
 import type { ClientSample, TopicSample } from '@/lib/model/samples';
 import { capitalised, formatByteRate, formatNumber, formatUsage } from '@/lib/model/units';
@@ -98,14 +99,14 @@ export function heaviestTopics({ now, calm }: BrokerView, load: keyof typeof TOP
   const { format, metric, label } = TOPIC_LOAD[load];
   return {
     evidence: shown.flatMap(({ item, load, before }) =>
-      measured(`${label} topic “${item.topic}”`, load, format, {
+      measured(`${label} ${formatName('topic', item.topic)}`, load, format, {
         before,
         source: sourceOf(metric),
       }),
     ),
     culprit: dominant && {
       subject: { topic: dominant.topic },
-      name: `topic “${dominant.topic}”`,
+      name: formatName('topic', dominant.topic),
       underQuota: false,
     },
   };

@@ -25,7 +25,8 @@ it('names the hot partition of twenty keys on four', () => {
   expect(watch().rounds(2, [200, 500, 400, 900])).toMatchObject([
     {
       subject: { topic: 't', partition: 3 },
-      summary: 'Topic t is skewed: partition 3 takes 45% of the records, 4.5 times the lightest.',
+      summary:
+        'Topic “t” is skewed: partition t-3 takes 45% of the records, 4.5 times the lightest.',
       incidentId: null,
     },
   ]);

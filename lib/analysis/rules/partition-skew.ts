@@ -1,6 +1,7 @@
 import type { Condition } from '@/lib/model/finding';
+import { formatName, formatPartition } from '@/lib/model/names';
 import { measured } from '@/lib/model/statistics';
-import { formatNumber } from '@/lib/model/units';
+import { capitalised, formatNumber } from '@/lib/model/units';
 import {
   describeSkew,
   isBeyondChance,
@@ -44,6 +45,7 @@ function condition(topic: string, skew: Skew, { cluster, thresholds }: RuleConte
   const leader = cluster.partitions.find(
     (each) => each.topic === topic && each.partition === partition,
   )?.leader;
+  const name = capitalised(formatName('topic', topic));
   const source = 'ListOffsets';
   return {
     kind,
@@ -51,11 +53,11 @@ function condition(topic: string, skew: Skew, { cluster, thresholds }: RuleConte
     severity: 'info',
     subject: { topic, partition },
     reach: { brokers: measured([leader]), topics: [topic] },
-    summary: `Topic ${topic} is skewed: ${describeSkew(skew)}.`,
-    pastSummary: `Topic ${topic} was skewed: ${describeSkew(skew, 'past')}.`,
+    summary: `${name} is skewed: ${describeSkew(skew, topic)}.`,
+    pastSummary: `${name} was skewed: ${describeSkew(skew, topic, 'past')}.`,
     evidence: [
       {
-        label: `Partition ${partition}${leader == null ? '' : `, led by broker ${leader}`}`,
+        label: `${capitalised(formatPartition({ topic, partition }))}${leader == null ? '' : `, led by broker ${leader}`}`,
         observed: `${formatNumber(skew.heaviestPerSec)} of ${formatNumber(skew.recordsPerSec)} records/s`,
         source,
       },

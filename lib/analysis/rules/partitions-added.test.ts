@@ -19,7 +19,7 @@ function findingsAfter(...counts) {
 it('reports the share of keys that moved, as an event', () => {
   const [finding, ...others] = findingsAfter(4, 8, 8, 8, 8);
   expect(finding.summary).toBe(
-    'Topic t grew from 4 to 8 partitions, which moved about 50% of its keys and broke their order.',
+    'Topic “t” grew from 4 to 8 partitions, which moved about 50% of its keys and broke their order.',
   );
   expect([finding.until, others]).toEqual([finding.since, []]);
 });

@@ -1,6 +1,7 @@
 import type { Condition } from '@/lib/model/finding';
+import { formatName } from '@/lib/model/names';
 import type { TopicGrowth } from '@/lib/model/samples';
-import { formatShare } from '@/lib/model/units';
+import { capitalised, formatShare } from '@/lib/model/units';
 import { movedKeyShare, ORDER_WARNING } from '../topics/growth';
 import type { Rule } from './rule';
 
@@ -8,7 +9,7 @@ const kind = 'partitions-added';
 
 function condition({ topic, before, after }: TopicGrowth): Condition {
   const moved = formatShare(movedKeyShare(before, after));
-  const summary = `Topic ${topic} grew from ${before} to ${after} partitions, which moved about ${moved} of its keys and broke their order.`;
+  const summary = `${capitalised(formatName('topic', topic))} grew from ${before} to ${after} partitions, which moved about ${moved} of its keys and broke their order.`;
   return {
     kind,
     key: `${kind}:${topic}:${after}`,

@@ -1,7 +1,7 @@
-import { partitionName, type PartitionId } from '@/lib/model/admin-snapshot';
+import { type PartitionId } from '@/lib/model/admin-snapshot';
 import { distinct } from '@/lib/model/distinct';
 import type { Evidence, Reach, Subject } from '@/lib/model/finding';
-import { formatList } from '@/lib/model/units';
+import { formatPartitions } from '@/lib/model/names';
 import { groupBy } from '../group-by';
 
 /** Past this many, a finding reaches every topic on its brokers. */
@@ -74,6 +74,6 @@ export function subjectOf(broker: number | undefined, partitions: PartitionId[])
 
 export const partitionList = (partitions: PartitionId[]): Evidence => ({
   label: 'Which',
-  observed: formatList(partitions.map(partitionName)),
+  observed: formatPartitions(partitions),
   source: 'Metadata request',
 });

@@ -80,7 +80,7 @@ describe('flapping', () => {
     const churn = { isrShrinks: 1, isrExpands: 1 };
     const cluster = watch().poll(5, { 1: churn, 2: churn });
     expect(cluster.listed()).toEqual(['isr-flapping on 3']);
-    expect(evidenceOf(cluster.triage().findings[0])['Shrinks between polls on leader 1']).toContain(
+    expect(evidenceOf(cluster.triage().findings[0])['Shrinks between polls on broker 1']).toContain(
       '5 more than polling saw',
     );
   });
@@ -97,6 +97,7 @@ describe('a stable shrink', () => {
       severity: 'warning',
       subject: { broker: 3 },
     });
+    expect(evidenceOf(findings[0]).Which).toBe('partitions orders-0 and orders-1');
     expect(evidenceOf(findings[0])['What acks=all guarantees']).toBe(
       '2 copies; if one more drops out, such writes fail',
     );
@@ -253,7 +254,7 @@ describe('slow replication', () => {
     const { summary } = watch()
       .poll(3, { 1: { produceRemoteMeanMs: 200 } })
       .triage();
-    expect(summary).toContain('a follower (broker 2 or 3)');
+    expect(summary).toContain('a follower (broker 2 or broker 3)');
   });
 
   it('is found when no write completes', () => {

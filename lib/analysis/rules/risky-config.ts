@@ -1,7 +1,8 @@
 import { isInternalTopic, type Settings } from '@/lib/model/admin-snapshot';
 import { matchesAny } from '@/lib/model/name-pattern';
+import { formatNames } from '@/lib/model/names';
 import { MINUTE_MS } from '@/lib/model/time-range';
-import { formatBrokers, formatCount, formatList } from '@/lib/model/units';
+import { formatBrokers, formatCount } from '@/lib/model/units';
 import { driftingSettings } from './config-drift';
 import type { RuleContext, RuleFactory, RuleResult } from './rule';
 import { inBothTenses } from './wording';
@@ -94,7 +95,7 @@ function risksOf(context: RuleContext) {
   const risks = TOPIC_RISKS.flatMap(({ label, applies, advice }) => {
     const names = topics.filter(applies).map(({ name }) => name);
     const count = formatCount(names.length, 'topic');
-    const observed = `${count}: ${formatList(names)}`;
+    const observed = formatNames('topic', names);
     return names.length > 0
       ? [{ name: `${label} (${count})`, evidence: [{ label, observed, source: SOURCE }], advice }]
       : [];

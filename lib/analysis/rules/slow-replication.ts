@@ -75,7 +75,7 @@ function describe(
   const leaders = waits.map(({ leader }) => leader.id);
   const follower =
     only === undefined
-      ? `a follower${suspects.length > 0 && suspects.length < 4 ? ` (broker ${suspects.join(' or ')})` : ''}`
+      ? `a follower${suspects.length > 0 && suspects.length < 4 ? ` (broker ${suspects.join(' or broker ')})` : ''}`
       : `follower broker ${only}`;
   const threshold = `over ${formatMs(context.thresholds.replicationWaitMs)}`;
   return {

@@ -1,5 +1,6 @@
+import { formatName } from '@/lib/model/names';
 import { SECOND_MS } from '@/lib/model/time-range';
-import { formatMs, formatNumber } from '@/lib/model/units';
+import { capitalised, formatMs, formatNumber } from '@/lib/model/units';
 import { brokerRule, WARMING_UP, whyMissing, type Hysteresis } from './broker-rule';
 import { busyHandlers, isMostlyWaiting } from './handler-time';
 import type { BrokerView, RuleContext } from './rule';
@@ -119,7 +120,7 @@ export const slowStorage = brokerRule(
       ],
       advice: [
         ...flushingTopics.slice(0, 3).map((topic) => ({
-          text: `Topic “${topic}” sets flush.messages, so its writes wait for the disk. Remove that unless it is needed: replication is what normally makes Kafka durable.`,
+          text: `${capitalised(formatName('topic', topic))} sets flush.messages, so its writes wait for the disk. Remove that unless it is needed: replication is what normally makes Kafka durable.`,
         })),
         {
           text: `Check the log volumes of broker ${broker.id} with iostat -x 1: long waits, a failing disk, or a cloud volume out of burst credit. Moving leaders off the broker gives quick relief.`,

@@ -41,7 +41,7 @@ it('names the topic, the cost, and what lingering would save', () => {
   polls(4);
   const [{ summary, advice }] = findings();
   expect(summary).toBe(
-    'Topic t is written in batches of 1 record, which takes about 30% of the handler time of broker 1.',
+    'Topic “t” is written in batches of 1 record, which takes about 30% of the handler time of broker 1.',
   );
   expect(advice[0].text).toContain('about 49.6 requests a second instead of 7,000');
 });

@@ -1,8 +1,9 @@
 import { isInternalTopic } from '@/lib/model/admin-snapshot';
 import type { Condition } from '@/lib/model/finding';
+import { formatName } from '@/lib/model/names';
 import type { NodeSample, TopicSample } from '@/lib/model/samples';
 import { sum } from '@/lib/model/statistics';
-import { formatBytes, formatNumber, formatShare } from '@/lib/model/units';
+import { capitalised, formatBytes, formatNumber, formatShare } from '@/lib/model/units';
 import {
   batchSize,
   describeBatchingPlan,
@@ -87,6 +88,7 @@ function condition(
   const { thresholds, cluster } = context;
   const { topic } = meters;
   const { recordsPerBatch, bytesPerBatch } = batchSize(meters);
+  const name = capitalised(formatName('topic', topic));
   const records = formatNumber(recordsPerBatch ?? 0);
   const batches = `in batches of ${records} ${records === '1' ? 'record' : 'records'}`;
   const cost = `about ${formatShare(share)} of the handler time of broker ${broker}`;
@@ -107,8 +109,8 @@ function condition(
     severity: 'info',
     subject: { topic },
     reach: { brokers: [broker], topics: [topic] },
-    summary: `Topic ${topic} is written ${batches}, which takes ${cost}.`,
-    pastSummary: `Topic ${topic} was written ${batches}, which took ${cost}.`,
+    summary: `${name} is written ${batches}, which takes ${cost}.`,
+    pastSummary: `${name} was written ${batches}, which took ${cost}.`,
     evidence: [
       {
         label: 'Records per batch',

@@ -1,7 +1,8 @@
 import type { Advice } from '@/lib/model/finding';
 import { InputError } from '@/lib/model/input-error';
+import { formatName } from '@/lib/model/names';
 import { shellQuote } from '@/lib/model/shell-quote';
-import { formatShare } from '@/lib/model/units';
+import { capitalised, formatShare } from '@/lib/model/units';
 
 const greatestCommonDivisor = (a: number, b: number): number =>
   b === 0 ? a : greatestCommonDivisor(b, a % b);
@@ -65,7 +66,7 @@ export function planGrowth(question: GrowthQuestion): GrowthPlan {
   if (after <= before) {
     throw new InputError(
       'bad-partitions',
-      `Topic ${topic} has ${before} partitions and Kafka cannot remove any: plan for more than ${before}.`,
+      `${capitalised(formatName('topic', topic))} has ${before} partitions and Kafka cannot remove any: plan for more than ${before}.`,
     );
   }
   const share = movedKeyShare(before, after);

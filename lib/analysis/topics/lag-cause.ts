@@ -1,6 +1,7 @@
 import type { ClientSummary } from '@/lib/model/history';
+import { formatPartition } from '@/lib/model/names';
 import type { GroupLag } from '@/lib/model/samples';
-import { formatNumber, formatShare } from '@/lib/model/units';
+import { capitalised, formatNumber, formatShare } from '@/lib/model/units';
 import { describeIdentity } from '../quotas/entity-text';
 import type { PartitionLag } from './lag';
 import type { Skew } from './skew';
@@ -30,6 +31,7 @@ const RATE_NOISE = 1.05;
 type Figures = Omit<PartitionLag, 'cause'>;
 
 interface LagContext {
+  topic: string;
   hasMembers: boolean;
   clients: ClientSummary[];
   /** Null unless the topic is skewed. */
@@ -54,18 +56,19 @@ const isLimitedOn = (leader: number | null, { brokers }: ClientSummary) =>
 const describeLimit = (client: ClientSummary, leader: number | null) =>
   `A ${client.quotaType} quota limits ${describeIdentity(client)} on broker ${leader}`;
 
-function paceCause(figures: Figures, { skew, isBusyElsewhere }: LagContext): LagCause {
+function paceCause(figures: Figures, { topic, skew, isBusyElsewhere }: LagContext): LagCause {
   const { partition, consumedPerSec: consumed, producedPerSec: produced } = figures;
+  const name = formatPartition({ topic, partition });
   if (consumed === 0 && isBusyElsewhere) {
     return {
       kind: 'too-slow',
-      summary: `Partition ${partition} waits while its consumer works off the backlog of another.`,
+      summary: `${capitalised(name)} waits while its consumer works off the backlog of another.`,
     };
   }
   if (consumed === 0) {
     return {
       kind: 'stalled',
-      summary: `Partition ${partition} has records waiting, but its offset has not moved.`,
+      summary: `${capitalised(name)} has records waiting, but its offset has not moved.`,
     };
   }
   if (consumed === null || produced === null) {
@@ -73,25 +76,25 @@ function paceCause(figures: Figures, { skew, isBusyElsewhere }: LagContext): Lag
   }
   const pace = `${formatNumber(consumed)} records a second are read, and ${formatNumber(produced)} arrive.`;
   if (consumed > produced * RATE_NOISE)
-    return { kind: 'catching-up', summary: `On partition ${partition}, ${pace}` };
+    return { kind: 'catching-up', summary: `On ${name}, ${pace}` };
   if (skew && produced * skew.partitions > skew.recordsPerSec) {
     const share = formatShare(produced / skew.recordsPerSec);
     return {
       kind: 'hot-partition',
-      summary: `Partition ${partition} takes ${share} of the topic's records: ${pace}`,
+      summary: `${capitalised(name)} takes ${share} of the topic's records: ${pace}`,
     };
   }
-  return { kind: 'too-slow', summary: `On partition ${partition}, ${pace}` };
+  return { kind: 'too-slow', summary: `On ${name}, ${pace}` };
 }
 
 export function lagCause(figures: Figures, context: LagContext): LagCause {
-  const { hasMembers, clients } = context;
+  const { topic, hasMembers, clients } = context;
   const { partition, leader, lagRecords, lagSeconds, consumedPerSec } = figures;
   if (lagRecords === null) {
     return leader === null
       ? {
           kind: 'offline',
-          summary: `Partition ${partition} has no leader, so nothing can be read from it.`,
+          summary: `${capitalised(formatPartition({ topic, partition }))} has no leader, so nothing can be read from it.`,
         }
       : {
           kind: 'unknown',

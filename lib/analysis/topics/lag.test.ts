@@ -32,6 +32,7 @@ const explain = ({ lag = {}, ...facts } = {}) =>
 it('sums records, and takes seconds and cause from the worst partition', () => {
   const lag = explain();
   expect(lag).toMatchObject({ lagRecords: 6010, lagSeconds: 60, cause: { kind: 'too-slow' } });
+  expect(lag.cause.summary).toBe('On partition t-1, 80 records a second are read, and 100 arrive.');
   expect(lag.partitions[0]).toMatchObject({
     consumer: { clientId: 'app' },
     cause: { kind: 'keeping-up' },

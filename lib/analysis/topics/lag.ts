@@ -60,6 +60,7 @@ export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): G
       if (each.topic === lag.topic) consumers.set(each.partition, consumer);
   }
   const context = {
+    topic: lag.topic,
     hasMembers: Boolean(group?.members.length),
     clients,
     skew: topic?.skewed ? topic.skew : null,

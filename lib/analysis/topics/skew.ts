@@ -1,5 +1,6 @@
 import { isInternalTopic } from '@/lib/model/admin-snapshot';
 import type { Values } from '@/lib/model/history';
+import { formatPartition } from '@/lib/model/names';
 import { measured, sum } from '@/lib/model/statistics';
 import type { Thresholds } from '@/lib/model/thresholds';
 import { formatCount, formatNumber, formatShare } from '@/lib/model/units';
@@ -67,11 +68,19 @@ export function spreadDistance(a: number[], b: number[]): number {
   return sum(a.map((value, i) => Math.abs(value / totalA - (b[i] ?? 0) / totalB))) / 2;
 }
 
-/** Such as "partition 3 takes 45% of the records, 4.5 times the lightest". */
-export function describeSkew(skew: Skew, tense: 'present' | 'past' = 'present'): string {
+/** Such as "partition orders-3 takes 45% of the records, 4.5 times the lightest". */
+export function describeSkew(
+  skew: Skew,
+  topic?: string,
+  tense: 'present' | 'past' = 'present',
+): string {
   const { hotPartition, heaviestPerSec, recordsPerSec, emptyPartitions, partitions, ratio } = skew;
   const takes = (count: number) => (tense === 'past' ? 'took' : count === 1 ? 'takes' : 'take');
-  const hot = `partition ${hotPartition} ${takes(1)} ${formatShare(heaviestPerSec / recordsPerSec)} of the records`;
+  const name =
+    topic === undefined
+      ? `partition ${hotPartition}`
+      : formatPartition({ topic, partition: hotPartition });
+  const hot = `${name} ${takes(1)} ${formatShare(heaviestPerSec / recordsPerSec)} of the records`;
   return emptyPartitions > 0
     ? `${hot}, and ${emptyPartitions} of ${formatCount(partitions, 'partition')} ${takes(emptyPartitions)} none`
     : `${hot}, ${formatNumber(ratio ?? 1)} times the lightest`;

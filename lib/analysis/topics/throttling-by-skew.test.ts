@@ -14,14 +14,14 @@ const explain = (more) =>
 
 it('says "because" of a topic that is linked to the client', () => {
   expect(explain({ linkedTopics: ['orders'] })).toBe(
-    'Limited on broker 3 at a third of its cluster-wide allowance, because that broker leads the hot partition of orders (partition 2, with 99% of the records).',
+    'Limited on broker 3 at a third of its cluster-wide allowance, because that broker leads the hot partition of topic “orders” (partition orders-2, with 99% of the records).',
   );
 });
 
 it('says "consistent with" of the topic whose spread fits best', () => {
   const other = { ...topicWith('logs', [100, 100, 900]), hotLeader: 3 };
   expect(explain({ topics: [other, hot] })).toContain(
-    'consistent with the broker leading the hot partition of orders',
+    'consistent with the broker leading the hot partition of topic “orders”',
   );
 });
 

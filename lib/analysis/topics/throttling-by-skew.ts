@@ -1,4 +1,5 @@
 import type { ClientSummary } from '@/lib/model/history';
+import { formatName, formatPartition } from '@/lib/model/names';
 import { sum } from '@/lib/model/statistics';
 import { formatShare } from '@/lib/model/units';
 import { spreadDistance } from './skew';
@@ -79,10 +80,12 @@ export function explainThrottlingBySkew({
   if (!best?.topic.skew) return null;
 
   const { name, skew } = best.topic;
+  const topic = formatName('topic', name);
+  const heaviest = formatPartition({ topic: name, partition: skew.hotPartition });
   const partition =
     skew.partitions === 1
-      ? `the only partition of ${name}`
-      : `the hot partition of ${name} (partition ${skew.hotPartition}, with ${formatShare(skew.heaviestPerSec / skew.recordsPerSec)} of the records)`;
+      ? `the only partition of ${topic}`
+      : `the hot partition of ${topic} (${heaviest}, with ${formatShare(skew.heaviestPerSec / skew.recordsPerSec)} of the records)`;
   const limited = `Limited on broker ${hot.brokerId} at ${inWords(hot.share)} of its cluster-wide allowance`;
   return linkedTopics
     ? `${limited}, because that broker leads ${partition}.`

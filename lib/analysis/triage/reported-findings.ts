@@ -7,9 +7,10 @@ import {
   type Finding,
 } from '@/lib/model/finding';
 import { FINDING_TITLES } from '@/lib/model/finding-titles';
+import { formatName } from '@/lib/model/names';
 import type { TimeRange } from '@/lib/model/time-range';
 import type { ReportedFinding } from '@/lib/model/triage';
-import { formatCount } from '@/lib/model/units';
+import { capitalised, formatCount } from '@/lib/model/units';
 import { groupBy } from '../group-by';
 
 /** More advisories of one kind than this become one. */
@@ -85,7 +86,7 @@ function groupAdvisories(advisories: ReportedFinding[]): ReportedFinding[] {
     if (group.length <= SEPARATE_ADVISORIES) return group;
     const summary = `${FINDING_TITLES[kind]} on ${formatCount(group.length, 'topic')}.`;
     const evidence = group.map((one) => ({
-      label: one.subject.topic ?? '',
+      label: capitalised(formatName('topic', one.subject.topic ?? '')),
       observed: one.summary,
     }));
     return { ...group[0], subject: {}, summary, pastSummary: summary, evidence };

@@ -1,5 +1,6 @@
 import { distinct } from '@/lib/model/distinct';
 import type { BlindSpot, Finding } from '@/lib/model/finding';
+import { formatName } from '@/lib/model/names';
 import type { TriageQuestion } from '@/lib/model/triage';
 import { describeIdentity } from '../quotas/entity-text';
 import { OTHER_CLIENTS_KEY } from '../rules/client-throttled';
@@ -45,7 +46,7 @@ const orAll = (ids: number[]) => (ids.length > 0 ? distinct(ids).sort((a, b) => 
 function topicScope(topic: string, audience: AudienceFacts): Scope {
   const partitions = audience.partitions.filter((partition) => partition.topic === topic);
   const known = partitions.length > 0 || audience.topicBrokers.length > 0;
-  const name = `topic “${topic}”`;
+  const name = formatName('topic', topic);
   return {
     name,
     brokers: orAll([...leadersOf(partitions), ...audience.topicBrokers]),

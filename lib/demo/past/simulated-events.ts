@@ -67,13 +67,13 @@ export function judgementOf(story: Story, intervalMs: number): Judgement {
       broker: 2,
       subject: { clientId: 'storefront' },
       quotaType: 'produce',
-      summary: 'storefront was throttled during a sale',
+      summary: 'Client “storefront” was throttled during a sale',
     }),
     findingOf(nightJob, {
       kind: 'handler-saturated',
       broker: nightJob.broker,
       subject: { broker: nightJob.broker, clientId: 'inventory-sync' },
-      summary: `A full sync by inventory-sync saturated the request handlers of broker ${nightJob.broker}`,
+      summary: `A full sync by client “inventory-sync” saturated the request handlers of broker ${nightJob.broker}`,
     }),
     ...restarts.map((restart) => outOfSync(restart, 'during an upgrade')),
   ];
@@ -94,8 +94,12 @@ export function judgementOf(story: Story, intervalMs: number): Judgement {
 }
 
 export const marksOf = ({ restarts, crash, reassignment }: Story): Mark[] => [
-  { at: reassignment.from, kind: 'reassignment', summary: 'A reassignment of orders began.' },
-  { at: reassignment.to, kind: 'reassignment', summary: 'A reassignment of orders ended.' },
+  {
+    at: reassignment.from,
+    kind: 'reassignment',
+    summary: 'A reassignment of topic “orders” began.',
+  },
+  { at: reassignment.to, kind: 'reassignment', summary: 'A reassignment of topic “orders” ended.' },
   ...[...restarts, crash].flatMap(({ broker, from, to }): Mark[] => [
     { at: from, kind: 'broker-left', broker, summary: `Broker ${broker} left the cluster.` },
     { at: to, kind: 'broker-joined', broker, summary: `Broker ${broker} joined the cluster.` },
