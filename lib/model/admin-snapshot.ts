@@ -1,3 +1,4 @@
+import { distinct } from './distinct';
 import type { Outcome } from './outcome';
 import type { Quota } from './quota';
 
@@ -22,13 +23,17 @@ export interface PartitionState extends PartitionId {
   adding?: number[];
 }
 
-/** A replica that is still being added has lost nothing. */
-export const lacksAReplica = ({
-  replicas,
-  isr,
-  adding,
-}: Pick<PartitionState, 'replicas' | 'isr' | 'adding'>): boolean =>
-  replicas.some((id) => !isr.includes(id) && !adding?.includes(id));
+type Replicas = Pick<PartitionState, 'replicas' | 'isr' | 'adding'>;
+
+/** Those outside the ISR. A replica that is still being added has lost nothing. */
+export const missingReplicas = ({ replicas, isr, adding }: Replicas): number[] =>
+  replicas.filter((id) => !isr.includes(id) && !adding?.includes(id));
+
+export const lacksAReplica = (partition: Replicas): boolean =>
+  missingReplicas(partition).length > 0;
+
+export const leadersOf = (partitions: readonly Pick<PartitionState, 'leader'>[]): number[] =>
+  distinct(partitions.flatMap(({ leader }) => leader ?? [])).sort((a, b) => a - b);
 
 export interface ClusterMetadata {
   clusterId: string | null;

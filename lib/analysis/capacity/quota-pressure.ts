@@ -1,6 +1,6 @@
 import type { ClientSummary } from '@/lib/model/history';
-import { matchesAny } from '@/lib/model/name-pattern';
 import type { ClientSeries, Quota } from '@/lib/model/quota';
+import { isExpectedClient } from '../diagnosis/expected';
 import { createLimitLookup } from '../quotas/precedence';
 import { peakOf, recommendLimit, type Recommendation } from '../quotas/recommend-limit';
 
@@ -39,7 +39,6 @@ export function pressedClients(
       const use = { peakUsage: peakOf(brokers), quota: limitOf(summary)?.value ?? null };
       // A group's usage is the sum of many clients, each with an allowance of its own.
       if (grouped || (throttledSeconds === 0 && shareOfQuota(use) < NEAR_QUOTA_SHARE)) return [];
-      const name = clientId ?? user;
       return {
         clientId,
         user,
@@ -48,7 +47,7 @@ export function pressedClients(
         throttlingMeasured: hasThrottleTime(summary),
         ...use,
         proposal: recommendLimit(summary, use.quota),
-        expected: name !== null && matchesAny(expectedClients, name),
+        expected: isExpectedClient(summary, expectedClients),
       };
     })
     .sort((a, b) => b.throttledSeconds - a.throttledSeconds || shareOfQuota(b) - shareOfQuota(a));

@@ -2,7 +2,13 @@ import type { Subject } from '@/lib/model/finding';
 import { formatNames } from '@/lib/model/names';
 import type { ClientSeries } from '@/lib/model/quota';
 import { DAY_MS } from '@/lib/model/time-range';
-import { formatBrokers, formatBytes, formatCount, formatNumber } from '@/lib/model/units';
+import {
+  formatBrokers,
+  formatByteRate,
+  formatCount,
+  formatList,
+  formatNumber,
+} from '@/lib/model/units';
 import { describeIdentity } from '../quotas/entity-text';
 import type { BrokerForecast } from './broker-forecasts';
 import { formatDate } from './calendar';
@@ -38,7 +44,7 @@ export function formatWeeklyChange({ resource, trend }: BrokerForecast): string 
   const change = 7 * (trend?.perDay ?? 0);
   const size = {
     share: (share: number) => `${formatNumber(Math.round(1000 * share) / 10)} points`,
-    bytesPerSec: (bytes: number) => `${formatBytes(bytes)}/s`,
+    bytesPerSec: formatByteRate,
     count: formatNumber,
   }[RESOURCE_SPECS[resource].unit](Math.abs(change));
   return `${change < 0 ? '−' : '+'}${size} a week`;
@@ -67,6 +73,13 @@ export function describeAnyOf(losses: Loss[]): string {
 
 export const describeAffected = ({ count, topics }: Affected): string =>
   `${formatCount(count, 'partition')} of ${formatNames('topic', topics, 3)}`;
+
+/** "4 to broker 2 and 1 to broker 3"; empty where no leader moves. */
+export const describeLeaderMoves = ({ heirs }: Loss, most?: number): string =>
+  formatList(
+    heirs.map(({ id, leadersGained }) => `${leadersGained} to broker ${id}`),
+    most,
+  );
 
 export function describeStrain({ strain }: Loss): string | null {
   if (!strain) return null;

@@ -1,15 +1,19 @@
 import type { Expected } from '@/lib/model/cluster-settings';
-import type { Condition, Subject } from '@/lib/model/finding';
+import type { Condition } from '@/lib/model/finding';
 import { matchesAny } from '@/lib/model/name-pattern';
+import type { ClientIdentity } from '@/lib/model/quota';
 
-export function isExpectedClient({ clientId, user }: Subject, expected: Expected): boolean {
+export function isExpectedClient(
+  { clientId, user }: Partial<ClientIdentity>,
+  patterns: string[],
+): boolean {
   const name = clientId ?? user;
-  return name !== undefined && matchesAny(expected.clients, name);
+  return name != null && matchesAny(patterns, name);
 }
 
 /** Trouble that an expected client or topic causes for a whole broker is never expected. */
 export function isExpected({ kind, subject, reach }: Condition, expected: Expected): boolean {
-  if (kind === 'client-throttled') return isExpectedClient(subject, expected);
+  if (kind === 'client-throttled') return isExpectedClient(subject, expected.clients);
   if (!reach.topics?.length) return false;
   return reach.topics.every((topic) => matchesAny(expected.topics, topic));
 }

@@ -1,4 +1,5 @@
 import type { DiagnosisSettings } from '@/lib/model/cluster-settings';
+import { distinct } from '@/lib/model/distinct';
 import { isAdvisory, worseSeverity, type Finding, type Reach } from '@/lib/model/finding';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import type { Sighting } from '../rules/rule';
@@ -28,7 +29,7 @@ interface JudgedPoll {
   wasChecked: (finding: Finding) => boolean;
 }
 
-const union = <T>(a: T[], b: T[]) => [...new Set([...a, ...b])];
+const union = <T>(a: T[], b: T[]) => distinct([...a, ...b]);
 
 const widen = (a: Reach, b: Reach): Reach => ({
   brokers: union(a.brokers, b.brokers).sort((x, y) => x - y),

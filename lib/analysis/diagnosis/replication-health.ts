@@ -1,4 +1,4 @@
-import { partitionName, type PartitionState } from '@/lib/model/admin-snapshot';
+import { missingReplicas, partitionName, type PartitionState } from '@/lib/model/admin-snapshot';
 import type { ClusterState } from '@/lib/model/observation';
 
 export interface ShortPartition extends PartitionState {
@@ -32,14 +32,17 @@ export function createReplicationHealth(): (cluster: ClusterState) => Replicatio
         ({ leader, isr, replicas }) => leader === null || isr.length < replicas.length,
       );
     }
-    const adding = new Map(cluster.reassignments.map((move) => [partitionName(move), move.adding]));
+    const beingAdded = new Map(
+      cluster.reassignments.map((move) => [partitionName(move), move.adding]),
+    );
     const short = incomplete.map((partition): ShortPartition => {
       const { replicas, isr, topic } = partition;
-      const settled = replicas.filter((id) => !adding.get(partitionName(partition))?.includes(id));
+      const adding = beingAdded.get(partitionName(partition));
+      const settled = replicas.filter((id) => !adding?.includes(id));
       const setting = configuredMinIsr(cluster, topic);
       return {
         ...partition,
-        missing: settled.filter((id) => !isr.includes(id)),
+        missing: missingReplicas({ replicas, isr, adding }),
         minIsr: setting === null ? null : Math.min(setting, settled.length),
       };
     });

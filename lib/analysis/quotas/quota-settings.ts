@@ -1,4 +1,5 @@
 import type { Settings } from '@/lib/model/admin-snapshot';
+import { QUOTA_KEYS } from '@/lib/model/quota';
 
 /** The broker measures a rate over `samples` spans of `sampleSeconds` each. */
 export interface QuotaWindow {
@@ -16,7 +17,7 @@ export const windowSeconds = ({ samples, sampleSeconds }: QuotaWindow): number =
   samples * sampleSeconds;
 
 export function quotaWindow(brokerConfigs: Iterable<Settings>, key: string): QuotaWindow {
-  const prefix = key === 'controller_mutation_rate' ? 'controller.quota' : 'quota';
+  const prefix = key === QUOTA_KEYS.mutation ? 'controller.quota' : 'quota';
   const windows = [...brokerConfigs]
     .map((settings) => ({
       samples: Number(settings[`${prefix}.window.num`]),

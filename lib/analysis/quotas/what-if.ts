@@ -1,3 +1,4 @@
+import { distinct } from '@/lib/model/distinct';
 import type { ClientLine, TimeSeries, Values } from '@/lib/model/history';
 import { clientSeriesKey } from '@/lib/model/quota';
 import { mean, measured, sum } from '@/lib/model/statistics';
@@ -33,7 +34,7 @@ const meanOf = (values: Values) => mean(measured(values));
 function demandByBroker({ members }: Allowance, { lines, times }: TimeSeries<ClientLine>) {
   const keys = new Set(members.map(clientSeriesKey));
   const own = lines.filter((line) => keys.has(clientSeriesKey(line)));
-  return [...new Set(own.map(({ brokerId }) => brokerId))].map((brokerId) => {
+  return distinct(own.map(({ brokerId }) => brokerId)).map((brokerId) => {
     const here = own.filter((line) => line.brokerId === brokerId);
     const total = (field: keyof Demand) =>
       addUp(

@@ -7,9 +7,9 @@ import { createIsrFlapping } from './isr-flapping';
 import { latencyUnexplained } from './latency-unexplained';
 import { linkSaturated } from './link-saturated';
 import { networkThreadsSaturated } from './network-threads-saturated';
-import { noDefaultQuota } from './no-default-quota';
+import { createNoDefaultQuota } from './no-default-quota';
 import { partitionOffline } from './partition-offline';
-import { partitionSkew } from './partition-skew';
+import { createPartitionSkew } from './partition-skew';
 import { partitionsAdded } from './partitions-added';
 import { requestErrors } from './request-errors';
 import { createRiskyConfig } from './risky-config';
@@ -38,8 +38,8 @@ export const createRules = (): Rule[] => [
   requestErrors,
   latencyUnexplained,
   createRiskyConfig(),
-  noDefaultQuota(),
-  partitionSkew(),
+  createNoDefaultQuota(),
+  createPartitionSkew(),
   partitionsAdded,
   smallBatches,
 ];

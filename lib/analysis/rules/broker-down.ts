@@ -1,3 +1,4 @@
+import { leadersOf } from '@/lib/model/admin-snapshot';
 import { distinct } from '@/lib/model/distinct';
 import { matchesAny } from '@/lib/model/name-pattern';
 import type { KnownBroker } from '@/lib/model/observation';
@@ -5,7 +6,6 @@ import { SECOND_MS } from '@/lib/model/time-range';
 import { formatCount, formatDuration, formatList } from '@/lib/model/units';
 import type { ReplicationHealth, ShortPartition } from '../diagnosis/replication-health';
 import { isBrieflyAbsent } from './broker-absence';
-import { leadersOf } from './replica-blame';
 import type { Rule, RuleContext, Sighting } from './rule';
 import { inBothTenses } from './wording';
 

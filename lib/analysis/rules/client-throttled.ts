@@ -92,9 +92,7 @@ function describeOthers(others: Throttled[][], { expected }: RuleContext): Sight
     subject: {},
     reach: { brokers: distinct(others.flat().map(({ nodeId }) => nodeId)), topics: null },
     intensity: others.length,
-    expected: others
-      .flat()
-      .every(({ client }) => isExpectedClient(subjectOfClient(client), expected)),
+    expected: others.flat().every(({ client }) => isExpectedClient(client, expected.clients)),
     ...inBothTenses((t) => `Quotas ${t('are', 'were')} throttling ${count}.`),
     evidence: [{ label: 'Also throttled', observed: count, threshold: 'any' }],
     advice: [

@@ -1,4 +1,5 @@
 import { partitionName, type PartitionId } from '@/lib/model/admin-snapshot';
+import { sum } from '@/lib/model/statistics';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { groupBy } from '../group-by';
 import type { RuleContext } from './rule';
@@ -65,7 +66,7 @@ export function createChurnLog(): (context: RuleContext) => LeaderChurn[] {
     log = log.filter((entry) => at - entry.at <= thresholds.flapWindowSeconds * SECOND_MS);
     return [...groupBy(log, ({ leader }) => leader)].map(([leader, entries]) => ({
       leader,
-      counted: entries.reduce((sum, { shrinks }) => sum + shrinks, 0),
+      counted: sum(entries.map(({ shrinks }) => shrinks)),
       seen: recentIsrEvents.filter((event) => event.kind === 'shrink' && event.leader === leader)
         .length,
       rounds: entries.filter(({ startsRound }) => startsRound).map((entry) => entry.at),

@@ -1,3 +1,4 @@
+import { leadersOf, partitionName } from '@/lib/model/admin-snapshot';
 import type { Advice, Evidence } from '@/lib/model/finding';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { formatBrokers, formatCount, formatDuration } from '@/lib/model/units';
@@ -11,14 +12,7 @@ import {
   type FlappingReplica,
   type LeaderChurn,
 } from './isr-churn';
-import {
-  blameReplicas,
-  leadersOf,
-  partitionList,
-  reachOf,
-  subjectOf,
-  type Blame,
-} from './replica-blame';
+import { blameReplicas, partitionList, reachOf, subjectOf, type Blame } from './replica-blame';
 import { replicaTuningAdvice } from './replica-tuning';
 import { countedKey, type RuleContext, type RuleFactory, type Sighting } from './rule';
 import { inBothTenses, sourceOf } from './wording';
@@ -64,7 +58,7 @@ const lookAt = (broker: number): Advice => ({
 function describe(blame: Blame<FlappingReplica>, churn: LeaderChurn[], context: RuleContext) {
   const { broker, role } = blame;
   const partitions = [
-    ...new Map(blame.partitions.map((p) => [`${p.topic}/${p.partition}`, p])).values(),
+    ...new Map(blame.partitions.map((each) => [partitionName(each), each])).values(),
   ];
   const worst = blame.partitions.reduce((a, b) => (b.departures > a.departures ? b : a));
   const leaders = leadersOf(partitions);

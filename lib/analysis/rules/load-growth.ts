@@ -2,6 +2,7 @@ import type { Evidence, Subject } from '@/lib/model/finding';
 import { formatName } from '@/lib/model/names';
 import { clientSeriesKey, type QuotaType } from '@/lib/model/quota';
 import type { ClientSample, TopicSample } from '@/lib/model/samples';
+import { sum } from '@/lib/model/statistics';
 import { capitalised, formatByteRate, formatNumber, formatUsage } from '@/lib/model/units';
 import { describeIdentity } from '../quotas/entity-text';
 import { createLimitLookup } from '../quotas/precedence';
@@ -52,7 +53,7 @@ function rankByGrowth<T>(
     })
     .filter(({ growth }) => growth > 0)
     .sort((a, b) => b.growth - a.growth);
-  const total = ranked.reduce((sum, { growth }) => sum + growth, 0);
+  const total = sum(ranked.map(({ growth }) => growth));
   const [top] = ranked;
   const standsOut =
     top && top.growth >= DOMINANT_SHARE * total && top.load >= CLEAR_GROWTH * (top.before ?? 0);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Quota } from '@/lib/model/quota';
 import { MIB, quota } from '../quotas/testing/quota-builders';
-import { noDefaultQuota } from './no-default-quota';
+import { createNoDefaultQuota } from './no-default-quota';
 import type { RuleContext } from './rule';
 
 const FETCH = 'consumer_byte_rate';
@@ -22,11 +22,13 @@ const context = (quotas: Quota[] | null, rates: (number | null)[] = [MIB], more 
     gaps: { quotas: null },
   }) as unknown as RuleContext;
 
-const commandsOf = (result: ReturnType<ReturnType<typeof noDefaultQuota>>) =>
+const commandsOf = (result: ReturnType<ReturnType<typeof createNoDefaultQuota>>) =>
   result?.conditions[0]?.advice.flatMap(({ command }) => command ?? []);
 
 test('without a default, one is proposed from the busiest broker, with its cautions', () => {
-  const result = noDefaultQuota()(context([quota({ clientId: 'app' }, MIB)], [10 * MIB, 45 * MIB]));
+  const result = createNoDefaultQuota()(
+    context([quota({ clientId: 'app' }, MIB)], [10 * MIB, 45 * MIB]),
+  );
   const [{ summary, advice } = expect.unreachable()] = result!.conditions;
   expect(summary).toBe(
     'No default produce or fetch quota is set, so nothing limits a new client, and Kafka reports no fetch rate per client.',
@@ -40,7 +42,7 @@ test('without a default, one is proposed from the busiest broker, with its cauti
 test.each([{ clientId: null }, { user: null }, { user: null, clientId: null }])(
   'a default on %j for both byte rates is enough',
   (entity) => {
-    const result = noDefaultQuota()(context([quota(entity, MIB), quota(entity, MIB, FETCH)]));
+    const result = createNoDefaultQuota()(context([quota(entity, MIB), quota(entity, MIB, FETCH)]));
     expect(result).toMatchObject({ conditions: [], made: [{ kind: 'no-default-quota' }] });
   },
 );
@@ -51,7 +53,7 @@ test.each([
   { user: null, clientId: 'a' },
 ])('a rule on %j leaves newcomers unlimited', (entity) => {
   const quotas = [quota(entity, MIB), quota({ clientId: null }, MIB, FETCH)];
-  expect(noDefaultQuota()(context(quotas))?.conditions[0]?.summary).toMatch(
+  expect(createNoDefaultQuota()(context(quotas))?.conditions[0]?.summary).toMatch(
     /default produce quota/,
   );
 });
@@ -59,7 +61,7 @@ test.each([
 test('unread or stale quotas are a blind spot, not a pass', () => {
   const stale = { ...context([]), gaps: { quotas: 'unconfigured' } } as RuleContext;
   for (const gap of [context(null), stale])
-    expect(noDefaultQuota()(gap)).toMatchObject({
+    expect(createNoDefaultQuota()(gap)).toMatchObject({
       conditions: [],
       made: [],
       blindSpots: [{ essential: false }],
@@ -68,21 +70,23 @@ test('unread or stale quotas are a blind spot, not a pass', () => {
 
 test('with a quota plugin it proposes nothing, and names the plugin', () => {
   const brokerConfigs = new Map([[1, { 'client.quota.callback.class': 'example.Plugin' }]]);
-  expect(noDefaultQuota()(context([], [MIB], { brokerConfigs }))).toMatchObject({
+  expect(createNoDefaultQuota()(context([], [MIB], { brokerConfigs }))).toMatchObject({
     conditions: [],
     blindSpots: [{ summary: expect.stringContaining('example.Plugin') }],
   });
 });
 
 test('a broker’s restart does not shrink the proposal', () => {
-  const rule = noDefaultQuota();
+  const rule = createNoDefaultQuota();
   const busy = commandsOf(rule(context([], [45 * MIB])));
   expect(commandsOf(rule(context([], [null])))).toEqual(busy);
   expect(commandsOf(rule(context([], [0])))).toEqual(busy);
 });
 
 test('after the collector’s restart it is the same finding, and sizes nothing before a rate is known', () => {
-  const restarted = noDefaultQuota()(context([], [null]));
-  expect(restarted?.conditions[0]?.key).toBe(noDefaultQuota()(context([]))?.conditions[0]?.key);
+  const restarted = createNoDefaultQuota()(context([], [null]));
+  expect(restarted?.conditions[0]?.key).toBe(
+    createNoDefaultQuota()(context([]))?.conditions[0]?.key,
+  );
   expect(commandsOf(restarted)).toEqual([expect.stringContaining('request_percentage')]);
 });

@@ -21,7 +21,7 @@ const cannotTell = (summary: string): RuleResult => ({
 });
 
 /** Remembers the brokers' peaks, from which the proposed default is sized. */
-export const noDefaultQuota: RuleFactory = () => {
+export const createNoDefaultQuota: RuleFactory = () => {
   const peaks: BrokerPeaks = { produce: null, fetch: null };
   return (context) => {
     for (const type of ['produce', 'fetch'] as const) {
@@ -69,7 +69,7 @@ function condition(
         observed:
           rules > 0 ? `${formatCount(rules, 'rule')}, for named clients or users` : 'no rule',
         threshold: 'a default client or default user',
-        source: 'DescribeClientQuotas',
+        source: 'DescribeClientQuotas request',
       };
     }),
     advice: defaultQuotaAdvice({

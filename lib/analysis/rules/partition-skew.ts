@@ -46,7 +46,7 @@ function condition(topic: string, skew: Skew, { cluster, thresholds }: RuleConte
     (each) => each.topic === topic && each.partition === partition,
   )?.leader;
   const name = capitalised(formatName('topic', topic));
-  const source = 'ListOffsets';
+  const source = 'ListOffsets request';
   return {
     kind,
     key: keyOf(topic),
@@ -93,7 +93,7 @@ const NO_OFFSETS: RuleResult = {
 };
 
 /** Remembers each busy topic's last few rounds of offsets. */
-export const partitionSkew: RuleFactory = () => {
+export const createPartitionSkew: RuleFactory = () => {
   const tallies = new Map<string, Tally>();
   let sizes = new Map<string, WriteSizes>();
 

@@ -19,7 +19,7 @@ function condition({ topic, before, after }: TopicGrowth): Condition {
     summary,
     pastSummary: summary,
     evidence: [
-      { label: 'Partitions', observed: `${after}, up from ${before}`, source: 'Metadata' },
+      { label: 'Partitions', observed: `${after}, up from ${before}`, source: 'Metadata request' },
       { label: 'Keys that moved', observed: `about ${moved}, under default partitioning` },
     ],
     advice: [

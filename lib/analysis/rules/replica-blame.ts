@@ -1,4 +1,4 @@
-import { type PartitionId } from '@/lib/model/admin-snapshot';
+import { leadersOf, type PartitionId } from '@/lib/model/admin-snapshot';
 import { distinct } from '@/lib/model/distinct';
 import type { Evidence, Reach, Subject } from '@/lib/model/finding';
 import { formatPartitions } from '@/lib/model/names';
@@ -17,9 +17,6 @@ export interface Blame<T> {
   role: 'follower' | 'leader' | 'both';
   partitions: T[];
 }
-
-export const leadersOf = (partitions: Led[]): number[] =>
-  distinct(partitions.flatMap(({ leader }) => leader ?? [])).sort((a, b) => a - b);
 
 /**
  * Finds the broker that troubled replicas have in common. That is the follower, unless several

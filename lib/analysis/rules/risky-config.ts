@@ -1,4 +1,5 @@
 import { isInternalTopic, type Settings } from '@/lib/model/admin-snapshot';
+import { distinct } from '@/lib/model/distinct';
 import { matchesAny } from '@/lib/model/name-pattern';
 import { formatNames } from '@/lib/model/names';
 import { MINUTE_MS } from '@/lib/model/time-range';
@@ -110,7 +111,7 @@ function risksOf(context: RuleContext) {
       advice: THROTTLE_ADVICE,
     });
   }
-  const drift = driftingSettings(context.cluster).map((line) => ({ ...line, source: SOURCE }));
+  const drift = driftingSettings(context.cluster);
   if (drift.length > 0) {
     const advice =
       'Where brokers disagree, a partition behaves differently whenever its leader moves. Give these settings one value, best as a cluster-wide default.';
@@ -132,7 +133,7 @@ function judge(context: RuleContext): RuleResult {
     subject: {},
     ...inBothTenses((t) => `Some settings ${t('are', 'were')} risky: ${names.join('; ')}.`),
     evidence: risks.flatMap(({ evidence }) => evidence),
-    advice: [...new Set(risks.map(({ advice }) => advice))].map((text) => ({ text })),
+    advice: distinct(risks.map(({ advice }) => advice)).map((text) => ({ text })),
   } as const;
   return {
     conditions: risks.length > 0 ? [{ ...condition, reach: { brokers: [], topics: null } }] : [],

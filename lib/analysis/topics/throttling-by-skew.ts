@@ -1,3 +1,4 @@
+import { distinct } from '@/lib/model/distinct';
 import type { ClientSummary } from '@/lib/model/history';
 import { formatName, formatPartition } from '@/lib/model/names';
 import { sum } from '@/lib/model/statistics';
@@ -41,7 +42,7 @@ function misfitOf(topic: TopicSummary, client: ClientSummary, hotBroker: number)
   };
   const usageOn = (id: number) =>
     client.brokers.find(({ brokerId }) => brokerId === id)?.meanUsage ?? 0;
-  const ids = [...new Set([...client.brokers, ...topic.brokers].map(({ brokerId }) => brokerId))];
+  const ids = distinct([...client.brokers, ...topic.brokers].map(({ brokerId }) => brokerId));
   const distance = spreadDistance(ids.map(usageOn), ids.map(bytesOn));
   const fits =
     distance <= MOST_SPREAD_DISTANCE && bytesOn(hotBroker) >= LEAST_OF_USAGE * usageOn(hotBroker);

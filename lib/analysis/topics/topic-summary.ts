@@ -1,4 +1,5 @@
 import { isInternalTopic } from '@/lib/model/admin-snapshot';
+import { distinct } from '@/lib/model/distinct';
 import type { TopicOnBroker, Values } from '@/lib/model/history';
 import type { PartitionRates } from '@/lib/model/samples';
 import { measured, sum } from '@/lib/model/statistics';
@@ -112,7 +113,7 @@ export function summariseTopics(facts: TopicFacts): TopicSummary[] {
     };
   }
 
-  return [...new Set([...leaders.keys(), ...metersOf.keys(), ...ratesOf.keys()])]
+  return distinct([...leaders.keys(), ...metersOf.keys(), ...ratesOf.keys()])
     .sort()
     .map(summarise)
     .sort(

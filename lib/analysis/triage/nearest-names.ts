@@ -1,11 +1,12 @@
 import { distance } from 'fastest-levenshtein';
+import { distinct } from '@/lib/model/distinct';
 
 const SUGGESTIONS = 5;
 
 /** Names that hold the text come first, then those that take the fewest edits. */
-export function nearestNames(text: string, names: Iterable<string>): string[] {
+export function nearestNames(text: string, names: readonly string[]): string[] {
   const wanted = text.toLowerCase();
-  return [...new Set(names)]
+  return distinct(names)
     .map((name) => {
       const candidate = name.toLowerCase();
       const edits = distance(wanted, candidate) / Math.max(wanted.length, candidate.length, 1);

@@ -1,10 +1,10 @@
+import { leadersOf } from '@/lib/model/admin-snapshot';
 import { distinct } from '@/lib/model/distinct';
 import type { BlindSpot, Finding } from '@/lib/model/finding';
 import { formatName } from '@/lib/model/names';
 import type { TriageQuestion } from '@/lib/model/triage';
 import { describeIdentity } from '../quotas/entity-text';
 import { OTHER_CLIENTS_KEY } from '../rules/client-throttled';
-import { leadersOf } from '../rules/replica-blame';
 import { relationOf, type Relation } from './identity-match';
 import { nearestNames } from './nearest-names';
 import { assignedTopics, type AudienceFacts } from './triage-facts';

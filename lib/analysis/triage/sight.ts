@@ -1,4 +1,5 @@
 import type { BlindSpot, CheckMade, Coverage } from '@/lib/model/finding';
+import { sum } from '@/lib/model/statistics';
 import type { TimeRange } from '@/lib/model/time-range';
 import { formatDuration } from '@/lib/model/units';
 import { freshForMs } from '../diagnosis/coverage';
@@ -46,7 +47,7 @@ export function spansOf(coverage: Coverage[], { from, to }: TimeRange, now: numb
   });
 }
 
-const totalMs = (spans: Span[]) => spans.reduce((sum, { ms }) => sum + ms, 0);
+const totalMs = (spans: Span[]) => sum(spans.map(({ ms }) => ms));
 const identity = ({ kind, brokers }: BlindSpot) => `${kind} ${brokers.join()}`;
 const missing = (summary: string, essential: boolean): BlindSpot => ({
   kind: 'coverage',

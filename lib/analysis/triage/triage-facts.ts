@@ -1,4 +1,5 @@
 import type { ConsumerGroup, PartitionState } from '@/lib/model/admin-snapshot';
+import { distinct } from '@/lib/model/distinct';
 import type { Coverage, Finding } from '@/lib/model/finding';
 import type { ClientSummary } from '@/lib/model/history';
 import type { ClientSeries } from '@/lib/model/quota';
@@ -35,10 +36,9 @@ export const isNarrowed = ({ client, user, topic }: TriageQuestion): boolean =>
   client !== undefined || user !== undefined || topic !== undefined;
 
 /** The topics that consumers with this client id are assigned. */
-export const assignedTopics = (groups: AudienceFacts['groups'], client?: string): string[] => [
-  ...new Set(
+export const assignedTopics = (groups: AudienceFacts['groups'], client?: string): string[] =>
+  distinct(
     groups
       .flatMap(({ members }) => members.filter(({ clientId }) => clientId === client))
       .flatMap(({ assignment }) => assignment.map(({ topic }) => topic)),
-  ),
-];
+  );

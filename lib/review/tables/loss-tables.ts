@@ -4,14 +4,12 @@ import type { Loss, LossOutcome } from '@/lib/analysis/capacity/failover/failove
 import { RESOURCE_SPECS } from '@/lib/analysis/capacity/resources';
 import type { Review } from '@/lib/analysis/capacity/review';
 import { QUARTER_DAYS, type Need } from '@/lib/analysis/capacity/sizing';
-import { describeConsequence, describeLost } from '@/lib/analysis/capacity/wording';
 import {
-  capitalised,
-  formatByteRate,
-  formatCount,
-  formatList,
-  formatNumber,
-} from '@/lib/model/units';
+  describeConsequence,
+  describeLeaderMoves,
+  describeLost,
+} from '@/lib/analysis/capacity/wording';
+import { capitalised, formatByteRate, formatCount, formatNumber } from '@/lib/model/units';
 import { brokerCell, figure, NOT_MEASURED, type Cell, type ReviewTable } from './table';
 
 const VERDICTS: Record<LossOutcome, Cell> = {
@@ -32,13 +30,7 @@ const lossRow = (loss: Loss): Cell[] => [
   loss.rack === null ? brokerCell(loss.lost[0] ?? 0) : { text: capitalised(describeLost(loss)) },
   VERDICTS[loss.outcome],
   { text: capitalised(describeConsequence(loss)) },
-  {
-    text:
-      formatList(
-        loss.heirs.map(({ id, leadersGained }) => `${leadersGained} to broker ${id}`),
-        3,
-      ) || 'None',
-  },
+  { text: describeLeaderMoves(loss, 3) || 'None' },
   { text: bytesInOf(loss) },
 ];
 

@@ -1,20 +1,25 @@
 import type { Evidence } from '@/lib/model/finding';
-import { capitalised, formatByteRate, formatCount, formatList } from '@/lib/model/units';
+import { capitalised, formatByteRate, formatCount } from '@/lib/model/units';
 import { groupBy } from '../../group-by';
 import { formatDayTime } from '../calendar';
 import type { Loss } from '../failover/failover';
 import { formatUse } from '../resources';
 import type { Action, ReviewFigures } from '../review';
-import { describeAffected, describeConsequence } from '../wording';
-import { describeAnyOf, describeLost, describeStrain } from '../wording';
+import {
+  describeAffected,
+  describeAnyOf,
+  describeConsequence,
+  describeLeaderMoves,
+  describeLost,
+  describeStrain,
+} from '../wording';
 
 function evidenceOf(loss: Loss, { peak, zone }: ReviewFigures): Evidence[] {
   const { offline, underMinIsr, heirs, strain } = loss;
-  const moves = heirs.map(({ id, leadersGained }) => `${leadersGained} to broker ${id}`);
   const evidence: (Evidence | false | null)[] = [
     offline.count > 0 && { label: 'No replica left in sync', observed: describeAffected(offline) },
     underMinIsr.count > 0 && { label: 'Under min ISR', observed: describeAffected(underMinIsr) },
-    moves.length > 0 && { label: 'Leaders that move', observed: formatList(moves) },
+    heirs.length > 0 && { label: 'Leaders that move', observed: describeLeaderMoves(loss) },
     strain && {
       label: 'Nearest to its limit',
       observed: capitalised(describeStrain(loss) ?? ''),

@@ -4,8 +4,7 @@ import { groupBy } from '../../group-by';
 import { shareOfLimit, type BrokerForecast } from '../broker-forecasts';
 import { formatUse, RESOURCE_SPECS, type Resource } from '../resources';
 import { moreSevereFirst, type Action, type ReviewFigures } from '../review';
-import { describeOutlook, formatDaysLeft } from '../wording';
-import { formatDueDate, formatWeeklyChange } from '../wording';
+import { describeOutlook, formatDaysLeft, formatDueDate, formatWeeklyChange } from '../wording';
 
 const CRITICAL_DAYS = 14;
 const WARNING_DAYS = 45;

@@ -10,10 +10,6 @@ export type MovingResource = (typeof MOVING_RESOURCES)[number];
 export type Load = Record<MovingResource | 'clientBytesIn', number | null>;
 type Totals = Record<keyof Load, number>;
 
-export const leadersOf = (partitions: PartitionState[]): number[] => [
-  ...new Set(partitions.flatMap(({ leader }) => leader ?? [])),
-];
-
 /** Kafka keeps a live leader, and otherwise elects the first live in-sync replica as assigned. */
 export function leaderWithout(
   { leader, replicas, isr }: PartitionState,
