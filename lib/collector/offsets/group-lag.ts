@@ -38,11 +38,12 @@ function lagOf(committed: Offsets, ends: Offsets = [], history?: OffsetHistory) 
   return { lagRecords, lagSeconds, partlyRead };
 }
 
-function isAtRest(committed: Offsets, { lagRecords, consumedPerSec }: GroupLag): boolean {
+/** Without a commit, a partition's lag is unknown, unless nothing was ever written to it. */
+function isAtRest(committed: Offsets, lag: GroupLag, ends: Offsets = []): boolean {
   return (
     committed.some((offset) => offset !== null) &&
-    committed.every(
-      (offset, i) => offset === null || (lagRecords[i] === 0 && consumedPerSec[i] === 0),
+    committed.every((offset, i) =>
+      offset === null ? ends[i] === '0' : lag.lagRecords[i] === 0 && lag.consumedPerSec[i] === 0,
     )
   );
 }
@@ -89,7 +90,7 @@ export function createGroupLag(): (round: Round) => GroupLag[] {
             offsetRate(past?.[i], offset, passedSeconds),
           ),
         };
-        if (!isAtRest(committed, row)) rows.push(row);
+        if (!isAtRest(committed, row, ends.get(topic))) rows.push(row);
       }
     }
     return rows;

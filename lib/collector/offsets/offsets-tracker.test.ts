@@ -76,6 +76,17 @@ it('leaves out a group at rest, and never reports a negative lag', () => {
   expect(round(120, [12, 10], [12, 10])).toMatchObject({ groups: null, offsets: { groupLag: [] } });
 });
 
+it('does not take a group for resting on a partition with records and no commit', () => {
+  const atRest = (ends) => {
+    const round = rounds();
+    round(0, ends, [10, null]);
+    return round(60, ends, [10, null]).offsets.groupLag;
+  };
+  expect(atRest([10, 7])).toMatchObject([{ lagRecords: [0, null] }]);
+  expect(atRest([10, null])).toMatchObject([{ lagRecords: [0, null] }]);
+  expect(atRest([10, 0])).toEqual([]);
+});
+
 it('keeps the groups of a silent coordinator, with their lag unknown', () => {
   const round = rounds();
   expect(round(0, [10, 10], [5, 5]).groups).toHaveLength(1);
