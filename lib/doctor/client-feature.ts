@@ -2,10 +2,12 @@ import { quotaCommand } from '@/lib/analysis/quotas/commands';
 import { GENEROUS_REQUEST_PERCENTAGE } from '@/lib/analysis/quotas/default-quota';
 import { pluginWarning } from '@/lib/analysis/quotas/quota-settings';
 import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
+import { distinct } from '@/lib/model/distinct';
 import type { Metric } from '@/lib/model/mbeans';
 import { valueOrNull } from '@/lib/model/outcome';
 import { QUOTA_KEYS } from '@/lib/model/quota';
 import { CLIENTS_FEATURE, type FeatureReport, type SetupFix } from '@/lib/model/setup-report';
+import { sum } from '@/lib/model/statistics';
 import { formatBrokers, formatCount } from '@/lib/model/units';
 import type { Evidence } from './evidence';
 import { NO_METRICS, type RulesFor } from './metric-features';
@@ -57,6 +59,16 @@ function describeSeen(identities: { user?: string; clientId?: string }[]): strin
   );
 }
 
+function describeOmitted({ brokers }: Evidence): string | null {
+  const crowded = brokers.filter(({ omittedClientSeries }) => omittedClientSeries > 0);
+  if (crowded.length === 0) return null;
+  const omitted = sum(crowded.map(({ omittedClientSeries }) => omittedClientSeries));
+  return (
+    `There are too many for limits.clientSeriesPerBroker on ${formatBrokers(crowded.map(({ nodeId }) => nodeId))}, ` +
+    `which leaves out ${formatCount(omitted, 'quiet series', 'quiet series')}.`
+  );
+}
+
 /** Some pages cannot show whether a kind has no client, or the rules have lost it. */
 function doubtfulRules({ brokers }: Evidence, quiet: Kind[]): SetupFix[] {
   const metrics = quiet.flatMap((kind) => kind.metrics);
@@ -95,7 +107,8 @@ export function clientFeature(evidence: Evidence, rulesFor: RulesFor): FeatureRe
     isDropped &&
       `The exporter of ${formatBrokers(rules.brokerIds)} drops or mangles the per-client series, ` +
         'so a throttled client cannot be named there.',
-    readings.length > 0 && describeSeen([...new Set(readings.map(({ tags }) => tags))]),
+    readings.length > 0 && describeSeen(distinct(readings.map(({ tags }) => tags))),
+    describeOmitted(evidence),
     unlimited.length > 0 &&
       (quotas
         ? `No ${anyOf(unlimited)} quota is set, so nobody is throttled by one. `

@@ -1,5 +1,7 @@
+import { METRICS, MUTED_METRICS } from '@/lib/jmx-exporter-client/metrics';
 import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
-import { MBEANS, type Metric } from '@/lib/model/mbeans';
+import { distinct } from '@/lib/model/distinct';
+import type { Metric } from '@/lib/model/mbeans';
 import type { FeatureReport, SetupFix } from '@/lib/model/setup-report';
 import { formatBrokers } from '@/lib/model/units';
 import type { AnsweredScrape } from './evidence';
@@ -44,7 +46,13 @@ const FEATURES: MetricFeature[] = [
   {
     name: 'Muted connections',
     shows: 'how many connections a quota holds at this moment',
-    metrics: ['produceMuted', 'fetchMuted', 'requestMuted'],
+    metrics: MUTED_METRICS,
+    isExtra: true,
+  },
+  {
+    name: 'IP quotas',
+    shows: 'which addresses connect how often, and how long a quota delays them',
+    metrics: ['ipConnectionRate', 'ipThrottleTime'],
     isExtra: true,
   },
   {
@@ -76,16 +84,16 @@ export type RulesFor = (metrics: Metric[]) => { brokerIds: number[]; fixes: Setu
 export function ruleFixes(brokers: AnsweredScrape[]): RulesFor {
   const gaps = brokers.map((broker) => ({ ...broker, lacked: lackedBy(broker) }));
   const fixesByDialect = new Map(
-    [...new Set(brokers.map(({ dialect }) => dialect))].map((dialect) => {
-      const missing = (Object.keys(MBEANS) as Metric[]).filter((metric) =>
+    distinct(brokers.map(({ dialect }) => dialect)).map((dialect) => {
+      const missing = METRICS.filter((metric) =>
         gaps.some((gap) => gap.dialect === dialect && gap.lacked.has(metric)),
       );
-      return [dialect, missing.length > 0 ? rulesToAdd(dialect, missing) : []];
+      return [dialect, rulesToAdd(dialect, missing)];
     }),
   );
   return (metrics) => {
     const lacking = gaps.filter(({ lacked }) => metrics.some((metric) => lacked.has(metric)));
-    const dialects = [...new Set(lacking.map(({ dialect }) => dialect))];
+    const dialects = distinct(lacking.map(({ dialect }) => dialect));
     return {
       brokerIds: lacking.map(({ nodeId }) => nodeId),
       fixes: dialects.flatMap((dialect) => fixesByDialect.get(dialect) ?? []),

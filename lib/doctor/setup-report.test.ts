@@ -77,6 +77,12 @@ describe('why there are no clients', () => {
     expect(clients({ admin: withQuotas, scrapes }).detail).toMatch(/1 client\. Under a user quota/);
   });
 
+  test('clients that were left out are counted', () => {
+    const readings = [...BASICS, reading('produceByteRate', 1, { clientId: 'a' })];
+    const scrapes = [scrape(readings, { omittedClientSeries: 1200 })];
+    expect(clients({ scrapes }).detail).toContain('on broker 1, which leaves out 1,200 quiet');
+  });
+
   test('under a quota plugin, no default quota is offered', () => {
     const brokerConfigs = fromBroker({ 'client.quota.callback.class': 'x.Plugin' });
     const { detail, fixes } = clients({ slowAdmin: slowRound({ brokerConfigs }) });
@@ -112,6 +118,16 @@ test('one paste closes all gaps of a dialect, and an extra alone fails nothing',
     { mends: [CLIENTS_FEATURE, 'Request times'] },
   ]);
   expect(isComplete(dropping('requestTimeMean'))).toBe(true);
+});
+
+test('rules that drop the series of IP quotas get the rule to add', () => {
+  const dropped = ['ipConnectionRate', 'ipThrottleTime'];
+  const report = reportOn({ scrapes: [scrape(BASICS, { dialect: 'confluent', dropped })] });
+  expect(feature(report, 'IP quotas')).toMatchObject({
+    status: 'optional',
+    fixes: [{ snippet: expect.stringContaining('ip-connection-accept-throttle-time') }],
+  });
+  expect(feature(reportOn(), 'IP quotas').status).toBe('works');
 });
 
 test('a metric that every broker has is missing when the page lacks it', () => {
