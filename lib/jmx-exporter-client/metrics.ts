@@ -4,10 +4,10 @@ export const METRICS = Object.keys(MBEANS) as Metric[];
 
 /** The two per-client sensors of each quota type. */
 export const QUOTA_SENSORS = [
-  { usage: 'produceByteRate', throttle: 'produceThrottleTime' },
-  { usage: 'fetchByteRate', throttle: 'fetchThrottleTime' },
-  { usage: 'requestThreadPercent', throttle: 'requestThrottleTime' },
-  { usage: 'mutationRate', throttle: 'mutationThrottleTime' },
+  { quotaType: 'produce', usage: 'produceByteRate', throttle: 'produceThrottleTime' },
+  { quotaType: 'fetch', usage: 'fetchByteRate', throttle: 'fetchThrottleTime' },
+  { quotaType: 'request', usage: 'requestThreadPercent', throttle: 'requestThrottleTime' },
+  { quotaType: 'mutation', usage: 'mutationRate', throttle: 'mutationThrottleTime' },
 ] as const;
 
 export const CLIENT_METRICS: Metric[] = QUOTA_SENSORS.flatMap((pair) => [

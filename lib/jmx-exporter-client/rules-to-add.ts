@@ -2,17 +2,17 @@ import { distinct } from '@/lib/model/distinct';
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
 import type { Dialect } from '@/lib/model/scrape';
 import type { SetupFix } from '@/lib/model/setup-report';
-
 import { strimziReporter } from './dialects/strimzi-reporter';
 import { TABLES } from './dialects/tables';
 import { objectNamesOf, partsOf } from './metrics';
 import { isFoldedByKraftExample, KRAFT_LABELLING_RULES, ruleFor } from './rule-text';
 
-function objectNameList(metrics: Metric[]): string {
-  return distinct(metrics.flatMap(objectNamesOf))
+const OBJECT_NAME_LIST = 'includeObjectNames (or whitelistObjectNames)';
+
+const yamlList = (names: string[]) =>
+  distinct(names)
     .map((name) => `- '${name}'`)
     .join('\n');
-}
 
 function forReporter(missing: Metric[]): SetupFix[] {
   const names = strimziReporter.entries
@@ -27,9 +27,7 @@ function forReporter(missing: Metric[]): SetupFix[] {
       text:
         "Add these to the reporter's allow list: metricsConfig.values.allowList in the Kafka " +
         'resource, or prometheus.metrics.reporter.allowlist. A list that you set replaces the default one.',
-      snippet: distinct([...quotas, ...names.map(String)])
-        .map((name) => `- '${name}'`)
-        .join('\n'),
+      snippet: yamlList([...quotas, ...names.map(String)]),
     });
   }
   if (missing.some((metric) => partsOf(metric).domain === 'java.lang')) {
@@ -68,7 +66,7 @@ function forRuleFile(dialect: Dialect, missing: Metric[]): SetupFix[] {
 /** What to change on the broker's side so that these metrics can be read. */
 export function rulesToAdd(dialect: Dialect, missing: Metric[]): SetupFix[] {
   if (missing.length === 0) return [];
-  const snippet = objectNameList(missing);
+  const snippet = yamlList(missing.flatMap(objectNamesOf));
   switch (dialect) {
     case 'strimzi-reporter':
       return forReporter(missing);
@@ -94,8 +92,6 @@ export function rulesToAdd(dialect: Dialect, missing: Metric[]): SetupFix[] {
       ];
   }
 }
-
-const OBJECT_NAME_LIST = 'includeObjectNames (or whitelistObjectNames)';
 
 /** The stock file has some of these, so the user's copy must differ from it. */
 function isTrimmed(dialect: Dialect, missing: Metric[]): boolean {

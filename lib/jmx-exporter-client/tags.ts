@@ -13,7 +13,7 @@ const COMMON_KEYS = new Map([
 export const plainKey = (key: string): string =>
   COMMON_KEYS.get(key) ?? key.toLowerCase().replace(/[-_]/g, '');
 
-/** Without these tags a series cannot be told from a total, or from another bean. */
+/** Without any other of its tags, a series cannot be told from a total or from another bean. */
 const OPTIONAL_TAGS: TagName[] = ['user', 'clientId', 'topic', 'version'];
 
 function jmxUnquote(value: string): string {

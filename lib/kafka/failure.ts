@@ -1,3 +1,4 @@
+import { messageOf } from '@/lib/model/error-text';
 import { failed, succeeded, type FailureCode, type Outcome } from '@/lib/model/outcome';
 
 /** An error whose message is fit to store and show. */
@@ -11,9 +12,7 @@ export class KafkaFailure extends Error {
 }
 
 export const asFailure = (error: unknown): KafkaFailure =>
-  error instanceof KafkaFailure
-    ? error
-    : new KafkaFailure('other', error instanceof Error ? error.message : String(error));
+  error instanceof KafkaFailure ? error : new KafkaFailure('other', messageOf(error));
 
 export const outcomeOf = <T>(call: Promise<T>): Promise<Outcome<T>> =>
   call.then(succeeded, (error: unknown) => {

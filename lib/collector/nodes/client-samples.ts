@@ -1,17 +1,11 @@
 import { nextThrottleState, type ThrottleState } from '@/lib/analysis/throttle-activity';
+import { QUOTA_SENSORS } from '@/lib/jmx-exporter-client/metrics';
 import type { Metric } from '@/lib/model/mbeans';
 import type { ClientSeries, Quota, QuotaType } from '@/lib/model/quota';
 import type { ClientSample } from '@/lib/model/samples';
 import type { Tags } from '@/lib/model/scrape';
 import { groupQuietClients } from './quiet-clients';
 import type { Readings } from './readings';
-
-const SENSORS: [QuotaType, usage: Metric, throttleTime: Metric][] = [
-  ['produce', 'produceByteRate', 'produceThrottleTime'],
-  ['fetch', 'fetchByteRate', 'fetchThrottleTime'],
-  ['request', 'requestThreadPercent', 'requestThrottleTime'],
-  ['mutation', 'mutationRate', 'mutationThrottleTime'],
-];
 
 export interface ClientScrape {
   readings: Readings;
@@ -55,7 +49,7 @@ export function createClientSampler(mostSeries: number): (scrape: ClientScrape) 
       delayed.add(sample);
     }
 
-    for (const [quotaType, usageMetric, throttleMetric] of SENSORS) {
+    for (const { quotaType, usage: usageMetric, throttle: throttleMetric } of QUOTA_SENSORS) {
       const usages = readings.of(usageMetric);
       const delays = new Map<string, { tags: Tags; throttleMs: number }>();
       for (const { tags, value } of readings.of(throttleMetric)) {

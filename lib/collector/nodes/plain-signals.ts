@@ -1,3 +1,4 @@
+import { MUTED_METRICS } from '@/lib/jmx-exporter-client/metrics';
 import type { BrokerSignals } from '@/lib/model/broker-signals';
 import { measured, sum } from '@/lib/model/statistics';
 import { asShare, type Change } from './counters';
@@ -36,8 +37,7 @@ export function setPlainSignals(signals: BrokerSignals, change: Change, readings
   signals.isrShrinks = change.growth('isrShrinks');
   signals.isrExpands = change.growth('isrExpands');
 
-  const muted = ['produceMuted', 'fetchMuted', 'requestMuted'] as const;
-  signals.mutedConnections = sumOrNull(muted.map((metric) => readings.value(metric)));
+  signals.mutedConnections = sumOrNull(MUTED_METRICS.map((metric) => readings.value(metric)));
   const ipDelays = readings.of('ipThrottleTime').map(({ value }) => value ?? 0);
   signals.ipThrottleMs = ipDelays.length ? Math.max(...ipDelays) : null;
   // A controller that does not lead reports 0, whatever is true.

@@ -1,9 +1,10 @@
+import { distinct } from '@/lib/model/distinct';
 import { COLLECTORS } from './collectors';
 import { type DialectTable, entriesOf, fixedLabel, named, safeName } from './dialect';
 
 function eitherCase(...parts: string[]): string[] {
   const { names } = named(safeName(...parts));
-  return [...new Set([...names, ...names.map((name) => name.toLowerCase())])];
+  return distinct([...names, ...names.map((name) => name.toLowerCase())]);
 }
 
 /** The exporter's default format, with or without `lowercaseOutputName`. */

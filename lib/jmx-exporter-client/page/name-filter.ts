@@ -1,3 +1,4 @@
+import { distinct } from '@/lib/model/distinct';
 import { brakelight, QUOTA_RULE_WITNESS } from '../dialects/brakelight';
 import type { Entry } from '../dialects/dialect';
 import { AGENT_ENTRIES, STATUS_NAMES, TABLES } from '../dialects/tables';
@@ -33,7 +34,9 @@ export function nameFilterFor(page: Page, { dialect }: Findings): string | null 
     .filter((name) => !name.includes('*'))
     // Exporter 0.20 filters by a series' name, and some 1.x by its family's.
     .flatMap((name) => [name, name.replace(/_(total|sum|info)$/, '')]);
-  return [...new Set(names)].map((name) => `name%5B%5D=${name}`).join('&');
+  return distinct(names)
+    .map((name) => `name%5B%5D=${name}`)
+    .join('&');
 }
 
 /** Differs between two pages if the rules may have changed, even when both were filtered. */
