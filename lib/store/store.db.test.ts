@@ -239,6 +239,19 @@ describeOnBothDatabases('the store', (database) => {
     });
   });
 
+  it('forgets the settings of a broker that has been removed', async () => {
+    const brokers = [1, 2].map((id) => ({ id, host: 'k', port: 1, rack: null, awaySince: null }));
+    const setting = { at: at(0), resource: 'broker', key: 'k', before: null, initial: true };
+    const configChanges = ['1', '2'].map((name) => ({ ...setting, name, after: name }));
+    const { id, store, writer } = await stored(
+      batch(at(0), { brokers, configChanges }),
+      batch(at(1)),
+    );
+    expect((await store.configs(id, 'broker')).size).toBe(2);
+    await writer.writePoll(id, batch(at(2), { brokers: brokers.slice(1) }));
+    expect(await store.configs(id, 'broker')).toEqual(new Map([['2', { k: '2' }]]));
+  });
+
   it('counts a still partition or an idle group as zero, and an unread one as unknown', async () => {
     const offsets = (partitionRates, groupLag) => ({ seconds: 10, partitionRates, groupLag });
     const rates = (...recordsPerSec) => [{ topic: 't', seconds: 10, recordsPerSec }];

@@ -17,7 +17,6 @@ export const CLUSTER_TABLES = [
   'isr_events',
   'quota_changes',
   'configs',
-  'config_changes',
   'marks',
   'coverage',
   'findings',

@@ -15,7 +15,6 @@ const EXPIRED: Partial<Record<ClusterTable, string>> = {
   node_states: superseded('node_states'),
   partition_changes: superseded('partition_changes', 'topic', 'partition'),
   isr_events: 'at < $1',
-  config_changes: 'at < $1',
   marks: 'at < $1',
   coverage: 'until < $1',
   findings: 'until < $1 AND incident_id IS NULL',

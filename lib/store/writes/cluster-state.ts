@@ -15,6 +15,14 @@ async function forgetTopics(sql: Sql, clusterId: number, topics: string[]) {
   );
 }
 
+async function forgetOtherBrokers(sql: Sql, clusterId: number, brokers: PollBatch['brokers']) {
+  if (!brokers) return;
+  await sql.run(
+    "DELETE FROM configs WHERE cluster_id = $1 AND resource = 'broker' AND name <> ALL($2)",
+    [clusterId, brokers.map(({ id }) => String(id))],
+  );
+}
+
 const partitionRow = (state: PartitionState) => ({
   topic: toStoredText(state.topic),
   partition: state.partition,
@@ -27,6 +35,7 @@ export async function writeCurrentState(
   batch: PollBatch,
 ): Promise<void> {
   await forgetTopics(sql, clusterId, batch.deletedTopics);
+  await forgetOtherBrokers(sql, clusterId, batch.brokers);
   const partitions = batch.changedPartitions.map((state) => ({
     ...partitionRow(state),
     leader: state.leader,
@@ -76,7 +85,5 @@ export async function writeChanges(sql: Sql, clusterId: number, batch: PollBatch
   }));
   await putRows(sql, 'quota_changes', clusterId, quotas, ['quota_id', 'at']);
 
-  const edits = batch.configChanges.filter((change) => !change.initial);
-  await putRows(sql, 'config_changes', clusterId, edits.map(timed));
   await putRows(sql, 'marks', clusterId, batch.marks.map(timed));
 }

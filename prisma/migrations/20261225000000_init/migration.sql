@@ -151,15 +151,6 @@ CREATE TABLE "configs" (
     CONSTRAINT "configs_pkey" PRIMARY KEY ("cluster_id","resource","name","key")
 );
 
-CREATE TABLE "config_changes" (
-    "cluster_id" INTEGER NOT NULL,
-    "at" BIGINT NOT NULL,
-    "id" BIGSERIAL NOT NULL,
-    "document" TEXT NOT NULL,
-
-    CONSTRAINT "config_changes_pkey" PRIMARY KEY ("cluster_id","at","id")
-);
-
 CREATE TABLE "marks" (
     "cluster_id" INTEGER NOT NULL,
     "at" BIGINT NOT NULL,
