@@ -18,6 +18,8 @@ export interface Connection {
   writes: SqlPool;
   /** Null where no other process can share the database. */
   leases: Leases | null;
+  /** For migrations, which take as long as the data is large. Nothing else may run meanwhile. */
+  withoutDeadline<T>(work: (pool: SqlPool) => Promise<T>): Promise<T>;
   /** Throws if the database's disk is known to be full. */
   requireSpace(): Promise<void>;
   close(): Promise<void>;

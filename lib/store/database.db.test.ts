@@ -4,7 +4,7 @@ import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
 import { DAY_MS } from '@/lib/model/time-range';
 import { migrate } from './migrate';
@@ -13,6 +13,16 @@ import { QUERY_CUT_OFF } from './sql-state';
 import { T0 } from './testing/batches';
 import { describeEachKind, newCluster } from './testing/both-databases';
 import { emptyPlace, MIGRATIONS_DIR, openAt, SILENT } from './testing/places';
+
+/** This release's migrations, and one more. */
+async function withLaterMigration(script) {
+  const dir = await mkdtemp(join(tmpdir(), 'brakelight-migrations-'));
+  onTestFinished(() => rm(dir, { recursive: true }));
+  await cp(MIGRATIONS_DIR, dir, { recursive: true });
+  await mkdir(join(dir, '9999_later'));
+  await writeFile(join(dir, '9999_later/migration.sql'), script);
+  return dir;
+}
 
 describeEachKind('opening the database', (kind) => {
   let place;
@@ -95,17 +105,32 @@ describeEachKind('opening the database', (kind) => {
     expect(await connection.writes.rows('SELECT 7 AS answer')).toEqual([{ answer: 7 }]);
   });
 
-  it('applies a later migration whole or not at all, and then refuses the older release', async () => {
-    const newer = await mkdtemp(join(tmpdir(), 'brakelight-migrations-'));
-    onTestFinished(() => rm(newer, { recursive: true }));
-    await cp(MIGRATIONS_DIR, newer, { recursive: true });
-    await mkdir(join(newer, '9999_later'));
-    const script = join(newer, '9999_later/migration.sql');
+  it('lets a migration take longer than any query may', async () => {
+    const { location, remove } = await emptyPlace(kind);
+    onTestFinished(remove);
+    const migrationsDir = await withLaterMigration('SELECT pg_sleep(4); CREATE TABLE later ();');
+    const watcher = location.url && connectToPostgres(location.url, 60_000, SILENT);
+    // A write to PostgreSQL may take a minute at the least, so the driver's timers are wound on.
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
 
+    const opening = openAt(location, { migrationsDir, queryTimeoutMs: 3_000 });
+    if (watcher) {
+      const sleepers = "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+      await expect.poll(() => watcher.writes.run(sleepers), { timeout: 20_000 }).toBe(1);
+      await watcher.close();
+      vi.advanceTimersByTime(DAY_MS);
+    }
+    const { connection, close } = await opening;
+    onTestFinished(close);
+    expect(await connection.writes.run('SELECT FROM later')).toBe(0);
+  });
+
+  it('applies a later migration whole or not at all, and then refuses the older release', async () => {
     const database = await open();
-    await writeFile(script, 'CREATE TABLE later (id int); SELECT 1 / 0;');
-    await expect(migrate(database.connection.writes, newer)).rejects.toThrow('division by zero');
-    await writeFile(script, 'CREATE TABLE later (id int);');
+    const broken = await withLaterMigration('CREATE TABLE later (id int); SELECT 1 / 0;');
+    await expect(migrate(database.connection.writes, broken)).rejects.toThrow('division by zero');
+    const newer = await withLaterMigration('CREATE TABLE later (id int);');
     expect(await migrate(database.connection.writes, newer)).toEqual(['9999_later']);
     await database.close();
 

@@ -71,7 +71,7 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
   const plain = await connect(options, queryTimeoutMs, logger);
   const connection = { ...plain, reads: explainingCutOffs(plain.reads, queryTimeoutMs, logger) };
   try {
-    const migrations = await migrate(connection.writes, migrationsDir);
+    const migrations = await connection.withoutDeadline((pool) => migrate(pool, migrationsDir));
     if (migrations.length > 0) logger.info('Migrated the database', { migrations });
   } catch (error) {
     await connection.close();

@@ -8,6 +8,8 @@ import { createLeases } from './leases/leases';
 import { createReadiness } from './readiness';
 import { createPool, sqlPool } from './sql';
 
+const NO_TIMEOUT = 0;
+const CONNECT_TIMEOUT_MS = 10_000;
 const LEAST_WRITE_TIMEOUT_MS = 60_000;
 const PROBE_TIMEOUT_MS = 4_000;
 const PROBE_EVERY_MS = 2_000;
@@ -43,7 +45,7 @@ export function connectToPostgres(url: string, readTimeoutMs: number, logger: Lo
       ...more,
     });
   const patient = (timeoutMs: number) => ({
-    connectionTimeoutMillis: 10_000,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     query_timeout: timeoutMs + 5_000,
   });
   const pools = {
@@ -68,6 +70,10 @@ export function connectToPostgres(url: string, readTimeoutMs: number, logger: Lo
     },
     writes: sqlPool(pools.writes, { prepares: true, signedAs: id }),
     leases: createLeases(sqlPool(pools.leases, { prepares: false }), id),
+    withoutDeadline(work) {
+      const pool = poolOf(1, NO_TIMEOUT, { connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+      return work(sqlPool(pool, { prepares: false })).finally(() => pool.end());
+    },
     requireSpace: () => Promise.resolve(),
     close: async () => void (await Promise.all(Object.values(pools).map((pool) => pool.end()))),
   };

@@ -6,9 +6,9 @@ import { InputError } from '@/lib/model/input-error';
 import type { Logger } from '@/lib/model/logger';
 import { HOUR_MS } from '@/lib/model/time-range';
 import { connect, type Location } from '../connect';
+import type { Connection } from '../connection';
 import { postgresDirOf } from '../embedded/embedded';
 import { readMigrations } from '../migrate';
-import type { SqlPool } from '../sql';
 import { checkBackup } from './backup-file';
 import { dump } from './dump';
 import { load, migrationsOf } from './load';
@@ -25,7 +25,10 @@ interface Transfer {
 }
 
 /** It does not migrate: a backup made before an upgrade must fit the older release too. */
-async function using<T>(location: Location, work: (pool: SqlPool) => Promise<T>): Promise<T> {
+async function using<T>(
+  location: Location,
+  work: (connection: Connection) => Promise<T>,
+): Promise<T> {
   const connection = await connect(location, STATEMENT_TIMEOUT_MS, NO_LOG).catch(
     (error: unknown) => {
       const isInUse = error instanceof InputError && error.code === 'data-dir-in-use';
@@ -37,7 +40,7 @@ async function using<T>(location: Location, work: (pool: SqlPool) => Promise<T>)
     },
   );
   try {
-    return await work(connection.writes);
+    return await work(connection);
   } finally {
     await connection.close();
   }
@@ -71,7 +74,7 @@ export async function backUp(
   const draft = await startDraft(file, overwrite);
   const output = createWriteStream(draft, { flush: true });
   try {
-    const rows = await using(location, (pool) => dump(pool, known, output, signal));
+    const rows = await using(location, ({ writes }) => dump(writes, known, output, signal));
     await rename(draft, file);
     return { rows, bytes: output.bytesWritten };
   } catch (cause) {
@@ -87,11 +90,13 @@ export async function restore({ location, file, migrationsDir }: Transfer) {
   const known = await readMigrations(migrationsDir);
   const header = await checkBackup(file);
   migrationsOf(header, known);
-  const rows = await using(location, (pool) =>
-    load(pool, known, file).catch((cause: unknown) => {
-      if (cause instanceof InputError) throw cause;
-      throw new Error(`Nothing was restored: ${messageOf(cause)}`, { cause });
-    }),
+  const rows = await using(location, (connection) =>
+    connection
+      .withoutDeadline((pool) => load(pool, known, file))
+      .catch((cause: unknown) => {
+        if (cause instanceof InputError) throw cause;
+        throw new Error(`Nothing was restored: ${messageOf(cause)}`, { cause });
+      }),
   );
   return { rows, madeAt: header.madeAt };
 }

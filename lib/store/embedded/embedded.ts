@@ -39,6 +39,7 @@ export async function openEmbedded(
     },
     writes: sql,
     leases: null,
+    withoutDeadline: (work) => engine.withoutDeadline(() => work(sql)),
     requireSpace: () => requireSpace(dataDir),
     async close() {
       await pool.end();

@@ -15,6 +15,7 @@ type Request = { type: 'reset' | 'close' } | { type: 'protocol'; messages: Uint8
 
 export interface Engine {
   ask(request: Request): Promise<Uint8Array>;
+  withoutDeadline<T>(work: () => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 
@@ -24,6 +25,7 @@ export interface Engine {
  */
 export function createEngine(pgDir: string, deadlineMs: number, logger: Logger): Engine {
   const inTurn = createQueue();
+  let hasDeadline = true;
   let running: Worker | null = null;
   let failedStart: { error: unknown; atMs: number } | null = null;
 
@@ -37,7 +39,7 @@ export function createEngine(pgDir: string, deadlineMs: number, logger: Logger):
 
   async function ask(request: Request): Promise<Uint8Array> {
     const worker = (running ??= await start());
-    const signal = AbortSignal.timeout(deadlineMs);
+    const signal = hasDeadline ? AbortSignal.timeout(deadlineMs) : undefined;
     try {
       worker.postMessage(request);
       const [reply] = (await once(worker, 'message', { signal })) as [Uint8Array];
@@ -47,7 +49,7 @@ export function createEngine(pgDir: string, deadlineMs: number, logger: Logger):
     } catch (error) {
       running = null;
       await worker.terminate();
-      const failure = signal.aborted
+      const failure = signal?.aborted
         ? sqlError(QUERY_CUT_OFF, `A query was cut off after ${formatDuration(deadlineMs)}.`)
         : error;
       logger.warn('Reopening the embedded database', { cause: messageOf(failure) });
@@ -57,6 +59,10 @@ export function createEngine(pgDir: string, deadlineMs: number, logger: Logger):
 
   return {
     ask: (request) => inTurn(() => ask(request)),
+    withoutDeadline(work) {
+      hasDeadline = false;
+      return work().finally(() => (hasDeadline = true));
+    },
     close: () =>
       inTurn(async () => {
         if (!running) return;
