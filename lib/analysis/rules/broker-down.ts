@@ -6,7 +6,7 @@ import { SECOND_MS } from '@/lib/model/time-range';
 import { formatCount, formatDuration, formatList } from '@/lib/model/units';
 import type { ReplicationHealth, ShortPartition } from '../diagnosis/replication-health';
 import { isBrieflyAbsent } from './broker-absence';
-import type { Rule, RuleContext, Sighting } from './rule';
+import { switchedOff, type Rule, type RuleContext, type Sighting } from './rule';
 import { inBothTenses } from './wording';
 
 function describe(broker: KnownBroker, replication: ReplicationHealth, context: RuleContext) {
@@ -65,12 +65,7 @@ export const brokerDown: Rule = (context) => {
   if (gaps.metadata === 'unconfigured') {
     const summary =
       'Cannot tell whether a broker has left the cluster: there is no bootstrap address.';
-    return {
-      conditions: [],
-      made: [],
-      blindSpots: [{ kind: 'broker-down', summary, brokers: [], essential: false }],
-      releases: ({ kind }) => kind === 'broker-down',
-    };
+    return switchedOff('broker-down', summary);
   }
   if (!replication) return { conditions: [], made: [], blindSpots: [] };
   return {

@@ -1,5 +1,5 @@
 import { formatCount } from '@/lib/model/units';
-import type { Rule } from './rule';
+import { cannotTell, type Rule } from './rule';
 
 /** Kafka leaves out the topics that an ACL hides, without an error, so they would look healthy. */
 export const hiddenTopics: Rule = ({ withheld, replication }) => {
@@ -9,9 +9,5 @@ export const hiddenTopics: Rule = ({ withheld, replication }) => {
   const hidden =
     withheld.topics === null ? 'may hide topics' : `hides ${formatCount(withheld.topics, 'topic')}`;
   const summary = `Cannot see every partition: an ACL ${hidden} from Brakelight. For those, only the brokers’ own counts of troubled partitions are checked. The Setup page has the ACL to add.`;
-  return {
-    conditions: [],
-    made: [],
-    blindSpots: [{ kind: 'partition-offline', summary, brokers: [], essential: false }],
-  };
+  return cannotTell('partition-offline', summary);
 };

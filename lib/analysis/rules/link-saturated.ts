@@ -1,7 +1,7 @@
 import { formatByteRate, formatShare } from '@/lib/model/units';
 import { brokerRule, whyMissing } from './broker-rule';
 import { blameClause, heaviestTraffic } from './load-growth';
-import type { BrokerView, Rule } from './rule';
+import { switchedOff, type BrokerView, type Rule } from './rule';
 import { inBothTenses, measured, sourceOf } from './wording';
 
 function trafficOf({ now: { signals } }: BrokerView) {
@@ -75,10 +75,5 @@ export const linkSaturated: Rule = (context) => {
   if (context.linkBytesPerSec !== null) return judgeLinks(context.linkBytesPerSec)(context);
   const summary =
     'Cannot tell whether a network link is full: Kafka does not know its speed. Set linkSpeed for this cluster in the config.';
-  return {
-    conditions: [],
-    made: [],
-    blindSpots: [{ kind: 'link-saturated', summary, brokers: [], essential: false }],
-    releases: ({ kind }) => kind === 'link-saturated',
-  };
+  return switchedOff('link-saturated', summary);
 };

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Quota } from '@/lib/model/quota';
 import { MIB, quota } from '../quotas/testing/quota-builders';
+import { watch } from '../testing/watch';
 import { createNoDefaultQuota } from './no-default-quota';
 import type { RuleContext } from './rule';
 
@@ -89,4 +90,13 @@ test('after the collector’s restart it is the same finding, and sizes nothing 
     createNoDefaultQuota()(context([]))?.conditions[0]?.key,
   );
   expect(commandsOf(restarted)).toEqual([expect.stringContaining('request_percentage')]);
+});
+
+test('it ends once there is no bootstrap address, but not while Kafka is silent', () => {
+  const isOngoing = (admin: 'dead' | 'none') =>
+    watch()
+      .poll(4, { admin })
+      .triage()
+      .findings.find(({ kind }) => kind === 'no-default-quota')?.ongoing;
+  expect([isOngoing('dead'), isOngoing('none')]).toEqual([true, false]);
 });

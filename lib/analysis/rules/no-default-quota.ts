@@ -1,4 +1,4 @@
-import type { Condition } from '@/lib/model/finding';
+import type { CheckMade, Condition } from '@/lib/model/finding';
 import { QUOTA_KEYS, type Quota } from '@/lib/model/quota';
 import { formatCount } from '@/lib/model/units';
 import { firstLiveBroker } from '../quotas/commands';
@@ -9,16 +9,11 @@ import {
   type BrokerPeaks,
 } from '../quotas/default-quota';
 import { pluginWarning } from '../quotas/quota-settings';
-import type { RuleContext, RuleFactory, RuleResult } from './rule';
+import { cannotTell, switchedOff, type RuleContext, type RuleFactory } from './rule';
 
 const kind = 'no-default-quota';
 const SIGNALS = { produce: 'bytesInPerSec', fetch: 'bytesOutPerSec' } as const;
-
-const cannotTell = (summary: string): RuleResult => ({
-  conditions: [],
-  made: [],
-  blindSpots: [{ kind, summary, brokers: [], essential: false }],
-});
+const UNREAD = 'The quotas could not be read, so it is not known whether a default is set.';
 
 /** Remembers the brokers' peaks, from which the proposed default is sized. */
 export const createNoDefaultQuota: RuleFactory = () => {
@@ -32,14 +27,12 @@ export const createNoDefaultQuota: RuleFactory = () => {
       if (rates.length > 0) peaks[type] = Math.max(...rates);
     }
     const { quotas, brokerConfigs } = context.cluster;
-    if (!quotas || context.gaps.quotas)
-      return cannotTell(
-        'The quotas could not be read, so it is not known whether a default is set.',
-      );
-    const made = [{ kind, brokers: [] } satisfies RuleResult['made'][number]];
+    if (context.gaps.quotas === 'unconfigured') return switchedOff(kind, UNREAD);
+    if (!quotas || context.gaps.quotas) return cannotTell(kind, UNREAD);
+    const made: CheckMade[] = [{ kind, brokers: [] }];
     const plugin = pluginWarning(brokerConfigs.values());
     // The check counts as made, so that a finding from before the plugin was known can end.
-    if (plugin) return { ...cannotTell(plugin), made };
+    if (plugin) return { ...cannotTell(kind, plugin), made };
     const lacksDefault = typesWithoutDefault(quotas).length > 0;
     return {
       conditions: lacksDefault ? [condition(quotas, peaks, context)] : [],

@@ -71,6 +71,13 @@ it('holds through a gap and a lost leader, and ends once the load is even', () =
   expect(rounds(15, [500, 500])).toMatchObject([{ until: expect.any(Number) }]);
 });
 
+it('ends once there is no bootstrap address', () => {
+  const { poll, rounds, findings } = watch();
+  rounds(2, [100, 900]);
+  for (let polls = 0; polls < 3; polls++) poll({ admin: null });
+  expect(findings()).toMatchObject([{ until: expect.any(Number) }]);
+});
+
 it('does not take new partitions for empty ones', () => {
   const { rounds } = watch();
   rounds(3, [400, 400]);

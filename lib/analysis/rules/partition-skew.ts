@@ -12,7 +12,7 @@ import {
   type Skew,
   type WriteSizes,
 } from '../topics/skew';
-import type { RuleContext, RuleFactory, RuleResult } from './rule';
+import { cannotTell, switchedOff, type RuleContext, type RuleFactory } from './rule';
 
 const kind = 'partition-skew';
 /** What a round of offsets still weighs one round later. */
@@ -20,6 +20,7 @@ const FADE = 0.8;
 /** Keys spread the same way in every round, and chance does not. */
 const STEADY_DISTANCE = 0.05;
 const MOST_TOPICS = 25;
+const NO_OFFSETS = 'Partition skew needs offsets from the admin API.';
 
 interface Tally {
   records: number[];
@@ -79,19 +80,6 @@ function condition(topic: string, skew: Skew, { cluster, thresholds }: RuleConte
   };
 }
 
-const NO_OFFSETS: RuleResult = {
-  conditions: [],
-  made: [],
-  blindSpots: [
-    {
-      kind,
-      summary: 'Partition skew needs offsets from the admin API.',
-      brokers: [],
-      essential: false,
-    },
-  ],
-};
-
 /** Remembers each busy topic's last few rounds of offsets. */
 export const createPartitionSkew: RuleFactory = () => {
   const tallies = new Map<string, Tally>();
@@ -122,7 +110,8 @@ export const createPartitionSkew: RuleFactory = () => {
 
   return (context) => {
     const { partitionRates, thresholds, isOpen } = context;
-    if (context.gaps.metadata) return NO_OFFSETS;
+    if (context.gaps.metadata === 'unconfigured') return switchedOff(kind, NO_OFFSETS);
+    if (context.gaps.metadata) return cannotTell(kind, NO_OFFSETS);
     for (const { topics } of context.nodes) {
       for (const { topic, bytesInPerSec: bytes, messagesInPerSec, batchesPerSec } of topics) {
         if (!bytes || !messagesInPerSec) continue;

@@ -32,3 +32,7 @@ it('sees growth across a gap, but takes no outage for it', () => {
   expect(findingsAfter(4, null, null, 5)[0].summary).toContain('about 80%');
   expect(findingsAfter(4, null, 4)).toEqual([]);
 });
+
+it('ends though Kafka is not heard from again', () => {
+  expect(findingsAfter(4, 8, null, null, null)).toMatchObject([{ until: expect.any(Number) }]);
+});

@@ -39,4 +39,5 @@ export const partitionsAdded: Rule = ({ topicGrowth, gaps }) => ({
   conditions: topicGrowth.map(condition),
   made: gaps.metadata ? [] : [{ kind, brokers: [] }],
   blindSpots: [],
+  releases: (finding) => finding.kind === kind,
 });

@@ -45,3 +45,16 @@ export type Rule = (context: RuleContext) => RuleResult | null;
 
 /** Makes a rule for one cluster, for the few that must remember something between polls. */
 export type RuleFactory = () => Rule;
+
+/** A check that could not be made, which leaves the verdict alone. */
+export const cannotTell = (kind: FindingKind, summary: string): RuleResult => ({
+  conditions: [],
+  made: [],
+  blindSpots: [{ kind, summary, brokers: [], essential: false }],
+});
+
+/** The same where the config rules the check out, so that its findings could otherwise never end. */
+export const switchedOff = (kind: FindingKind, summary: string): RuleResult => ({
+  ...cannotTell(kind, summary),
+  releases: (finding) => finding.kind === kind,
+});
