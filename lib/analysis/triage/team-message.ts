@@ -76,7 +76,7 @@ export function messageForTeam(answer: Answer, isTheirs: (finding: Finding) => b
   const brokersFine = verdict === 'throttled' && answer.sight.seesEnd;
   return [
     heading,
-    `What happened: ${[...slow, ...throttled].map(dated).join(' ')}${brokersFine ? ' Nothing has been wrong with the brokers themselves.' : ''}`,
+    `What happened: ${[...slow, ...throttled].map(dated).join(' ')}${brokersFine ? ' The brokers themselves were not slow.' : ''}`,
     `What you will have seen: ${seen.join(' ')}`,
     `What to change: ${change.join(' ')}`,
   ].join('\n\n');

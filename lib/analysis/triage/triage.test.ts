@@ -109,6 +109,13 @@ describe('for one client', () => {
       /What happened: .*5 MiB\/s.*What you will have seen: .*What to change: /s,
     );
   });
+
+  it('tells its team only that the brokers were not slow, as one may be down', () => {
+    const { messageForTeam } = watch(SHOP)
+      .poll(3, { 1: throttled(), live: [1, 2], partitions: orders(3).slice(0, 2) })
+      .triage({ client: 'checkout' });
+    expect(messageForTeam).toContain('The brokers themselves were not slow.');
+  });
 });
 
 describe('over a range', () => {
@@ -180,4 +187,18 @@ it('names the controller quorum among what it never checks', () => {
       .triage()
       .blindSpots.map(({ kind }) => kind),
   ).toContain('controller-quorum');
+});
+
+it('counts a topic once in a group of advisories, however often it grew', () => {
+  const cluster = watch();
+  for (const length of [4, 5, 6, 7]) {
+    cluster.poll(1, {
+      partitions: Array.from({ length }, (_, index) => partition('orders', index)),
+    });
+  }
+  const added = cluster.triage().findings.find(({ kind }) => kind === 'partitions-added');
+  expect([added.summary, added.evidence[0].label]).toEqual([
+    'Partitions added on 1 topic.',
+    'Topic “orders”',
+  ]);
 });
