@@ -45,6 +45,7 @@ const clientRates = ({ clients, measuredSeconds }: WeekOfTraffic): Rates<ClientS
   new Map(
     clients
       .filter(({ quotaType }) => quotaType === 'produce' || quotaType === 'fetch')
+      .filter(({ brokers }) => brokers.some(({ meanUsage }) => meanUsage !== null))
       .map(({ clientId, user, quotaType, brokers }) => {
         const who = { clientId, user, quotaType };
         const bytes = sum(brokers.map((each) => (each.meanUsage ?? 0) * each.measuredSeconds));
@@ -54,13 +55,18 @@ const clientRates = ({ clients, measuredSeconds }: WeekOfTraffic): Rates<ClientS
 
 const topicRates = ({ topics }: WeekOfTraffic): Rates<{ topic: string }> =>
   new Map(
-    [...groupBy(topics, ({ topic }) => topic)].map(([topic, onBrokers]) => [
+    [
+      ...groupBy(
+        topics.filter(({ bytesInPerSec }) => bytesInPerSec !== null),
+        ({ topic }) => topic,
+      ),
+    ].map(([topic, onBrokers]) => [
       topic,
       { who: { topic }, bytesPerSec: sum(onBrokers.map((each) => each.bytesInPerSec ?? 0)) },
     ]),
   );
 
-/** A list is null where last week has no figures of its kind, as all would then seem new. */
+/** A list is null where a week has no figures of its kind, as all would then seem new, or none to grow. */
 export function fastestGrowing(thisWeek: WeekOfTraffic, lastWeek: WeekOfTraffic) {
   const compare = <Who>(rates: (week: WeekOfTraffic) => Rates<Who>) => {
     const [now, before] = [rates(thisWeek), rates(lastWeek)];

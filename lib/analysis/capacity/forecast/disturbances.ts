@@ -5,8 +5,9 @@ import { DAY_MS, HOUR_MS, MINUTE_MS, type TimeRange } from '@/lib/model/time-ran
 const LEAD_IN_MS = 5 * MINUTE_MS;
 /** Time for replicas to catch up and for leaders to return. */
 const SETTLING_MS = 30 * MINUTE_MS;
-/** A broker that stays away, or a move that never ends, has become the normal state. */
+/** An absence or a move that lasts longer has become the normal state. */
 const LONGEST_MS = 2 * DAY_MS;
+/** The same for one whose end was not seen, which may only have been missed. */
 const WITHOUT_END_MS = 6 * HOUR_MS;
 
 const KINDS: Mark['kind'][] = ['broker-restarted', 'broker-left', 'broker-joined', 'reassignment'];
