@@ -28,12 +28,17 @@ const KEEPING_UP_SECONDS = 10;
 /** Rates taken at slightly different moments differ by this much. */
 const RATE_NOISE = 1.05;
 
+const KEEPING_UP: LagCause = {
+  kind: 'keeping-up',
+  summary: 'It is no further behind than its commits explain.',
+};
+
 type Figures = Omit<PartitionLag, 'cause'>;
 
 interface LagContext {
   topic: string;
   hasMembers: boolean;
-  clients: ClientSummary[];
+  limitedOn: (broker: number | null) => ClientSummary[];
   /** Null unless the topic is skewed. */
   skew: Skew | null;
   /** Its consumer is working off the backlog of another partition. */
@@ -50,8 +55,23 @@ export const mayBeBehind = ({ lagRecords, lagSeconds }: GroupLag): boolean =>
 export const isWorkingOffBacklog = ({ lagSeconds, consumedPerSec }: Figures): boolean =>
   Boolean(consumedPerSec) && (lagSeconds ?? 0) > KEEPING_UP_SECONDS;
 
-const isLimitedOn = (leader: number | null, { brokers }: ClientSummary) =>
-  brokers.some(({ brokerId, throttledSeconds }) => brokerId === leader && throttledSeconds > 0);
+/** Gives the clients whose reading a broker limits. A broker leads many partitions, and is looked up once. */
+export function limitsByBroker(clients: ClientSummary[]): LagContext['limitedOn'] {
+  const known = new Map<number | null, ClientSummary[]>();
+  return (broker) => {
+    const limited =
+      known.get(broker) ??
+      clients.filter(
+        ({ quotaType, brokers }) =>
+          (quotaType === 'fetch' || quotaType === 'request') &&
+          brokers.some(
+            ({ brokerId, throttledSeconds }) => brokerId === broker && throttledSeconds > 0,
+          ),
+      );
+    known.set(broker, limited);
+    return limited;
+  };
+}
 
 const describeLimit = (client: ClientSummary, leader: number | null) =>
   `A ${client.quotaType} quota limits ${describeIdentity(client)} on broker ${leader}`;
@@ -88,7 +108,7 @@ function paceCause(figures: Figures, { topic, skew, isBusyElsewhere }: LagContex
 }
 
 export function lagCause(figures: Figures, context: LagContext): LagCause {
-  const { topic, hasMembers, clients } = context;
+  const { topic, hasMembers, limitedOn } = context;
   const { partition, leader, lagRecords, lagSeconds, consumedPerSec } = figures;
   if (lagRecords === null) {
     return leader === null
@@ -103,14 +123,13 @@ export function lagCause(figures: Figures, context: LagContext): LagCause {
   }
   // A consumer that picks its own partitions commits without being a member.
   if (lagRecords > 0 && !hasMembers && !consumedPerSec) {
-    return { kind: 'stopped', summary: 'The group has no members, and its offsets stand still.' };
+    return {
+      kind: 'stopped',
+      summary: 'The group has no members, and its offsets were not seen to move.',
+    };
   }
-  if (isKeepingUp(lagRecords, lagSeconds)) {
-    return { kind: 'keeping-up', summary: 'It is no further behind than its commits explain.' };
-  }
-  const limited = clients.filter(
-    (client) => ['fetch', 'request'].includes(client.quotaType) && isLimitedOn(leader, client),
-  );
+  if (isKeepingUp(lagRecords, lagSeconds)) return KEEPING_UP;
+  const limited = limitedOn(leader);
   const own = limited.find(({ clientId }) => clientId === figures.consumer?.clientId);
   if (own) return { kind: 'quota', summary: `${describeLimit(own, leader)}.` };
 

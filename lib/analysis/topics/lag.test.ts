@@ -81,6 +81,7 @@ it('takes a group without stored lag to be at rest, but only where offsets were 
   expect(restingLag([group], [], topics([0, 0]), 5)).toMatchObject([
     { groupId: 'g', topic: 't', lagRecords: [0, 0] },
   ]);
+  expect(restingLag([group], [], topics([0, null]), 5)).toMatchObject([{ lagRecords: [0, null] }]);
   expect(restingLag([group], [], topics(null), 5)).toEqual([]);
   expect(restingLag([group], [{ groupId: 'g', topic: 't' }], topics([0, 0]), 5)).toEqual([]);
 });

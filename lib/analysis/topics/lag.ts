@@ -2,7 +2,7 @@ import type { ConsumerGroup, GroupMember } from '@/lib/model/admin-snapshot';
 import type { ClientSummary } from '@/lib/model/history';
 import type { GroupLag } from '@/lib/model/samples';
 import { measured, sum } from '@/lib/model/statistics';
-import { isWorkingOffBacklog, lagCause, type LagCause } from './lag-cause';
+import { isWorkingOffBacklog, lagCause, limitsByBroker, type LagCause } from './lag-cause';
 import type { TopicSummary } from './topic-summary';
 
 export interface PartitionLag {
@@ -42,15 +42,20 @@ interface LagFacts {
   clients: ClientSummary[];
 }
 
-const sumOrNull = (values: (number | null)[]) =>
-  measured(values).length ? sum(measured(values)) : null;
-
-/** Worst first. A backlog too old to be dated is the worst of all. */
-export function byLag(a: Pick<PartitionLag, 'lagRecords' | 'lagSeconds'>, b: typeof a): number {
-  const age = ({ lagRecords, lagSeconds }: typeof a) =>
-    lagSeconds ?? (lagRecords ? Number.MAX_VALUE : -1);
-  return age(b) - age(a) || (b.lagRecords ?? 0) - (a.lagRecords ?? 0);
+function sumOrNull(values: (number | null)[]): number | null {
+  const known = measured(values);
+  return known.length > 0 ? sum(known) : null;
 }
+
+type Lag = Pick<PartitionLag, 'lagRecords' | 'lagSeconds'>;
+
+/** A backlog too old to be dated is the worst of all. */
+const ageOf = ({ lagRecords, lagSeconds }: Lag) =>
+  lagSeconds ?? (lagRecords ? Number.MAX_VALUE : -1);
+
+/** Worst first. */
+export const byLag = (a: Lag, b: Lag): number =>
+  ageOf(b) - ageOf(a) || (b.lagRecords ?? 0) - (a.lagRecords ?? 0);
 
 export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): GroupOnTopic {
   const consumers = new Map<number, PartitionLag['consumer']>();
@@ -62,7 +67,7 @@ export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): G
   const context = {
     topic: lag.topic,
     hasMembers: Boolean(group?.members.length),
-    clients,
+    limitedOn: limitsByBroker(clients),
     skew: topic?.skewed ? topic.skew : null,
     isBusyElsewhere: false,
   };
@@ -84,7 +89,10 @@ export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): G
     const isBusyElsewhere = each.consumer !== null && busy.has(each.consumer);
     return Object.assign(each, { cause: lagCause(each, isBusyElsewhere ? busyContext : context) });
   });
-  const [worst] = partitions.toSorted(byLag);
+  const worst = partitions.reduce<PartitionLag | null>(
+    (found, each) => (found && byLag(found, each) <= 0 ? found : each),
+    null,
+  );
   // Where an end offset is missing, the other partitions cannot speak for the group.
   const unread =
     partitions.find(({ cause }) => cause.kind === 'offline') ??
@@ -111,7 +119,7 @@ export function explainLag({ lag, group, topic, leaders, clients }: LagFacts): G
   };
 }
 
-/** No lag is stored for a group at rest, so where offsets were read, that means none. */
+/** No lag is stored for a group at rest, so on partitions whose offsets were read, that means none. */
 export function restingLag(
   groups: Omit<ConsumerGroup, 'committed'>[],
   stored: GroupLag[],
@@ -124,7 +132,7 @@ export function restingLag(
       members.flatMap(({ assignment }) => assignment.map(({ topic }) => topic)),
     );
     return [...assigned].flatMap((topic) => {
-      const zeros = topics.get(topic)?.partitionRates?.map(() => 0);
+      const zeros = topics.get(topic)?.partitionRates?.map((rate) => (rate === null ? null : 0));
       if (!zeros || storedKeys.has(`${topic} ${groupId}`)) return [];
       return { groupId, topic, at, lagRecords: zeros, lagSeconds: zeros, consumedPerSec: zeros };
     });
