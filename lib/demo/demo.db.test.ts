@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { loadTriage } from '@/app/_data/triage';
+import { distinct } from '@/lib/model/distinct';
 import { DEFAULT_SPAN_MS, HOUR_MS } from '@/lib/model/time-range';
 import { loadReview } from '@/lib/review/load-review';
 import { emptyPlace, openAt } from '@/lib/store/testing/places';
@@ -46,6 +47,13 @@ it('has a review at once, with limits ahead and a client to help, and says that 
     expect.arrayContaining(['failover', 'quota']),
   );
   expect(review.growing.topics.map(({ topic }) => topic)).toContain('stock-levels');
+});
+
+it('lists the first read of each quota once', async () => {
+  const { id, firstPollAt } = await record();
+  const changes = await database.store.quotaChanges(id, { from: firstPollAt, to: Date.now() });
+  const firstReads = changes.filter(({ initial }) => initial);
+  expect(distinct(firstReads.map(({ at }) => at))).toEqual([firstPollAt]);
 });
 
 it('plays on, and its seams make no mark and no second finding', async () => {

@@ -59,7 +59,11 @@ export async function startDemo({
   const recorded = [];
   for (; next.scheduledAt <= Date.now(); next = polls.next().value) recorded.push(batchOf(next));
   await simulatePast(database, id, recorded);
-  for (const batch of recorded) await database.writer.writePoll(id, batch);
+  for (const batch of recorded) {
+    // The quotas that the recording finds were first read in the simulated past.
+    const quotaChanges = batch.quotaChanges.filter(({ initial }) => !initial);
+    await database.writer.writePoll(id, { ...batch, quotaChanges });
+  }
   for (; next.scheduledAt <= Date.now(); next = polls.next().value) await store(next);
 
   const stopping = new AbortController();
