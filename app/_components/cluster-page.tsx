@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { loadClusterView, type ClusterView } from '@/app/_data/cluster-view';
 import type { SearchParams } from '@/app/_lib/search-params';
 import { ChartScope } from './chart/chart-scope';
+import { LinkScope } from './link-scope';
 import { ClusterNotices } from './shell/cluster-notices';
 import { explainFailure } from './shell/failure';
 import { PageAge } from './shell/page-age';
@@ -20,11 +21,13 @@ export function clusterPage<Params = object>(
         render(view),
       ]);
       return (
-        <ChartScope range={view.range} marks={marks}>
-          <ClusterNotices view={view} />
-          {content}
-          {view.live && <PageAge key={view.now} renderedAt={view.now} />}
-        </ChartScope>
+        <LinkScope cluster={view.cluster.name} from={view.query.from} to={view.query.to}>
+          <ChartScope range={view.range} marks={marks}>
+            <ClusterNotices view={view} />
+            {content}
+            {view.live && <PageAge key={view.now} renderedAt={view.now} />}
+          </ChartScope>
+        </LinkScope>
       );
     });
     return loaded.catch(explainFailure);

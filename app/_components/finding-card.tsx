@@ -1,71 +1,15 @@
 import { runbookLink, type ClusterLinks } from '@/app/_lib/links';
-import { isAdvisory, type Advice, type Finding } from '@/lib/model/finding';
+import { isAdvisory, type Finding } from '@/lib/model/finding';
 import { FINDING_TITLES } from '@/lib/model/finding-titles';
 import type { ReportedFinding } from '@/lib/model/triage';
 import { formatDuration } from '@/lib/model/units';
+import { FirstAdvice } from './advice-list';
 import { Badge, SeverityBadge } from './badge';
-import { CommandBlock } from './command-block';
 import { EvidenceList } from './evidence-list';
 import { Link } from './link';
 import { SubjectLinks } from './names';
 import { Prose } from './prose';
 import { Time } from './time';
-
-export function AdviceList({
-  advice,
-  links,
-  start,
-}: {
-  advice: Advice[];
-  links?: ClusterLinks;
-  start?: number;
-}) {
-  return (
-    <ol
-      start={start}
-      className="marker:text-muted list-decimal space-y-2 pl-5 text-[13px] leading-5"
-    >
-      {advice.map(({ text, command, undo }, index) => (
-        <li key={index} className="space-y-1.5 wrap-anywhere">
-          <p>{links ? <Prose links={links}>{text}</Prose> : text}</p>
-          {command && <CommandBlock text={command} />}
-          {undo && (
-            <details>
-              <summary className="text-muted w-fit text-xs">To undo it</summary>
-              <div className="mt-1.5">
-                <CommandBlock text={undo} />
-              </div>
-            </details>
-          )}
-        </li>
-      ))}
-    </ol>
-  );
-}
-
-const SHORT_ADVICE = 3;
-
-/** Long advice shows its first point and its first command; the rest waits behind a click. */
-function FirstAdvice({ advice, links }: { advice: Advice[]; links: ClusterLinks }) {
-  if (advice.length <= SHORT_ADVICE) return <AdviceList advice={advice} links={links} />;
-  const second = Math.max(
-    advice.findIndex(({ command }) => command),
-    1,
-  );
-  const first = advice.filter((_, index) => index === 0 || index === second);
-  const rest = advice.filter((point) => !first.includes(point));
-  return (
-    <>
-      <AdviceList advice={first} links={links} />
-      <details>
-        <summary className="text-muted hover:text-ink mb-1.5 w-fit text-xs font-medium">
-          {rest.length} more points
-        </summary>
-        <AdviceList advice={rest} links={links} start={first.length + 1} />
-      </details>
-    </>
-  );
-}
 
 interface FindingCardProps {
   finding: Finding & Partial<ReportedFinding>;
@@ -83,22 +27,25 @@ export function FindingCard({ finding, links, folded = false }: FindingCardProps
     <div className="grid grid-cols-1 gap-x-8 gap-y-4 px-4 py-3 lg:grid-cols-2">
       <div className="space-y-1">
         <h4 className="eyebrow">Evidence</h4>
-        <EvidenceList evidence={evidence} links={links} />
+        <EvidenceList evidence={evidence} />
         {effects.length > 0 && <h4 className="eyebrow pt-2">What it causes</h4>}
         {effects.map((effect, index) => (
-          <details key={index} className="text-[13px] leading-5">
-            <summary className="marker:text-muted wrap-anywhere">
+          <div key={index} className="text-[13px] leading-5">
+            <p className="wrap-anywhere">
               <Prose>{effect.summary}</Prose>
-            </summary>
-            <div className="pl-4">
-              <EvidenceList evidence={effect.evidence} links={links} />
-            </div>
-          </details>
+            </p>
+            <details>
+              <summary className="text-muted hover:text-ink w-fit text-xs">Its evidence</summary>
+              <div className="pl-4">
+                <EvidenceList evidence={effect.evidence} />
+              </div>
+            </details>
+          </div>
         ))}
       </div>
       <div className="space-y-2">
         <h4 className="eyebrow">What to do</h4>
-        <FirstAdvice advice={advice} links={links} />
+        <FirstAdvice advice={advice} />
       </div>
     </div>
   );
@@ -113,7 +60,7 @@ export function FindingCard({ finding, links, folded = false }: FindingCardProps
             <SeverityBadge severity={finding.severity} />
           )}
           <h3 className="text-sm font-semibold">{FINDING_TITLES[kind]}</h3>
-          <SubjectLinks links={links} subject={finding.subject} />
+          <SubjectLinks subject={finding.subject} />
           {finding.expected && <Badge>Expected</Badge>}
           {!ongoing && <Badge>{finding.until === null ? 'Out of sight' : 'Ended'}</Badge>}
           <span className="text-muted flex flex-wrap items-center gap-x-3 text-xs sm:ml-auto">
@@ -129,7 +76,7 @@ export function FindingCard({ finding, links, folded = false }: FindingCardProps
           </span>
         </div>
         <p className="wrap-anywhere">
-          <Prose links={links}>{summary}</Prose>
+          <Prose>{summary}</Prose>
         </p>
       </header>
       {folded ? (

@@ -32,7 +32,7 @@ export function IncidentTable({ view: { links, query }, incidents, ...table }: I
           </Link>
           {closedAt === null && <Badge tone="info">Open</Badge>}
           <p className="line-clamp-3 wrap-anywhere">
-            <Prose links={links}>{summary}</Prose>
+            <Prose>{summary}</Prose>
           </p>
         </div>
       ),

@@ -1,9 +1,9 @@
-import type { ClusterLinks } from '@/app/_lib/links';
-import { shortName } from '@/app/_lib/mentions';
+import { shortName } from '@/app/_lib/short-name';
+import { partitionName } from '@/lib/model/admin-snapshot';
 import type { Subject } from '@/lib/model/finding';
 import type { ClientIdentity } from '@/lib/model/quota';
 import { brokerColor } from './chart/colors';
-import { Link } from './link';
+import { LinkToName } from './link-scope';
 
 /** Keeps a name's own spaces, and stops its writing direction from leaking into the sentence. */
 export function Name({ children: name }: { children: string }) {
@@ -15,17 +15,15 @@ export function Name({ children: name }: { children: string }) {
   );
 }
 
-export function BrokerLink({
-  links,
-  id,
-  short = false,
-}: {
-  links: ClusterLinks;
-  id: number;
-  short?: boolean;
-}) {
+export const NameLink = ({ kind, name }: { kind: 'user' | 'topic' | 'group'; name: string }) => (
+  <LinkToName kind={kind} name={name}>
+    <Name>{name}</Name>
+  </LinkToName>
+);
+
+export function BrokerLink({ id, short = false }: { id: number; short?: boolean }) {
   return (
-    <Link href={links.broker(id)} className="link whitespace-nowrap">
+    <LinkToName kind="broker" name={String(id)} className="link whitespace-nowrap">
       <span
         aria-hidden
         className="mr-1.5 inline-block size-2 rounded-full"
@@ -33,7 +31,24 @@ export function BrokerLink({
       />
       <span className={short ? 'sr-only' : undefined}>Broker </span>
       {id}
-    </Link>
+    </LinkToName>
+  );
+}
+
+/** With `noun`, only its number follows, for a place where the topic is known. */
+export function PartitionLink({
+  noun,
+  ...partition
+}: {
+  topic: string;
+  partition: number;
+  noun?: string;
+}) {
+  const name = partitionName(partition);
+  return (
+    <LinkToName kind="partition" name={name}>
+      {noun ? `${noun} ${partition.partition}` : <Name>{name}</Name>}
+    </LinkToName>
   );
 }
 
@@ -52,37 +67,30 @@ export function IdentityName({
   );
 }
 
-export function ClientLink({
-  links,
-  identity,
-}: {
-  links: ClusterLinks;
-  identity: Partial<ClientIdentity>;
-}) {
+export function ClientLink({ identity }: { identity: Partial<ClientIdentity> }) {
+  const { clientId, user } = identity;
+  const named =
+    clientId == null && user
+      ? { kind: 'user' as const, name: user }
+      : { kind: 'client' as const, name: clientId ?? '', user };
   return (
-    <Link href={links.client(identity)}>
+    <LinkToName {...named}>
       <IdentityName identity={identity} />
-    </Link>
+    </LinkToName>
   );
 }
 
-export const TopicLink = ({ links, topic }: { links: ClusterLinks; topic: string }) => (
-  <Link href={links.topic(topic)}>
-    <Name>{topic}</Name>
-  </Link>
-);
-
-export function SubjectLinks({ links, subject }: { links: ClusterLinks; subject: Subject }) {
+export function SubjectLinks({ subject }: { subject: Subject }) {
   const { broker, clientId, user, topic, partition } = subject;
   return (
     <>
       {(clientId !== undefined || user !== undefined) && (
-        <ClientLink links={links} identity={{ clientId, user }} />
+        <ClientLink identity={{ clientId, user }} />
       )}
-      {broker !== undefined && <BrokerLink links={links} id={broker} />}
-      {topic !== undefined && <TopicLink links={links} topic={topic} />}
+      {broker !== undefined && <BrokerLink id={broker} />}
+      {topic !== undefined && <NameLink kind="topic" name={topic} />}
       {topic !== undefined && partition !== undefined && (
-        <Link href={links.isr({ topic, partition })}>partition {partition}</Link>
+        <PartitionLink topic={topic} partition={partition} noun="partition" />
       )}
     </>
   );

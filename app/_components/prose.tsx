@@ -1,17 +1,21 @@
-import { linkToName, type ClusterLinks } from '@/app/_lib/links';
-import { shortenWords, splitMentions } from '@/app/_lib/mentions';
-import { Link } from './link';
+import { splitMentions } from '@/app/_lib/mentions';
+import { shortenWords } from '@/app/_lib/short-name';
+import { LinkToName } from './link-scope';
 import { Name } from './names';
 
 /** A sentence of the diagnosis, with each name in it a quiet link. */
-export function Prose({ links, children }: { links?: ClusterLinks; children: string }) {
+export function Prose({ children }: { children: string }) {
   return splitMentions(children).map(({ text, named }, index) =>
-    named && links ? (
-      <Link key={index} href={linkToName(links, named.kind, named.name)} className="link-quiet">
+    named ? (
+      <LinkToName key={index} {...named} className="link-quiet">
         {text.trim() ? <Name>{text}</Name> : text}
-      </Link>
+      </LinkToName>
     ) : (
       shortenWords(text)
     ),
   );
 }
+
+/** For a place that takes a sentence or finished markup. */
+export const linked = <Markup,>(content: string | Markup) =>
+  typeof content === 'string' ? <Prose>{content}</Prose> : content;

@@ -1,4 +1,3 @@
-import type { ClusterLinks } from '@/app/_lib/links';
 import type { TroubleLane } from '@/lib/analysis/incidents/timeline';
 import { FINDING_TITLES } from '@/lib/model/finding-titles';
 import { formatNumber } from '@/lib/model/units';
@@ -8,12 +7,12 @@ import { SubjectLinks } from './names';
 const MOST_LANES = 10;
 
 /** When each trouble held, on the same time axis and with the same marks as the charts. */
-export function TroubleLanes({ lanes, links }: { lanes: TroubleLane[]; links: ClusterLinks }) {
+export function TroubleLanes({ lanes }: { lanes: TroubleLane[] }) {
   const captioned = lanes.slice(0, MOST_LANES).map(({ key, kind, subject, spans }) => ({
     key,
     title: FINDING_TITLES[kind],
     spans,
-    caption: <SubjectLinks links={links} subject={subject} />,
+    caption: <SubjectLinks subject={subject} />,
   }));
   return (
     <div className="card pb-1.5">

@@ -14,7 +14,6 @@ export async function loadClient(
   if (client === undefined && !user) {
     throw new InputError('missing-name', 'Name a client or a user, as in ?client=checkout.');
   }
-  const { store, cluster, range } = scope;
   const rows = await loadClients(scope, { clientId: client, user: user || undefined });
   const active = rows.filter((row) => row.throttled || row.peakUsage);
   const [histories, skew] = await Promise.all([
@@ -28,7 +27,7 @@ export async function loadClient(
       rows
         .filter(({ throttled }) => throttled)
         .slice(0, MOST_CHARTED)
-        .map((row) => loadSkewExplanation(store, cluster, range, row, topic)),
+        .map((row) => loadSkewExplanation(scope, row, topic)),
     ),
   ]);
   return { rows, histories, skew: skew.filter((sentence) => sentence !== null) };

@@ -17,14 +17,18 @@ export interface ClusterScope {
 
 export interface ClusterView<Params = object> extends ClusterScope {
   now: number;
-  /** How far the newest poll is dated ahead of this server's clock. */
-  clockBehindMs: number;
+  /** This server's clock, which `now` may lie ahead of. Silences and deliveries go by it. */
+  wallClock: number;
   /** The range moves along with the present. */
   live: boolean;
   params: Params;
   query: Query;
   links: ClusterLinks;
 }
+
+/** Never before the newest poll: after a clock was set back, an old verdict would pass for the present one. */
+export const presentOf = ({ lastPollAt }: ClusterRecord, wallClock = Date.now()): number =>
+  Math.max(wallClock, lastPollAt ?? 0);
 
 /** An input error whose code starts with `unknown-` is answered with 404. */
 export async function findCluster(store: Store, name: string): Promise<ClusterRecord> {
@@ -44,9 +48,8 @@ export async function loadClusterView<Params extends { name: string }>(
 ): Promise<ClusterView<Params>> {
   const [params, query, store] = [await pathParams, toQuery(await searchParams), await getStore()];
   const cluster = await findCluster(store, decodeURIComponent(params.name));
-  const clock = Date.now();
-  // After a clock was set back, an old verdict would otherwise pass for the present one.
-  const now = Math.max(clock, cluster.lastPollAt ?? 0);
+  const wallClock = Date.now();
+  const now = presentOf(cluster, wallClock);
   const range = parseTimeRange(query, now);
   const links = clusterLinks(cluster.name, query);
   return {
@@ -54,7 +57,7 @@ export async function loadClusterView<Params extends { name: string }>(
     cluster,
     range,
     now,
-    clockBehindMs: now - clock,
+    wallClock,
     live: isLive(query.to),
     params,
     query,

@@ -7,7 +7,7 @@ import type { IncidentRecord, TimeSeries } from '@/lib/model/history';
 import { InputError } from '@/lib/model/input-error';
 import type { TimeRange } from '@/lib/model/time-range';
 import { loadClientHistories } from './client-history';
-import type { ClusterScope } from './cluster-view';
+import { presentOf, type ClusterScope } from './cluster-view';
 
 export async function loadIncident({ store, cluster }: ClusterScope, id: string) {
   const record = await store.incident(cluster.id, id);
@@ -18,7 +18,7 @@ export async function loadIncident({ store, cluster }: ClusterScope, id: string)
       `Cluster “${cluster.name}” has no incident “${id.slice(0, 60)}”. Check that the link is whole.${why}`,
     );
   }
-  const untilNow = { from: 0, to: Math.max(Date.now(), cluster.lastPollAt ?? 0) };
+  const untilNow = { from: 0, to: presentOf(cluster) };
   const held = findingsIn(record.findings, untilNow, freshForMs(cluster.intervalMs ?? 0));
   const causes = reportFindings(held, new Map(held.map((finding) => [finding.id, finding])));
   return {

@@ -1,4 +1,5 @@
 import type { NameKind } from '@/app/_lib/links';
+import { distinct } from '@/lib/model/distinct';
 import type { ClusterScope } from './cluster-view';
 
 export interface FoundName {
@@ -22,7 +23,7 @@ export async function findNames(
     cluster.bootstrap ? [] : store.topicSummaries(cluster.id, range),
   ]);
   const named = (kind: NameKind, names: (string | null)[]): FoundName[] =>
-    [...new Set(names)].flatMap((name) => (name === null ? [] : [{ kind, name, detail: null }]));
+    distinct(names).flatMap((name) => (name === null ? [] : [{ kind, name, detail: null }]));
   const all = [
     ...named(
       'client',

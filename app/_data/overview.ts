@@ -1,7 +1,8 @@
 import { parseTimeRange } from '@/lib/model/time-range';
 import type { Verdict } from '@/lib/model/triage';
+import { presentOf } from './cluster-view';
 import { getStore } from './store';
-import { loadTriage } from './triage';
+import { loadVerdict } from './verdict';
 
 const WORST_FIRST: Verdict[] = ['both', 'slow', 'throttled', 'unknown', 'healthy'];
 
@@ -12,12 +13,11 @@ export async function loadOverview(query: { from?: string; to?: string }) {
   const judged = await Promise.all(
     clusters.map(async (cluster) => ({
       cluster,
-      triage: await loadTriage(
+      triage: await loadVerdict({
         store,
         cluster,
-        parseTimeRange(query, Math.max(now, cluster.lastPollAt ?? 0)),
-        {},
-      ),
+        range: parseTimeRange(query, presentOf(cluster, now)),
+      }),
     })),
   );
   judged.sort(

@@ -1,14 +1,8 @@
+import { Info } from 'luxon';
 import { cookies } from 'next/headers';
 import { PREFERENCE_COOKIES, type Preferences } from '@/app/_lib/preferences';
 
-function knownZone(timeZone = 'UTC'): string {
-  try {
-    new Intl.DateTimeFormat('en', { timeZone });
-    return timeZone;
-  } catch {
-    return 'UTC';
-  }
-}
+const knownZone = (zone = 'UTC'): string => (Info.isValidIANAZone(zone) ? zone : 'UTC');
 
 export async function loadPreferences(): Promise<Preferences> {
   const jar = await cookies();

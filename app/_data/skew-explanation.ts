@@ -4,35 +4,29 @@ import {
   explainThrottlingBySkew,
   isLopsided,
 } from '@/lib/analysis/topics/throttling-by-skew';
+import { assignedTopics } from '@/lib/analysis/triage/triage-facts';
 import { partitionName } from '@/lib/model/admin-snapshot';
-import type { ClusterRecord } from '@/lib/model/history';
 import type { ClientSeries } from '@/lib/model/quota';
-import type { TimeRange } from '@/lib/model/time-range';
-import type { Store } from '@/lib/store/store';
+import type { ClusterScope } from './cluster-view';
 import { loadTopicSummaries } from './topic-summaries';
 
 /** Null for a producer, and for a consumer that is in no group: nothing links those to a topic. */
-async function assignedTopics(
-  store: Store,
-  cluster: ClusterRecord,
+async function topicsReadBy(
+  { store, cluster }: ClusterScope,
   { quotaType, clientId }: ClientSeries,
 ) {
-  if (quotaType !== 'fetch') return null;
-  const topics = (await store.groups(cluster.id))
-    .flatMap(({ members }) => members)
-    .filter((member) => member.clientId === clientId)
-    .flatMap(({ assignment }) => assignment.map(({ topic }) => topic));
-  return topics.length ? [...new Set(topics)] : null;
+  if (quotaType !== 'fetch' || clientId === null) return null;
+  const topics = assignedTopics(await store.groups(cluster.id), clientId);
+  return topics.length ? topics : null;
 }
 
 /** One sentence on how a hot partition makes this client hit its limit early; null if none does. */
 export async function loadSkewExplanation(
-  store: Store,
-  cluster: ClusterRecord,
-  range: TimeRange,
+  scope: ClusterScope,
   series: ClientSeries,
   topic?: string,
 ): Promise<string | null> {
+  const { store, cluster, range } = scope;
   const { quotaType, user, clientId } = series;
   if (!cluster.bootstrap || (quotaType !== 'produce' && quotaType !== 'fetch')) return null;
   const [[client], brokers] = await Promise.all([
@@ -42,8 +36,8 @@ export async function loadSkewExplanation(
   if (!client || !earlyLimitOf(client, countLive(brokers))) return null;
 
   const [{ topics }, assigned] = await Promise.all([
-    loadTopicSummaries({ store, cluster, range }, topic),
-    assignedTopics(store, cluster, series),
+    loadTopicSummaries(scope, topic),
+    topicsReadBy(scope, series),
   ]);
   const lopsided = topics.filter(isLopsided).map((each) => ({
     summary: each,

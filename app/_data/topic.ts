@@ -7,6 +7,7 @@ import {
 } from '@/lib/analysis/topics/plan-input';
 import { produceLoadOf, type TopicSummary } from '@/lib/analysis/topics/topic-summary';
 import type { PartitionState } from '@/lib/model/admin-snapshot';
+import { distinct } from '@/lib/model/distinct';
 import type { Finding, FindingKind } from '@/lib/model/finding';
 import { InputError } from '@/lib/model/input-error';
 import { measured, sum } from '@/lib/model/statistics';
@@ -93,7 +94,7 @@ export async function loadGrowthPlan(
     before,
     after: plannedPartitions(input, before),
     bootstrap: cluster.bootstrap?.[0] ?? null,
-    groupIds: [...new Set([...lags, ...assigned].map(({ groupId }) => groupId))].sort(),
+    groupIds: distinct([...lags, ...assigned].map(({ groupId }) => groupId)).sort(),
     compacted: configs.get(name)?.['cleanup.policy']?.includes('compact') ?? false,
   });
 }

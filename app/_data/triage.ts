@@ -1,85 +1,30 @@
-import { freshForMs } from '@/lib/analysis/diagnosis/coverage';
-import { triage } from '@/lib/analysis/triage/triage';
-import { assignedTopics, isNarrowed, type AudienceFacts } from '@/lib/analysis/triage/triage-facts';
-import { makesSlow, type Finding } from '@/lib/model/finding';
+import { isNarrowed } from '@/lib/analysis/triage/triage-facts';
 import type { ClusterRecord } from '@/lib/model/history';
-import { MINUTE_MS, type TimeRange } from '@/lib/model/time-range';
+import type { TimeRange } from '@/lib/model/time-range';
 import type { ReportedFinding, Triage, TriageQuestion } from '@/lib/model/triage';
 import type { Store } from '@/lib/store/store';
 import { loadSkewExplanation } from './skew-explanation';
+import { loadVerdict } from './verdict';
 
 /** Only the first few throttled clients get their skew worked out. */
 const EXPLAINED = 3;
 
-/** A client that an outage has silenced still belongs to the brokers that it used before. */
-function sinceTroubleBegan(range: TimeRange, findings: Finding[]): TimeRange {
-  const starts = findings
-    .filter(({ kind, until }) => makesSlow(kind) && (until ?? Infinity) >= range.from)
-    .map(({ since }) => since - MINUTE_MS);
-  return { from: starts.reduce((a, b) => Math.min(a, b), range.from - 1), to: range.to };
-}
-
-async function loadAudience(
-  store: Store,
-  id: number,
-  range: TimeRange,
-  { client, user, topic }: TriageQuestion,
-): Promise<AudienceFacts> {
-  const filters = [
-    ...(client === undefined ? [] : [{ clientId: client }]),
-    ...(user === undefined ? [] : [{ user }]),
-  ];
-  const [identities, usage, groups, traffic] = await Promise.all([
-    filters.length > 0 ? store.clientIdentities(id) : [],
-    Promise.all(filters.map((filter) => store.clientSummaries(id, range, filter))),
-    store.groups(id),
-    topic === undefined ? [] : store.topicSummaries(id, range, topic),
-  ]);
-  const topics = [...(topic === undefined ? [] : [topic]), ...assignedTopics(groups, client)];
-  const partitions = (
-    await Promise.all(topics.map((name) => store.partitions(id, { topic: name })))
-  ).flat();
-  const unknownTopic = topic !== undefined && !partitions.some((one) => one.topic === topic);
-  return {
-    identities,
-    usage: usage.flat(),
-    groups,
-    partitions,
-    topicBrokers: traffic
-      .filter(
-        ({ bytesInPerSec, bytesOutPerSec }) =>
-          partitions.length === 0 || bytesInPerSec || bytesOutPerSec,
-      )
-      .map(({ brokerId }) => brokerId),
-    topicNames: unknownTopic ? (await store.partitions(id)).map((one) => one.topic) : [],
-  };
-}
-
+/** The verdict, with the advice that takes longer to work out. */
 export async function loadTriage(
   store: Store,
   cluster: ClusterRecord,
   range: TimeRange,
   question: TriageQuestion,
 ): Promise<Triage> {
-  const intervalMs = cluster.intervalMs ?? 0;
-  const margin = freshForMs(intervalMs);
-  const around = { from: range.from - margin, to: range.to + margin };
-  const [findings, coverage] = await Promise.all([
-    store.findings(cluster.id, range),
-    store.coverage(cluster.id, around),
-  ]);
-  const polled = { from: Math.min(range.from, range.to - 2 * intervalMs), to: range.to };
-  const audience = isNarrowed(question)
-    ? await loadAudience(store, cluster.id, sinceTroubleBegan(polled, findings), question)
-    : null;
-  const result = triage({ range, now: Date.now(), question, findings, coverage, audience });
-  if (!audience) return result;
+  const scope = { store, cluster, range };
+  const result = await loadVerdict(scope, question);
+  if (!isNarrowed(question)) return result;
 
   async function withSkew(finding: ReportedFinding, index: number): Promise<ReportedFinding> {
     const { quotaType, subject } = finding;
     if (!quotaType || index >= EXPLAINED) return finding;
     const series = { quotaType, user: subject.user ?? null, clientId: subject.clientId ?? null };
-    const text = await loadSkewExplanation(store, cluster, range, series, question.topic);
+    const text = await loadSkewExplanation(scope, series, question.topic);
     return text ? { ...finding, advice: [{ text }, ...finding.advice] } : finding;
   }
   return { ...result, findings: await Promise.all(result.findings.map(withSkew)) };

@@ -1,49 +1,34 @@
+import { DateTime } from 'luxon';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS, type TimeRange } from '@/lib/model/time-range';
 
-const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
-const offsetFormats = new Map<string, Intl.DateTimeFormat>();
+// In this locale Luxon uses month names of its own, which the server and the browser agree on.
+const local = (at: number, zone: string) => DateTime.fromMillis(at, { zone, locale: 'en-US' });
 
-/** How far the zone's clocks are ahead of UTC at that moment. Throws for an unknown zone. */
-export function zoneOffsetMs(at: number, timeZone: string): number {
-  const format =
-    offsetFormats.get(timeZone) ??
-    new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
-  offsetFormats.set(timeZone, format);
-  const [, sign = '+', hours = 0, minutes = 0] =
-    /GMT([+-])(\d\d):(\d\d)/.exec(format.format(at)) ?? [];
-  return Number(`${sign}1`) * (Number(hours) * HOUR_MS + Number(minutes) * MINUTE_MS);
-}
+/** How far the zone's clocks are ahead of UTC at that moment. */
+export const zoneOffsetMs = (at: number, zone: string): number =>
+  local(at, zone).offset * MINUTE_MS;
 
 /** The moment at which the zone's clocks show `wall`, itself written as if it were UTC. */
 export const fromWallClock = (wall: number, zone: string): number =>
-  wall - zoneOffsetMs(wall - zoneOffsetMs(wall, zone), zone);
+  local(wall, 'UTC').setZone(zone, { keepLocalTime: true }).toMillis();
 
-/** `2030-01-31 08:00:00`. Not left to Intl, whose wording differs between server and browser. */
-export const formatTimestamp = (at: number, zone: string): string =>
-  new Date(at + zoneOffsetMs(at, zone)).toISOString().slice(0, 19).replace('T', ' ');
+const formatAs = (pattern: string) => (at: number, zone: string) =>
+  local(at, zone).toFormat(pattern);
 
-export const formatClock = (at: number, zone: string): string =>
-  formatTimestamp(at, zone).slice(11);
-
-export function formatDay(at: number, zone: string): string {
-  const [, month, day] = formatTimestamp(at, zone).split(/[- ]/).map(Number);
-  return `${day} ${MONTHS[Number(month) - 1]}`;
-}
-
-export const formatMoment = (at: number, zone: string): string =>
-  `${formatDay(at, zone)} ${formatClock(at, zone)}`;
+export const formatDate = formatAs('yyyy-MM-dd');
+export const formatTimestamp = formatAs('yyyy-MM-dd HH:mm:ss');
+export const formatClock = formatAs('HH:mm:ss');
+export const formatDay = formatAs('d LLL');
+export const formatMoment = formatAs('d LLL HH:mm:ss');
 
 export function formatSpan({ from, to }: TimeRange, zone: string): string {
-  const sameDay = to - from < DAY_MS && formatDay(from, zone) === formatDay(to, zone);
+  const sameDay = formatDate(from, zone) === formatDate(to, zone);
   return `${formatMoment(from, zone)} – ${(sameDay ? formatClock : formatMoment)(to, zone)}`;
 }
 
 /** `UTC`, or such as `UTC+05:30`. */
-export function formatZone(at: number, zone: string): string {
-  const offset = zoneOffsetMs(at, zone);
-  const size = new Date(Math.abs(offset)).toISOString().slice(11, 16);
-  return offset === 0 ? 'UTC' : `UTC${offset > 0 ? '+' : '−'}${size}`;
-}
+export const formatZone = (at: number, zone: string): string =>
+  `UTC${local(at, zone).toFormat('ZZ').replace('+00:00', '').replace('-', '−')}`;
 
 const TICK_STEPS_MS = [
   ...[1, 2, 5, 10, 15, 30].map((count) => count * SECOND_MS),

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { clusterLinks } from './links';
+import { clusterLinks, linkTo } from './links';
 import { changeQuery, toQuery } from './search-params';
 
 const open = (href) => new URL(href, 'http://localhost');
@@ -32,6 +32,12 @@ test('any client id survives its link', () => {
 test('a series counted by user alone names no client', () => {
   expect(open(clusterLinks('prod').client({ clientId: null, user: 'CN=ann' })).search).toBe(
     '?user=CN%3Dann',
+  );
+});
+
+test('a partition’s link parts its name at the last dash', () => {
+  expect(linkTo(clusterLinks('prod'), { kind: 'partition', name: 'eu-1-orders-12' })).toBe(
+    '/clusters/prod/isr?topic=eu-1-orders&partition=12',
   );
 });
 

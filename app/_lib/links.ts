@@ -55,8 +55,18 @@ export type ClusterLinks = ReturnType<typeof clusterLinks>;
 export const NAME_KINDS = ['client', 'user', 'topic', 'group', 'broker'] as const;
 export type NameKind = (typeof NAME_KINDS)[number];
 
-export function linkToName(links: ClusterLinks, kind: NameKind, name: string): string {
-  if (kind === 'client') return links.client({ clientId: name });
+export interface Named {
+  kind: NameKind | 'partition';
+  name: string;
+  /** Of a client that is counted with its user. */
+  user?: string | null;
+}
+
+export function linkTo(links: ClusterLinks, { kind, name, user }: Named): string {
+  if (kind === 'client') return links.client({ clientId: name, user });
   if (kind === 'user') return links.client({ user: name });
-  return kind === 'broker' ? links.broker(Number(name)) : links[kind](name);
+  if (kind === 'broker') return links.broker(Number(name));
+  if (kind !== 'partition') return links[kind](name);
+  const dash = name.lastIndexOf('-');
+  return links.isr({ topic: name.slice(0, dash), partition: name.slice(dash + 1) });
 }

@@ -1,6 +1,6 @@
 import { InputError } from '@/lib/model/input-error';
 import { DAY_MS, MINUTE_MS, parseTimeRange, type TimeRange } from '@/lib/model/time-range';
-import { formatTimestamp, fromWallClock } from './clock';
+import { formatDate, fromWallClock } from './clock';
 
 export const RANGE_PRESETS = [
   { from: 'now-5m', label: 'Last 5 minutes' },
@@ -53,7 +53,7 @@ export function parseTypedTime(typed: string, now: number, zone: string): number
     return WITHOUT_ZONE.test(text) ? fromWallClock(time, zone) : time;
   }
   const hour = half ? (Number(hours) % 12) + (half === 'pm' ? 12 : 0) : Number(hours);
-  const date = formatTimestamp(now, zone).slice(0, 10);
+  const date = formatDate(now, zone);
   const wall = parseInstant(`${date} ${String(hour).padStart(2, '0')}:${minutes}${seconds}`, now);
   const today = fromWallClock(wall, zone);
   const isYesterday = day === 'yesterday' || (day !== 'today' && today > now);

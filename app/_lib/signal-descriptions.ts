@@ -1,4 +1,4 @@
-import type { ChartUnit } from '@/app/_components/chart/value-axis';
+import type { ChartUnit } from '@/app/_lib/chart-units';
 import {
   requestRateSignal,
   requestTimeSignal,
@@ -145,3 +145,11 @@ export const QUOTA_DESCRIPTIONS = {
     delay: 'mutationThrottleTime',
   },
 } as const;
+
+const quotaKinds = Object.values(QUOTA_DESCRIPTIONS);
+
+export const CLIENT_SOURCES = {
+  usage: sourceOf(...quotaKinds.map(({ usage }) => usage)),
+  delay: sourceOf(...quotaKinds.map(({ delay }) => delay)),
+  limit: 'DescribeClientQuotas',
+};

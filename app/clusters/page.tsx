@@ -2,6 +2,8 @@ import { Badge } from '@/app/_components/badge';
 import { CommandBlock } from '@/app/_components/command-block';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
+import { LinkScope } from '@/app/_components/link-scope';
+import { Prose } from '@/app/_components/prose';
 import { PageHeader } from '@/app/_components/section';
 import { CONNECT_COMMAND, isStale } from '@/app/_components/shell/cluster-notices';
 import { ClusterList } from '@/app/_components/shell/cluster-list';
@@ -9,6 +11,7 @@ import { explainFailure } from '@/app/_components/shell/failure';
 import { LiveStatus } from '@/app/_components/shell/live-status';
 import { QuickFind } from '@/app/_components/shell/quick-find';
 import { RangePicker } from '@/app/_components/shell/range-picker';
+import { ShareLink } from '@/app/_components/shell/share-link';
 import { Shell } from '@/app/_components/shell/shell';
 import { TimeSpan } from '@/app/_components/time';
 import { VerdictBadge } from '@/app/_components/verdict';
@@ -63,8 +66,10 @@ async function overview(query: Query) {
             <p>
               <VerdictBadge triage={triage} />
             </p>
-            <p className="wrap-anywhere">
-              {triage.summary}{' '}
+            <p className="wrap-anywhere [&_a]:relative">
+              <LinkScope cluster={cluster.name} from={query.from} to={query.to}>
+                <Prose>{triage.summary}</Prose>
+              </LinkScope>{' '}
               {cluster.halted && <Badge tone="critical">Collection has stopped</Badge>}{' '}
               {isStale(cluster, now) && (
                 <Badge tone="warning">
@@ -97,6 +102,7 @@ export default async function ClustersPage({
             <span className="mr-auto" />
           )}
           <RangePicker renderedAt={renderedAt} />
+          <ShareLink />
           <LiveStatus intervalMs={clusters[0]?.intervalMs ?? null} renderedAt={renderedAt} />
         </>
       }

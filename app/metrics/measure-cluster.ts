@@ -1,3 +1,4 @@
+import { presentOf } from '@/app/_data/cluster-view';
 import { freshForMs } from '@/lib/analysis/diagnosis/coverage';
 import { triage } from '@/lib/analysis/triage/triage';
 import type { Finding } from '@/lib/model/finding';
@@ -50,9 +51,8 @@ async function measureCollector(gauges: Gauges, store: Store, record: ClusterRec
 }
 
 async function measureTrouble(gauges: Gauges, store: Store, record: ClusterRecord, now: number) {
-  const { id, name: cluster, lastPollAt, intervalMs } = record;
-  // Polls lie ahead of a clock that was set back.
-  const at = Math.max(now, lastPollAt ?? 0);
+  const { id, name: cluster, intervalMs } = record;
+  const at = presentOf(record, now);
   const range = { from: at, to: at };
   const findings = await store.findings(id, range);
   const coverage = await store.coverage(id, { from: at - freshForMs(intervalMs ?? 0), to: at });

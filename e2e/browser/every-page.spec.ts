@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { DEMO, demoIncident, open } from './demo-pages';
 import { expect, test } from './fixtures';
+import { figuresWithoutSource, knownNames, unlinkedNames } from './page-checks';
 
 const STAND_INS = {
   '/clusters/[name]': DEMO,
@@ -34,12 +35,19 @@ async function violations(axe: AxeBuilder) {
 }
 
 for (const path of PAGES) {
-  test(`${path} passes axe in both themes, and fits a phone`, async ({ page, request }) => {
+  test(`${path} links names, cites sources, passes axe, and fits a phone`, async ({
+    page,
+    request,
+  }) => {
     const { id, openedAt } = await demoIncident(request, 'isr-flapping');
     // A fixed range that holds the faults: there is more to check, and nothing refreshes meanwhile.
     const range = `from=${Date.parse(openedAt) - 60_000}&to=${Date.parse(openedAt) + 600_000}`;
     await open(page, `${path.replace('[id]', id)}?${range}&${QUERIES[path] ?? ''}`);
     await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+    if (path !== '/runbook') {
+      expect(await unlinkedNames(page, await knownNames(request, DEMO))).toEqual([]);
+      expect(await figuresWithoutSource(page)).toEqual([]);
+    }
     const options = { resultTypes: ['violations' as const] };
     expect(await violations(new AxeBuilder({ page }).options(options))).toEqual([]);
 

@@ -1,8 +1,8 @@
 'use client';
 
+import { UNIT_FORMATS, type ChartUnit } from '@/app/_lib/chart-units';
 import { bucketAt, type ColoredLine } from './chart-line';
 import { useCrosshair } from './crosshair';
-import { UNIT_FORMATS, type ChartUnit } from './value-axis';
 
 const VALUE_WIDTHS: Partial<Record<ChartUnit, string>> = {
   bytesPerSec: 'min-w-16',

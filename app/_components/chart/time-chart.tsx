@@ -2,6 +2,8 @@
 
 import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
+import { UNIT_FORMATS, type ChartUnit } from '@/app/_lib/chart-units';
+import { Prose } from '../prose';
 import { SourceNote } from '../source-note';
 import { bucketAt, peakOf, withColors, type ChartLine } from './chart-line';
 import { useChartScope } from './chart-scope';
@@ -11,7 +13,7 @@ import { placeIn } from './place';
 import { TimeAxis } from './time-axis';
 import { TimeOverlay } from './time-overlay';
 import { useIsolated } from './use-isolated';
-import { UNIT_FORMATS, valueTicks, type ChartUnit } from './value-axis';
+import { valueTicks } from './value-axis';
 
 // It draws nothing until it knows its size, so the server is spared it and the verdict need not wait.
 const Plot = dynamic(async () => (await import('./plot')).Plot, { ssr: false });
@@ -30,7 +32,7 @@ export interface TimeChartProps {
   /** The moment whose values the legend shows at rest, where that is not the end. */
   legendAt?: number;
   /** The MBeans or requests behind it, one to a line. */
-  source?: string;
+  source: string;
   /** Why there may be no data, and what to do about it. */
   empty?: ReactNode;
 }
@@ -100,10 +102,16 @@ export function TimeChart({
     <figure aria-label={title} className="card flex break-inside-avoid flex-col">
       <figcaption className="flex items-start justify-between gap-2 pt-2.5 pr-2.5 pl-4">
         <span className="line-clamp-3 min-w-0 flex-1 pt-0.5 text-[13px] wrap-anywhere">
-          <span className="mr-2 font-semibold">{title}</span>{' '}
-          {hint && <span className="text-muted text-xs">{hint}</span>}
+          <span className="mr-2 font-semibold">
+            <Prose>{title}</Prose>
+          </span>{' '}
+          {hint && (
+            <span className="text-muted text-xs">
+              <Prose>{hint}</Prose>
+            </span>
+          )}
         </span>
-        {source && <SourceNote source={source} />}
+        <SourceNote source={source} />
       </figcaption>
       {hasData ? (
         <>

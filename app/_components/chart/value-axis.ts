@@ -1,26 +1,4 @@
-import {
-  formatByteRate,
-  formatBytes,
-  formatDuration,
-  formatMs,
-  formatNumber,
-  formatShare,
-} from '@/lib/model/units';
-
-export const UNIT_FORMATS = {
-  bytesPerSec: formatByteRate,
-  bytes: formatBytes,
-  ms: formatMs,
-  seconds: (value: number) =>
-    value < 60 ? `${formatNumber(value)} s` : formatDuration(value * 1000),
-  /** Between 0 and 1. */
-  share: formatShare,
-  percent: (value: number) => `${formatNumber(value)}%`,
-  perSec: (value: number) => `${formatNumber(value)}/s`,
-  count: formatNumber,
-  number: formatNumber,
-};
-export type ChartUnit = keyof typeof UNIT_FORMATS;
+import type { ChartUnit } from '@/app/_lib/chart-units';
 
 const MOST_STEPS = 4;
 const ROUND_SECONDS = [15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400];

@@ -1,7 +1,6 @@
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { absoluteParams } from '@/app/_lib/range-input';
 import { changeQuery } from '@/app/_lib/search-params';
-import { UndeliveredNotice } from '@/app/clusters/[name]/alerts/undelivered-notice';
 import type { ClusterRecord } from '@/lib/model/history';
 import { DEFAULT_SPAN_MS, SECOND_MS } from '@/lib/model/time-range';
 import { formatDuration } from '@/lib/model/units';
@@ -9,6 +8,7 @@ import { CommandBlock } from '../command-block';
 import { Link } from '../link';
 import { Notice } from '../notice';
 import { Time } from '../time';
+import { UndeliveredNotice } from './undelivered-notice';
 
 export const CONNECT_COMMAND =
   "npm start -- --bootstrap kafka-1:9092 --metrics 'http://{host}:7071/metrics'";
@@ -21,7 +21,8 @@ export const isStale = ({ lastPollAt, intervalMs }: ClusterRecord, now: number):
   now - lastPollAt > Math.max(MISSED_POLLS * (intervalMs ?? 0), LEAST_STALE_MS);
 
 export async function ClusterNotices({ view }: { view: ClusterView }) {
-  const { store, cluster, range, now, clockBehindMs, query, links } = view;
+  const { store, cluster, range, now, wallClock, query, links } = view;
+  const clockBehindMs = now - wallClock;
   const outgrown = await store.outgrownWarning(cluster.id);
   const { demo, halted, firstPollAt, lastPollAt } = cluster;
   const showRange = (from: number) =>

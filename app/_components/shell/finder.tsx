@@ -3,7 +3,7 @@
 import { Command } from 'cmdk';
 import { useEffect, useState } from 'react';
 import type { FoundName } from '@/app/_data/names';
-import { clusterLinks, linkToName, type RangeParams } from '@/app/_lib/links';
+import { clusterLinks, linkTo, type RangeParams } from '@/app/_lib/links';
 import { SECTIONS } from './navigation';
 
 const TYPING_PAUSE_MS = 100;
@@ -56,7 +56,7 @@ export function Finder({ clusters, range, onChoose }: FinderProps) {
   );
   const options = [
     ...(answer?.names ?? []).map(({ cluster, kind, name, detail }) => ({
-      href: linkToName(clusterLinks(cluster, range), kind, name),
+      href: linkTo(clusterLinks(cluster, range), { kind, name }),
       label: kind === 'broker' ? `Broker ${name}` : name || '(empty client id)',
       note: where(cluster, detail, kind),
     })),

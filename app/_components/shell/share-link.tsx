@@ -16,7 +16,7 @@ function addressOfThisView(hasOwnRange: boolean): string {
 }
 
 /** "The last 15 minutes" will be other minutes when a colleague opens it, so this link fixes them. */
-export function ShareLink({ hasOwnRange }: { hasOwnRange: boolean }) {
+export function ShareLink({ hasOwnRange = false }: { hasOwnRange?: boolean }) {
   const [address, setAddress] = useState('');
   return (
     <Menu

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { OPENAPI_PATH, RUNBOOK_PATH } from '@/app/_lib/links';
-import { SignOut } from '@/app/sign-in/sign-out';
 import { Link } from '../link';
+import { SignOut } from './sign-out';
 import { ThemeSwitch } from './theme-switch';
 
 interface ShellProps {

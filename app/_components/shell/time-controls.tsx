@@ -15,7 +15,7 @@ export function TimeControls({
   const [section, item] = useSelectedLayoutSegments();
   const query = useSearchParams();
   // The capacity review picks its own week, and must hold still while it is read aloud.
-  if (section === 'capacity') return null;
+  if (section === 'capacity') return <ShareLink />;
   const aroundIncident = section === 'incidents' && item && !query.get('from') && !query.get('to');
   return (
     <>

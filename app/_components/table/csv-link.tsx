@@ -1,5 +1,5 @@
-import { Download } from 'lucide-react';
 import { withQuery, type QueryChanges } from '@/app/_lib/search-params';
+import { DownloadLink } from '../download-link';
 
 /** `route` is a list route of the API. */
 export function CsvLink({ route, query }: { route: string; query: QueryChanges }) {
@@ -9,10 +9,5 @@ export function CsvLink({ route, query }: { route: string; query: QueryChanges }
     ...query,
     format: 'csv',
   });
-  return (
-    <a href={href} download className="button">
-      <Download aria-hidden className="size-3.5" />
-      CSV
-    </a>
-  );
+  return <DownloadLink href={href}>CSV</DownloadLink>;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { findCluster, type ClusterScope } from '@/app/_data/cluster-view';
+import { findCluster, presentOf, type ClusterScope } from '@/app/_data/cluster-view';
 import { originOf } from '@/app/_data/origin';
 import { getStore } from '@/app/_data/store';
 import { parseTimeRange } from '@/lib/model/time-range';
@@ -75,8 +75,7 @@ export function defineClusterRoute<Reply extends z.ZodType, Shape extends z.ZodR
     query: { ...rangeQuery, ...definition.query },
     load: async ({ query, ...context }) => {
       const cluster = await findCluster(context.store, context.params.name ?? '');
-      // After the clock is set back, `now` must still take in the newest poll.
-      const range = parseTimeRange(query, Math.max(Date.now(), cluster.lastPollAt ?? 0));
+      const range = parseTimeRange(query, presentOf(cluster));
       return definition.load({ ...context, cluster, range, query: query as QueryOf<Shape> });
     },
   });

@@ -49,7 +49,7 @@ export default clusterPage(async (view) => {
         <QuestionForm view={view} question={question} />
       </div>
       {ended.length > 0 && lanes.length > 1 && lanes.length <= MOST_LANES && (
-        <TroubleLanes lanes={lanes} links={links} />
+        <TroubleLanes lanes={lanes} />
       )}
       <FindingList
         view={view}

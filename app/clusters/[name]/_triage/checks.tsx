@@ -15,7 +15,9 @@ export function PassedChecks({ passed }: { passed: PassedCheck[] }) {
         {passed.map(({ summary }, index) => (
           <li key={index} className={ROW}>
             <ToneIcon tone="good" className="mt-0.5 size-4" />
-            {summary}
+            <p>
+              <Prose>{summary}</Prose>
+            </p>
           </li>
         ))}
         {passed.length === 0 && (
@@ -47,8 +49,7 @@ export function BlindSpots({
           <li key={index} className={ROW}>
             <ToneIcon tone="unknown" className="mt-0.5 size-4" />
             <p>
-              <Prose links={links}>{summary}</Prose>{' '}
-              {essential && <Badge>Needed for a verdict</Badge>}
+              <Prose>{summary}</Prose> {essential && <Badge>Needed for a verdict</Badge>}
             </p>
           </li>
         ))}

@@ -1,5 +1,5 @@
-import Form from 'next/form';
 import { Link } from '@/app/_components/link';
+import { QueryForm } from '@/app/_components/query-form';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import type { TriageQuestion } from '@/lib/model/triage';
 
@@ -13,17 +13,12 @@ export function QuestionForm({
   question: TriageQuestion;
 }) {
   return (
-    <Form
-      key={JSON.stringify(question)}
-      action=""
-      scroll={false}
+    <QueryForm
+      query={query}
       aria-label="Narrow the verdict"
       className="flex flex-wrap items-center gap-1.5 print:hidden"
     >
       <span className="mr-1.5 text-[13px] font-medium max-sm:w-full">Who says it is slow?</span>
-      {['from', 'to'].map(
-        (end) => query[end] && <input key={end} type="hidden" name={end} value={query[end]} />,
-      )}
       {Object.entries(FIELDS).map(([name, label]) => (
         <input
           key={name}
@@ -42,6 +37,6 @@ export function QuestionForm({
           Whole cluster
         </Link>
       )}
-    </Form>
+    </QueryForm>
   );
 }

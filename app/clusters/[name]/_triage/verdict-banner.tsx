@@ -5,7 +5,7 @@ import { TimeSpan } from '@/app/_components/time';
 import { VERDICT_TONES } from '@/app/_components/verdict';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { headline } from '@/app/_lib/headline';
-import { shortenWords } from '@/app/_lib/mentions';
+import { shortenWords } from '@/app/_lib/short-name';
 import { describeQuestion } from '@/app/_lib/question';
 import type { Triage, TriageQuestion } from '@/lib/model/triage';
 import { formatBrokers } from '@/lib/model/units';
@@ -21,6 +21,7 @@ export function VerdictBanner({ view, triage, question }: VerdictBannerProps) {
   const tone = VERDICT_TONES[verdict];
   const { fill, border, text } = TONES[tone];
   const about = describeQuestion(question) || `cluster “${view.cluster.name}”`;
+  const where = brokers?.length ? `, on ${formatBrokers(brokers)}` : '';
   return (
     <section
       aria-label="Verdict"
@@ -32,7 +33,7 @@ export function VerdictBanner({ view, triage, question }: VerdictBannerProps) {
         {headline(triage)}
       </h1>
       <p className="max-w-5xl text-base leading-snug wrap-anywhere sm:text-[17px]">
-        <Prose links={view.links}>{summary}</Prose>
+        <Prose>{summary}</Prose>
       </p>
       {suggestions.length > 0 && (
         <p className="flex flex-wrap items-center gap-2 wrap-anywhere">
@@ -45,9 +46,7 @@ export function VerdictBanner({ view, triage, question }: VerdictBannerProps) {
         </p>
       )}
       <p className="text-muted text-xs wrap-anywhere">
-        For {shortenWords(about)}
-        {brokers && brokers.length > 0 && `, on ${formatBrokers(brokers)}`} ·{' '}
-        <TimeSpan range={view.range} />
+        <Prose>{`For ${about}${where}`}</Prose> · <TimeSpan range={view.range} />
       </p>
     </section>
   );

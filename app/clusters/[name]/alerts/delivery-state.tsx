@@ -1,16 +1,10 @@
 import { Badge } from '@/app/_components/badge';
 import { Time } from '@/app/_components/time';
-import type { ClusterView } from '@/app/_data/cluster-view';
+import { OVERDUE_MS } from '@/app/_lib/delivery';
 import type { DeliveryRecord } from '@/lib/model/alert';
-import { MINUTE_MS } from '@/lib/model/time-range';
 import { formatCount } from '@/lib/model/units';
 
 export const STEP_NAMES = { firing: 'Alert', resolved: 'Resolution', review: 'Review' };
-
-export const OVERDUE_MS = 2 * MINUTE_MS;
-
-/** Silences and deliveries go by the clock, even while the polls lie ahead of it. */
-export const wallClockOf = ({ now, clockBehindMs }: ClusterView): number => now - clockBehindMs;
 
 export function DeliveryBadge({ delivery: { state, problem } }: { delivery: DeliveryRecord }) {
   if (state === 'failed') return <Badge tone="critical">Not sent</Badge>;

@@ -3,7 +3,7 @@ import { Time } from '@/app/_components/time';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { silenceCovers } from '@/lib/model/alert';
 import type { Incident } from '@/lib/model/finding';
-import { DeliveryBadge, DeliveryDetail, STEP_NAMES, wallClockOf } from './delivery-state';
+import { DeliveryBadge, DeliveryDetail, STEP_NAMES } from './delivery-state';
 import { Silences } from './silences';
 
 /** Who has been told of an incident, and its silences. */
@@ -15,7 +15,7 @@ export async function IncidentAlerts({
   incident: Incident;
 }) {
   const { store, cluster, links } = view;
-  const now = wallClockOf(view);
+  const now = view.wallClock;
   const [deliveries, silences] = await Promise.all([
     store.deliveries(cluster.id, incident.id),
     store.silences(cluster.id, now),

@@ -1,11 +1,12 @@
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
+import { Prose } from '@/app/_components/prose';
 import { PageHeader, Section } from '@/app/_components/section';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import { Time } from '@/app/_components/time';
 import { summaryOf, titleOf, type DeliveryRecord } from '@/lib/model/alert';
-import { DeliveryBadge, DeliveryDetail, STEP_NAMES, wallClockOf } from './delivery-state';
+import { DeliveryBadge, DeliveryDetail, STEP_NAMES } from './delivery-state';
 import { Silences } from './silences';
 
 export const metadata = { title: 'Alerts' };
@@ -33,7 +34,9 @@ const columns = (now: number): Column<DeliveryRecord>[] => [
         <Link href={message.path} className="link">
           {titleOf(message)}
         </Link>
-        <p className="text-muted line-clamp-2 text-xs wrap-anywhere">{summaryOf(message)}</p>
+        <p className="text-muted line-clamp-2 text-xs wrap-anywhere">
+          <Prose>{summaryOf(message)}</Prose>
+        </p>
       </div>
     ),
   },
@@ -52,7 +55,7 @@ const columns = (now: number): Column<DeliveryRecord>[] => [
 
 export default clusterPage(async (view) => {
   const { store, cluster, query } = view;
-  const now = wallClockOf(view);
+  const now = view.wallClock;
   const [deliveries, silences] = await Promise.all([
     store.deliveries(cluster.id),
     store.silences(cluster.id, now),

@@ -5,7 +5,6 @@ import type { ClusterView } from '@/app/_data/cluster-view';
 import { clusterLinks } from '@/app/_lib/links';
 import type { Silence } from '@/lib/model/alert';
 import { formatDuration } from '@/lib/model/units';
-import { wallClockOf } from './delivery-state';
 import { EndSilenceButton, SilenceForm } from './silence-form';
 
 interface SilencesProps {
@@ -39,7 +38,7 @@ export function Silences({ view, silences, incidentId }: SilencesProps) {
             <strong className="font-semibold">
               Silenced until <Time at={silence.until} />
             </strong>{' '}
-            ({formatDuration(silence.until - wallClockOf(view))} left)
+            ({formatDuration(silence.until - view.wallClock)} left)
             {silence.by && ` by ${silence.by}`}. {scope(silence)}{' '}
             {silence.reason && <q className="text-muted">{silence.reason}</q>}
           </p>

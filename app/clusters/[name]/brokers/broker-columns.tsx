@@ -8,7 +8,7 @@ import { SIGNAL_DESCRIPTIONS } from '@/app/_lib/signal-descriptions';
 import { formatByteRate, formatMs, formatNumber, formatShare } from '@/lib/model/units';
 import { BrokerState } from './broker-state';
 
-export function brokerColumns({ links, cluster }: ClusterView): Column<BrokerRow>[] {
+export function brokerColumns({ cluster }: ClusterView): Column<BrokerRow>[] {
   const figure = (
     key: keyof BrokerRow & keyof typeof SIGNAL_DESCRIPTIONS,
     format: (value: number) => string,
@@ -40,7 +40,7 @@ export function brokerColumns({ links, cluster }: ClusterView): Column<BrokerRow
       key: 'id',
       label: 'Broker',
       value: ({ id }) => String(id),
-      cell: ({ id }) => <BrokerLink links={links} id={id} />,
+      cell: ({ id }) => <BrokerLink id={id} />,
     },
     {
       key: 'up',

@@ -1,11 +1,10 @@
 import { SeverityBadge } from '@/app/_components/badge';
 import { EvidenceList } from '@/app/_components/evidence-list';
-import { AdviceList } from '@/app/_components/finding-card';
+import { AdviceList } from '@/app/_components/advice-list';
 import { Prose } from '@/app/_components/prose';
-import type { ClusterLinks } from '@/app/_lib/links';
 import type { Action } from '@/lib/analysis/capacity/review';
 
-export function ActionList({ actions, links }: { actions: Action[]; links: ClusterLinks }) {
+export function ActionList({ actions }: { actions: Action[] }) {
   return (
     <ol className="space-y-2.5">
       {actions.map(({ kind, severity, summary, evidence, advice }, index) => (
@@ -13,13 +12,13 @@ export function ActionList({ actions, links }: { actions: Action[]; links: Clust
           <div className="flex flex-wrap items-baseline gap-x-2.5 gap-y-1 border-b px-4 py-2.5">
             <SeverityBadge severity={severity} />
             <h3 className="min-w-0 flex-1 basis-64 font-semibold wrap-anywhere">
-              {index + 1}. <Prose links={links}>{summary}</Prose>
+              {index + 1}. <Prose>{summary}</Prose>
             </h3>
           </div>
           <div className="grid grid-cols-1 gap-x-8 gap-y-2 px-4 py-2 lg:grid-cols-2 print:grid-cols-2">
-            <EvidenceList evidence={evidence} links={links} />
+            <EvidenceList evidence={evidence} />
             <div className="py-1.5 [&>ol]:list-none [&>ol]:pl-0">
-              <AdviceList advice={advice} links={links} />
+              <AdviceList advice={advice} />
             </div>
           </div>
         </li>

@@ -1,3 +1,4 @@
+import { Prose } from '@/app/_components/prose';
 import { WEEKDAYS } from '@/lib/analysis/capacity/calendar';
 import type { HeatMap } from '@/lib/analysis/capacity/heat-map';
 import { UNIT_TEXT } from '@/lib/analysis/capacity/resources';
@@ -16,7 +17,9 @@ export function HeatGrid({ map }: { map: HeatMap }) {
   return (
     <figure aria-label={map.title} className="card break-inside-avoid space-y-2 px-4 py-2.5">
       <figcaption className="text-[13px]">
-        <span className="mr-2 font-semibold">{map.title}</span>{' '}
+        <span className="mr-2 font-semibold">
+          <Prose>{map.title}</Prose>
+        </span>{' '}
         <span className="text-muted text-xs">{heatLead(map)}</span>
       </figcaption>
       <table className="text-muted relative w-full table-fixed border-separate border-spacing-0.5 text-[11px]">

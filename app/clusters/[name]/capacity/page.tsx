@@ -1,8 +1,10 @@
-import { Download } from 'lucide-react';
-import Form from 'next/form';
 import { Badge } from '@/app/_components/badge';
 import { clusterPage } from '@/app/_components/cluster-page';
+import { DownloadLink } from '@/app/_components/download-link';
 import { EmptyState } from '@/app/_components/empty-state';
+import { LinkScope } from '@/app/_components/link-scope';
+import { Prose } from '@/app/_components/prose';
+import { QueryForm } from '@/app/_components/query-form';
 import { PageHeader, Section } from '@/app/_components/section';
 import { loadPreferences } from '@/app/_data/preferences';
 import { clusterLinks } from '@/app/_lib/links';
@@ -11,6 +13,7 @@ import type { Query } from '@/app/_lib/search-params';
 import { formatWeek } from '@/lib/analysis/capacity/calendar';
 import { isEmpty, type Review } from '@/lib/analysis/capacity/review';
 import { MOST_GROWTH_PERCENT, parseGrowthPercent } from '@/lib/analysis/capacity/sizing';
+import { distinct } from '@/lib/model/distinct';
 import { loadReview } from '@/lib/review/load-review';
 import { forecastTable, notableForecasts, peakTable } from '@/lib/review/tables/broker-tables';
 import { incidentTable } from '@/lib/review/tables/incident-table';
@@ -20,6 +23,7 @@ import { ActionList } from './action-list';
 import { HeatGrid } from './heat-grid';
 import './print.css';
 import { ReviewSection } from './review-section';
+import { SECTION_SOURCES } from './review-sources';
 import { TrendChart } from './trend-chart';
 import { WeekControls } from './week-controls';
 
@@ -33,13 +37,12 @@ function chartedForecasts(review: Review) {
   const first = all.filter(
     (each) => each === all.find(({ resource }) => resource === each.resource),
   );
-  const shown = new Set([...new Set([...first, ...all])].slice(0, MOST_CHARTS));
+  const shown = new Set(distinct([...first, ...all]).slice(0, MOST_CHARTS));
   return all.filter((each) => shown.has(each));
 }
 
 const GrowthForm = ({ query }: { query: Query }) => (
-  <Form action="" scroll={false} className="flex items-center gap-2 text-[13px]">
-    {query.to && <input type="hidden" name="to" value={query.to} />}
+  <QueryForm query={query} className="flex items-center gap-2 text-[13px]">
     <label htmlFor="growth-percent">Another growth, in %</label>
     <input
       id="growth-percent"
@@ -52,7 +55,7 @@ const GrowthForm = ({ query }: { query: Query }) => (
       className="field w-20"
     />
     <button className="button">Size it</button>
-  </Form>
+  </QueryForm>
 );
 
 export default clusterPage(async ({ store, cluster, range: { to }, now, query }) => {
@@ -63,14 +66,9 @@ export default clusterPage(async ({ store, cluster, range: { to }, now, query })
   const links = clusterLinks(cluster.name, week);
   const view = { links, query };
   const download = (format: string, label: string) => (
-    <a
-      href={links.api('/capacity', { from: null, zone, growth, format })}
-      download
-      className="button"
-    >
-      <Download aria-hidden className="size-3.5" />
+    <DownloadLink href={links.api('/capacity', { from: null, zone, growth, format })}>
       {label}
-    </a>
+    </DownloadLink>
   );
 
   const heading = (
@@ -102,54 +100,67 @@ export default clusterPage(async ({ store, cluster, range: { to }, now, query })
     );
   }
   return (
-    <div className="review space-y-6">
-      <div className="space-y-3">
-        {heading}
-        <p data-answer className="card px-4 py-3 text-base leading-relaxed wrap-anywhere">
-          {summary}
-        </p>
-      </div>
-      {actions.length > 0 && (
-        <Section id="actions" title="What needs doing" hint="Most urgent first.">
-          <ActionList actions={actions} links={links} />
-        </Section>
-      )}
-      <ReviewSection table={peakTable(review)} view={view} />
-      <Section id="heat" title="By hour and weekday" hint={`Times are in ${zone}.`}>
-        <div className="chart-grid">
-          {review.heatMaps.map((map) => (
-            <HeatGrid key={map.title} map={map} />
-          ))}
+    <LinkScope cluster={cluster.name} {...week}>
+      <div className="review space-y-6">
+        <div className="space-y-3">
+          {heading}
+          <p data-answer className="card px-4 py-3 text-base leading-relaxed wrap-anywhere">
+            <Prose>{summary}</Prose>
+          </p>
         </div>
-      </Section>
-      <ReviewSection table={forecastTable(review)} view={view}>
-        <div className="chart-grid empty:hidden xl:grid-cols-3">
-          {chartedForecasts(review).map((forecast) => (
-            <TrendChart
-              key={forecast.resource + forecast.broker}
-              forecast={forecast}
-              asOf={review.asOf}
-            />
-          ))}
-        </div>
-      </ReviewSection>
-      <ReviewSection table={lossTable(review)} view={view} />
-      <ReviewSection table={sizeTable(review)} view={view} actions={<GrowthForm query={query} />} />
-      <ReviewSection table={traffic.quotaTable(review)} view={view} />
-      <div className="chart-grid gap-y-6">
-        <ReviewSection table={traffic.growingClientTable(review)} view={view} />
-        <ReviewSection table={traffic.growingTopicTable(review)} view={view} />
-      </div>
-      <ReviewSection table={incidentTable(review)} view={view} />
-      {blindSpots.length > 0 && (
-        <Section id="not-checked" title="Not checked">
-          <ul className="card list-disc space-y-1 py-3 pr-4 pl-8 text-[13px]">
-            {blindSpots.map((text) => (
-              <li key={text}>{text}</li>
+        {actions.length > 0 && (
+          <Section id="actions" title="What needs doing" hint="Most urgent first.">
+            <ActionList actions={actions} />
+          </Section>
+        )}
+        <ReviewSection table={peakTable(review)} view={view} />
+        <Section
+          id="heat"
+          title="By hour and weekday"
+          hint={`Times are in ${zone}.`}
+          source={SECTION_SOURCES.heat}
+        >
+          <div className="chart-grid">
+            {review.heatMaps.map((map) => (
+              <HeatGrid key={map.title} map={map} />
             ))}
-          </ul>
+          </div>
         </Section>
-      )}
-    </div>
+        <ReviewSection table={forecastTable(review)} view={view}>
+          <div className="chart-grid empty:hidden xl:grid-cols-3">
+            {chartedForecasts(review).map((forecast) => (
+              <TrendChart
+                key={forecast.resource + forecast.broker}
+                forecast={forecast}
+                asOf={review.asOf}
+              />
+            ))}
+          </div>
+        </ReviewSection>
+        <ReviewSection table={lossTable(review)} view={view} />
+        <ReviewSection
+          table={sizeTable(review)}
+          view={view}
+          actions={<GrowthForm query={query} />}
+        />
+        <ReviewSection table={traffic.quotaTable(review)} view={view} />
+        <div className="chart-grid gap-y-6">
+          <ReviewSection table={traffic.growingClientTable(review)} view={view} />
+          <ReviewSection table={traffic.growingTopicTable(review)} view={view} />
+        </div>
+        <ReviewSection table={incidentTable(review)} view={view} />
+        {blindSpots.length > 0 && (
+          <Section id="not-checked" title="Not checked">
+            <ul className="card list-disc space-y-1 py-3 pr-4 pl-8 text-[13px]">
+              {blindSpots.map((text) => (
+                <li key={text}>
+                  <Prose>{text}</Prose>
+                </li>
+              ))}
+            </ul>
+          </Section>
+        )}
+      </div>
+    </LinkScope>
   );
 });

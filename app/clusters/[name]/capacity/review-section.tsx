@@ -2,18 +2,20 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/app/_components/badge';
 import { Measured } from '@/app/_components/figures';
 import { Link } from '@/app/_components/link';
-import { Name, SubjectLinks } from '@/app/_components/names';
+import { SubjectLinks } from '@/app/_components/names';
+import { Prose } from '@/app/_components/prose';
 import { Section } from '@/app/_components/section';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import type { ClusterLinks } from '@/app/_lib/links';
 import type { Query } from '@/app/_lib/search-params';
 import type { Cell, ReviewTable } from '@/lib/review/tables/table';
+import { SECTION_SOURCES } from './review-sources';
 
 /** Paper cannot turn a table's pages, so all but the very longest have one. */
 const ROWS_ON_A_PAGE = 100;
 
 function contentOf({ text, value, subject, incidentId, tone }: Cell, links: ClusterLinks) {
-  if (subject) return <SubjectLinks links={links} subject={subject} />;
+  if (subject) return <SubjectLinks subject={subject} />;
   if (incidentId) {
     return (
       <Link href={links.incident(incidentId)} className="link whitespace-nowrap">
@@ -22,7 +24,11 @@ function contentOf({ text, value, subject, incidentId, tone }: Cell, links: Clus
     );
   }
   if (tone) return <Badge tone={tone}>{text}</Badge>;
-  return value === undefined ? <Name>{text}</Name> : <Measured value={value} format={() => text} />;
+  return value === undefined ? (
+    <Prose>{text}</Prose>
+  ) : (
+    <Measured value={value} format={() => text} />
+  );
 }
 
 function columnsOf({ headers, rows }: ReviewTable, links: ClusterLinks): Column<Cell[]>[] {
@@ -39,7 +45,7 @@ function columnsOf({ headers, rows }: ReviewTable, links: ClusterLinks): Column<
             {contentOf(cell, links)}
             {cell.note && (
               <span className={`text-muted block text-xs ${isFigure ? 'whitespace-nowrap' : ''}`}>
-                {isFigure ? cell.note : <Name>{cell.note}</Name>}
+                <Prose>{cell.note}</Prose>
               </span>
             )}
           </>
@@ -58,7 +64,13 @@ interface ReviewSectionProps {
 export function ReviewSection({ table, view, actions, children }: ReviewSectionProps) {
   const { id, title, lead, noun, rows } = table;
   return (
-    <Section id={id} title={title} hint={lead} actions={actions}>
+    <Section
+      id={id}
+      title={title}
+      hint={lead}
+      actions={actions}
+      source={rows.length > 0 ? SECTION_SOURCES[id] : undefined}
+    >
       {rows.length > 0 && (
         <DataTable
           id={id}

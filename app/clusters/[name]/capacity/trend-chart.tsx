@@ -6,6 +6,7 @@ import type { BrokerForecast } from '@/lib/analysis/capacity/broker-forecasts';
 import { RESOURCE_SPECS } from '@/lib/analysis/capacity/resources';
 import { describeOutlook } from '@/lib/analysis/capacity/wording';
 import { DAY_MS } from '@/lib/model/time-range';
+import { RESOURCE_SOURCES } from './review-sources';
 
 const LEAST_DAYS_AHEAD = 28;
 const MOST_DAYS_AHEAD = 120;
@@ -45,6 +46,7 @@ export function TrendChart({ forecast, asOf }: { forecast: BrokerForecast; asOf:
         title={`${title}, broker ${broker}`}
         hint={describeOutlook(forecast)}
         unit={unit}
+        source={RESOURCE_SOURCES[resource]}
         times={days.map(at)}
         stepMs={DAY_MS}
         legendAt={at(-0.5)}

@@ -5,7 +5,7 @@ import { useRouter } from 'next/navigation';
 import { useEffect } from 'react';
 import { useZone } from '@/app/_components/preferences';
 import { useNavigation } from '@/app/_components/use-navigation';
-import { formatTimestamp, fromWallClock, zoneOffsetMs } from '@/app/_lib/clock';
+import { formatDate, fromWallClock, zoneOffsetMs } from '@/app/_lib/clock';
 import { DAY_MS } from '@/lib/model/time-range';
 
 interface WeekControlsProps {
@@ -31,7 +31,7 @@ export function WeekControls({ to, now, writtenIn }: WeekControlsProps) {
     change({ from: null, to: end >= now ? null : new Date(end).toISOString() });
   }
   const shift = (days: number) => endAt(to + zoneOffsetMs(to, zone) + days * DAY_MS);
-  const dateOf = (at: number) => formatTimestamp(at, zone).slice(0, 10);
+  const dateOf = (at: number) => formatDate(at, zone);
 
   return (
     <>

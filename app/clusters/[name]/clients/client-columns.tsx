@@ -1,11 +1,9 @@
 import { Badge } from '@/app/_components/badge';
 import { Measured, Meter } from '@/app/_components/figures';
-import { Link } from '@/app/_components/link';
-import { BrokerLink, ClientLink, Name } from '@/app/_components/names';
+import { BrokerLink, ClientLink, NameLink } from '@/app/_components/names';
 import type { Column } from '@/app/_components/table/data-table';
 import type { ClientRow } from '@/app/_data/clients';
-import type { ClusterLinks } from '@/app/_lib/links';
-import { sourceOf } from '@/app/_lib/signal-descriptions';
+import { CLIENT_SOURCES } from '@/app/_lib/signal-descriptions';
 import { SECOND_MS } from '@/lib/model/time-range';
 import {
   formatDuration,
@@ -33,17 +31,12 @@ const usageColumn = (
   ),
 });
 
-export function clientColumns(links: ClusterLinks, rows: ClientRow[]): Column<ClientRow>[] {
+export function clientColumns(rows: ClientRow[]): Column<ClientRow>[] {
   const user: Column<ClientRow> = {
     key: 'user',
     label: 'User',
     value: (row) => row.user,
-    cell: (row) =>
-      row.user && (
-        <Link href={links.client({ user: row.user })}>
-          <Name>{row.user}</Name>
-        </Link>
-      ),
+    cell: (row) => row.user && <NameLink kind="user" name={row.user} />,
   };
   return [
     {
@@ -52,7 +45,7 @@ export function clientColumns(links: ClusterLinks, rows: ClientRow[]): Column<Cl
       value: (row) => row.clientId,
       cell: (row) => (
         <>
-          <ClientLink links={links} identity={row} /> {row.expected && <Badge>Expected</Badge>}{' '}
+          <ClientLink identity={row} /> {row.expected && <Badge>Expected</Badge>}{' '}
           {row.grouped && <Badge>Many quiet clients</Badge>}
         </>
       ),
@@ -62,7 +55,7 @@ export function clientColumns(links: ClusterLinks, rows: ClientRow[]): Column<Cl
     {
       key: 'throttledSeconds',
       label: 'Throttled for',
-      source: sourceOf('produceThrottleTime', 'fetchThrottleTime', 'requestThrottleTime'),
+      source: CLIENT_SOURCES.delay,
       value: (row) => row.throttledSeconds,
       format: formatNumber,
       cell: (row) =>
@@ -82,7 +75,7 @@ export function clientColumns(links: ClusterLinks, rows: ClientRow[]): Column<Cl
       cell: ({ throttledOn }) => (
         <span className="flex gap-2.5">
           {throttledOn.slice(0, BROKERS_SHOWN).map((id) => (
-            <BrokerLink key={id} links={links} id={id} short />
+            <BrokerLink key={id} id={id} short />
           ))}
           {throttledOn.length > BROKERS_SHOWN && `+${throttledOn.length - BROKERS_SHOWN}`}
         </span>
@@ -94,12 +87,8 @@ export function clientColumns(links: ClusterLinks, rows: ClientRow[]): Column<Cl
       value: (row) => row.peakThrottleMs,
       format: formatMs,
     },
-    usageColumn(
-      'meanUsage',
-      'Mean, all brokers',
-      sourceOf('produceByteRate', 'fetchByteRate', 'requestThreadPercent'),
-    ),
-    usageColumn('quota', 'Limit per broker', 'DescribeClientQuotas'),
+    usageColumn('meanUsage', 'Mean, all brokers', CLIENT_SOURCES.usage),
+    usageColumn('quota', 'Limit per broker', CLIENT_SOURCES.limit),
     {
       key: 'peakShare',
       label: 'Peak against limit',

@@ -2,6 +2,7 @@ import { CommandBlock } from '@/app/_components/command-block';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
 import { Notice } from '@/app/_components/notice';
+import { Prose } from '@/app/_components/prose';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { CLIENTS_FEATURE } from '@/lib/model/setup-report';
 
@@ -22,7 +23,7 @@ export async function ClientVisibility({
     return (
       gap && (
         <Notice tone="unknown" title="Some clients may be missing.">
-          {gap.detail} See {setup}.
+          <Prose>{gap.detail}</Prose> See {setup}.
         </Notice>
       )
     );

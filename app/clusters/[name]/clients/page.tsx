@@ -34,7 +34,7 @@ export default clusterPage(async (view) => {
           noun="client"
           countedAs="row"
           rows={rows}
-          columns={clientColumns(view.links, rows)}
+          columns={clientColumns(rows)}
           query={view.query}
           csv={view.links.api('/clients')}
         />

@@ -1,14 +1,14 @@
 import { TimeChart } from '@/app/_components/chart/time-chart';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
-import { BrokerLink, ClientLink, Name, TopicLink } from '@/app/_components/names';
+import { BrokerLink, ClientLink, Name, NameLink, PartitionLink } from '@/app/_components/names';
 import { Notice } from '@/app/_components/notice';
+import { Prose } from '@/app/_components/prose';
 import { PageHeader, Section } from '@/app/_components/section';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import { Time } from '@/app/_components/time';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { loadGroupLag } from '@/app/_data/group-lag';
-import type { ClusterLinks } from '@/app/_lib/links';
 import { byLag, type GroupOnTopic, type PartitionLag } from '@/lib/analysis/topics/lag';
 import { formatCount, formatNumber } from '@/lib/model/units';
 import { TOPIC_SOURCES as SOURCES } from '../topics/topic-sources';
@@ -19,13 +19,18 @@ const POLLS_PER_ROUND = 6;
 const MOST_POINTS = 360;
 const PROTOCOLS = { classic: 'Classic protocol', consumer: 'KIP-848 protocol' };
 
-const partitionColumns = (links: ClusterLinks): Column<PartitionLag>[] => [
-  { key: 'partition', label: 'Partition', value: ({ partition }) => `Partition ${partition}` },
+const partitionColumns = (topic: string): Column<PartitionLag>[] => [
+  {
+    key: 'partition',
+    label: 'Partition',
+    value: ({ partition }) => `Partition ${partition}`,
+    cell: ({ partition }) => <PartitionLink topic={topic} partition={partition} noun="Partition" />,
+  },
   {
     key: 'leader',
     label: 'Leader',
     value: ({ leader }) => leader,
-    cell: ({ leader }) => (leader === null ? 'none' : <BrokerLink links={links} id={leader} />),
+    cell: ({ leader }) => (leader === null ? 'none' : <BrokerLink id={leader} />),
   },
   {
     key: 'consumer',
@@ -33,11 +38,7 @@ const partitionColumns = (links: ClusterLinks): Column<PartitionLag>[] => [
     value: ({ consumer }) => consumer && `${consumer.clientId} ${consumer.host}`,
     cell: ({ consumer }) => (
       <div className="min-w-28" title={consumer?.host}>
-        {consumer ? (
-          <ClientLink links={links} identity={{ clientId: consumer.clientId }} />
-        ) : (
-          'none'
-        )}
+        {consumer ? <ClientLink identity={{ clientId: consumer.clientId }} /> : 'none'}
       </div>
     ),
   },
@@ -52,10 +53,7 @@ const partitionColumns = (links: ClusterLinks): Column<PartitionLag>[] => [
   CAUSE_COLUMN,
 ];
 
-async function topicSection(
-  { store, cluster, range, links, query }: ClusterView,
-  lag: GroupOnTopic,
-) {
+async function topicSection({ store, cluster, range, query }: ClusterView, lag: GroupOnTopic) {
   const { groupId, topic, cause, partitions, measuredAt } = lag;
   // A step without a round of offsets would be drawn as a gap.
   const rounds = (range.to - range.from) / (POLLS_PER_ROUND * (cluster.intervalMs ?? 1));
@@ -67,7 +65,7 @@ async function topicSection(
       key={topic}
       title={
         <>
-          On <TopicLink links={links} topic={topic} />
+          On <NameLink kind="topic" name={topic} />
         </>
       }
       hint={
@@ -77,7 +75,7 @@ async function topicSection(
       }
     >
       <Notice tone={tone} title={`${label}.`}>
-        {cause.summary}
+        <Prose>{cause.summary}</Prose>
       </Notice>
       <div className="chart-grid">
         <TimeChart
@@ -102,7 +100,7 @@ async function topicSection(
         id={topic}
         noun="partition"
         rows={partitions.toSorted(byLag)}
-        columns={partitionColumns(links)}
+        columns={partitionColumns(topic)}
         query={query}
         pageSize={24}
       />

@@ -1,5 +1,4 @@
-import { Link } from '@/app/_components/link';
-import { Name, TopicLink } from '@/app/_components/names';
+import { NameLink } from '@/app/_components/names';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import type { GroupOnTopic } from '@/lib/analysis/topics/lag';
@@ -22,7 +21,7 @@ export function GroupTable({
     value: (row) => row.topic,
     cell: (row) => (
       <div className="min-w-24">
-        <TopicLink links={links} topic={row.topic} />
+        <NameLink kind="topic" name={row.topic} />
       </div>
     ),
   };
@@ -31,11 +30,7 @@ export function GroupTable({
       key: 'groupId',
       label: 'Group',
       value: ({ groupId }) => groupId,
-      cell: ({ groupId }) => (
-        <Link href={links.group(groupId)}>
-          <Name>{groupId}</Name>
-        </Link>
-      ),
+      cell: ({ groupId }) => <NameLink kind="group" name={groupId} />,
     },
     ...(topic === undefined ? [topicColumn] : []),
     { key: 'members', label: 'Members', value: (row) => row.members, format: formatNumber },

@@ -1,6 +1,7 @@
 import { Badge, type Tone } from '@/app/_components/badge';
-import { UNIT_FORMATS } from '@/app/_components/chart/value-axis';
+import { Prose } from '@/app/_components/prose';
 import type { Column } from '@/app/_components/table/data-table';
+import { UNIT_FORMATS } from '@/app/_lib/chart-units';
 import type { PartitionLag } from '@/lib/analysis/topics/lag';
 import type { LagCause } from '@/lib/analysis/topics/lag-cause';
 import { formatNumber } from '@/lib/model/units';
@@ -51,7 +52,11 @@ export const CAUSE_COLUMN: Column<Lag> = {
   cell: ({ cause: { kind, summary } }) => (
     <div className="min-w-64 wrap-anywhere">
       <Badge tone={CAUSES[kind].tone}>{CAUSES[kind].label}</Badge>{' '}
-      {kind !== 'keeping-up' && <span className="text-muted">{summary}</span>}
+      {kind !== 'keeping-up' && (
+        <span className="text-muted">
+          <Prose>{summary}</Prose>
+        </span>
+      )}
     </div>
   ),
 };

@@ -1,9 +1,10 @@
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
+import { Prose } from '@/app/_components/prose';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { loadGroupLag } from '@/app/_data/group-lag';
-import { formatCount, formatList } from '@/lib/model/units';
+import { formatNames } from '@/lib/model/names';
 import { TopicsHeader } from '../topics/topics-header';
 import { groupDetail } from './group-detail';
 import { GroupTable } from './group-table';
@@ -42,8 +43,7 @@ async function allGroups(view: ClusterView) {
       )}
       {live && unlisted.length > 0 && (
         <p className="text-muted text-[13px] wrap-anywhere">
-          No lag is on record for {formatCount(unlisted.length, 'other group')}:{' '}
-          {formatList(unlisted, 20)}.
+          <Prose>{`No lag is on record for ${formatNames('group', unlisted, 20)}.`}</Prose>
         </p>
       )}
     </>

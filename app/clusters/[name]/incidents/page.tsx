@@ -42,9 +42,7 @@ export default clusterPage(async (view) => {
         </EmptyState>
       ) : (
         <div className="space-y-3">
-          {incidents.length > 1 && (
-            <TroubleLanes lanes={incidents.map(incidentLane)} links={links} />
-          )}
+          {incidents.length > 1 && <TroubleLanes lanes={incidents.map(incidentLane)} />}
           <IncidentTable
             view={view}
             incidents={incidents}
@@ -55,7 +53,7 @@ export default clusterPage(async (view) => {
       )}
       {marks.length > 0 && (
         <Section title="Changes to the cluster" hint="Newest first. Each is a ◆ on every chart.">
-          <TimelineTable view={view} entries={marks.map(markEntry).reverse()} />
+          <TimelineTable query={view.query} entries={marks.map(markEntry).reverse()} />
         </Section>
       )}
       {earlier.length > 0 && (

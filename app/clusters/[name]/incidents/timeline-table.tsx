@@ -2,7 +2,7 @@ import { Badge } from '@/app/_components/badge';
 import { Prose } from '@/app/_components/prose';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import { Time } from '@/app/_components/time';
-import type { ClusterView } from '@/app/_data/cluster-view';
+import type { Query } from '@/app/_lib/search-params';
 import type { TimelineEntry } from '@/lib/analysis/incidents/timeline';
 
 function EntryBadge({ entry: { kind, label, severity } }: { entry: TimelineEntry }) {
@@ -10,13 +10,7 @@ function EntryBadge({ entry: { kind, label, severity } }: { entry: TimelineEntry
   return severity ? <Badge tone={severity}>{label}</Badge> : <Badge>◆ {label}</Badge>;
 }
 
-export function TimelineTable({
-  view: { links, query },
-  entries,
-}: {
-  view: ClusterView;
-  entries: TimelineEntry[];
-}) {
+export function TimelineTable({ query, entries }: { query: Query; entries: TimelineEntry[] }) {
   const columns: Column<TimelineEntry>[] = [
     { key: 'at', label: 'When', value: ({ at }) => at, cell: ({ at }) => <Time at={at} /> },
     {
@@ -31,7 +25,7 @@ export function TimelineTable({
       value: ({ summary }) => summary,
       cell: ({ summary }) => (
         <p className="line-clamp-4 min-w-64 wrap-anywhere">
-          <Prose links={links}>{summary}</Prose>
+          <Prose>{summary}</Prose>
         </p>
       ),
     },

@@ -1,28 +1,23 @@
 import { Badge } from '@/app/_components/badge';
-import { Link } from '@/app/_components/link';
-import { BrokerLink, Name } from '@/app/_components/names';
+import { BrokerLink, PartitionLink } from '@/app/_components/names';
 import type { Column } from '@/app/_components/table/data-table';
 import { Time } from '@/app/_components/time';
-import type { ClusterLinks } from '@/app/_lib/links';
 import { partitionName } from '@/lib/model/admin-snapshot';
 import type { IsrEvent } from '@/lib/model/samples';
 
 const CHANGES = { shrink: 'left', expand: 'joined', leader: 'became leader' };
 const REASONS = { 'broker-away': 'Broker away', reassignment: 'Reassignment' };
 
-export const eventColumns = (links: ClusterLinks): Column<IsrEvent>[] => [
+export const EVENT_COLUMNS: Column<IsrEvent>[] = [
   { key: 'at', label: 'When', value: ({ at }) => at, cell: ({ at }) => <Time at={at} /> },
   {
     key: 'name',
     label: 'Partition',
     value: partitionName,
-    cell: (event) => (
-      <Link
-        href={links.isr({ topic: event.topic, partition: event.partition })}
-        className="link block min-w-32"
-      >
-        <Name>{partitionName(event)}</Name>
-      </Link>
+    cell: ({ topic, partition }) => (
+      <div className="min-w-32">
+        <PartitionLink topic={topic} partition={partition} />
+      </div>
     ),
   },
   {
@@ -32,7 +27,7 @@ export const eventColumns = (links: ClusterLinks): Column<IsrEvent>[] => [
     cell: ({ brokers, kind, reason }) => (
       <span className="flex items-center gap-1.5 whitespace-nowrap">
         {brokers.map((id) => (
-          <BrokerLink key={id} links={links} id={id} />
+          <BrokerLink key={id} id={id} />
         ))}
         <span className={kind === 'shrink' ? 'text-bad font-medium' : undefined}>
           {brokers.length > 0 ? CHANGES[kind] : 'The leader was lost'}
@@ -45,12 +40,21 @@ export const eventColumns = (links: ClusterLinks): Column<IsrEvent>[] => [
     key: 'leader',
     label: 'Leader',
     value: ({ leader }) => leader,
-    cell: ({ leader }) => (leader === null ? 'none' : <BrokerLink links={links} id={leader} />),
+    cell: ({ leader }) => (leader === null ? 'none' : <BrokerLink id={leader} />),
   },
   {
     key: 'inSync',
     label: 'In sync afterwards',
-    cell: ({ isr, replicas }) =>
-      `${isr.join(', ') || 'none'} (${isr.length} of ${replicas.length})`,
+    source: 'Metadata, on every poll',
+    cell: ({ isr, replicas }) => (
+      <span className="flex gap-2.5 whitespace-nowrap">
+        <span>
+          {isr.length} of {replicas.length}
+        </span>
+        {isr.map((id) => (
+          <BrokerLink key={id} id={id} short />
+        ))}
+      </span>
+    ),
   },
 ];

@@ -3,12 +3,12 @@ import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
 import { FindingList } from '@/app/_components/finding-list';
 import { Link } from '@/app/_components/link';
-import { TopicLink } from '@/app/_components/names';
+import { NameLink } from '@/app/_components/names';
 import { PageHeader, Section } from '@/app/_components/section';
 import { CsvLink } from '@/app/_components/table/csv-link';
 import { DataTable } from '@/app/_components/table/data-table';
 import { loadPartitions, type PartitionFilter } from '@/app/_data/isr';
-import { loadTriage } from '@/app/_data/triage';
+import { loadVerdict } from '@/app/_data/verdict';
 import { questionOf } from '@/app/_lib/question';
 import type { Query } from '@/app/_lib/search-params';
 import { unobservedSpans } from '@/lib/analysis/isr/episodes';
@@ -16,10 +16,11 @@ import type { FindingKind } from '@/lib/model/finding';
 import { InputError } from '@/lib/model/input-error';
 import { DAY_MS } from '@/lib/model/time-range';
 import { formatNumber } from '@/lib/model/units';
-import { DataAtRisk, WhoLeaves } from './answers';
-import { eventColumns } from './event-columns';
+import { DataAtRisk } from './data-at-risk';
+import { EVENT_COLUMNS } from './event-columns';
 import { LaneKey } from './lanes';
 import { Timelines } from './timelines';
+import { WhoLeaves } from './who-leaves';
 
 export const metadata = { title: 'ISR' };
 
@@ -54,7 +55,7 @@ export default clusterPage(async (view) => {
     store.isrEvents(cluster.id, range, { ...filter, limit: MOST_EVENTS, newestFirst: true }),
     store.coverage(cluster.id, range),
     store.brokerSeries(cluster.id, range, { signals: COUNTERS, points: 90 }),
-    loadTriage(store, cluster, range, questionOf({ topic: filter.topic })),
+    loadVerdict(view, questionOf({ topic: filter.topic })),
   ]);
   const before = { from: range.from - LOOK_BACK_MS, to: range.from - 1 };
   const earlier = events.some(({ kind }) => kind === 'shrink')
@@ -69,7 +70,7 @@ export default clusterPage(async (view) => {
   const narrowed = filter.topic !== undefined && (
     <>
       Only {filter.partition !== undefined && `partition ${filter.partition} of `}
-      <TopicLink links={links} topic={filter.topic} /> ·{' '}
+      <NameLink kind="topic" name={filter.topic} /> ·{' '}
       <Link href={links.isr()}>Show all partitions</Link>
     </>
   );
@@ -137,7 +138,7 @@ export default clusterPage(async (view) => {
             id="changes"
             noun="change"
             rows={events}
-            columns={eventColumns(links)}
+            columns={EVENT_COLUMNS}
             query={query}
             pageSize={15}
           />

@@ -1,7 +1,7 @@
 import { Badge, type Tone } from '@/app/_components/badge';
 import { TimeAxis } from '@/app/_components/chart/time-axis';
 import { Link } from '@/app/_components/link';
-import { Name } from '@/app/_components/names';
+import { PartitionLink } from '@/app/_components/names';
 import { SourceNote } from '@/app/_components/source-note';
 import { CsvLink } from '@/app/_components/table/csv-link';
 import { Pager } from '@/app/_components/table/pager';
@@ -34,20 +34,12 @@ const CONDITIONS: Record<PartitionCondition, { label: string; tone?: Tone } | nu
   'in-sync': null,
 };
 
-function Caption({
-  partition,
-  view: { links },
-}: {
-  partition: RankedPartition;
-  view: ClusterView;
-}) {
-  const { topic, name, isr, replicas, shrinks } = partition;
+function Caption({ partition }: { partition: RankedPartition }) {
+  const { topic, isr, replicas, shrinks } = partition;
   const condition = CONDITIONS[partition.condition];
   return (
     <div className="flex flex-col justify-center gap-1 pt-2 text-[13px] max-md:-ml-5 md:pb-2">
-      <Link href={links.isr({ topic, partition: partition.partition })}>
-        <Name>{name}</Name>
-      </Link>
+      <PartitionLink topic={topic} partition={partition.partition} />
       <p className="text-muted flex flex-wrap items-center gap-x-2 text-xs">
         {condition && <Badge tone={condition.tone}>{condition.label}</Badge>}
         {[
@@ -113,7 +105,7 @@ export async function Timelines({ view, partitions, filter, gaps }: TimelinesPro
             data-partition={partition.name}
             className={`${ROW} items-center border-t`}
           >
-            <Caption partition={partition} view={view} />
+            <Caption partition={partition} />
             <Lanes name={partition.name} lanes={lanes} gaps={gaps} />
           </li>
         ))}

@@ -1,5 +1,6 @@
 import { CommandBlock } from '@/app/_components/command-block';
 import { Notice } from '@/app/_components/notice';
+import { Prose } from '@/app/_components/prose';
 import type { QuotaEditPlan } from '@/lib/analysis/quotas/quota-edit';
 
 /** The only way that these pages show a command, so that its effect always comes first. */
@@ -11,7 +12,9 @@ export function EditPlan({
   const isSurprising = shadowedBy !== null || overrides.some(({ entirely }) => entirely);
   return (
     <div className="space-y-2 text-[13px] leading-5">
-      <Notice tone={isSurprising ? 'warning' : 'info'}>{effect.join(' ')}</Notice>
+      <Notice tone={isSurprising ? 'warning' : 'info'}>
+        <Prose>{effect.join(' ')}</Prose>
+      </Notice>
       {commands ? (
         <>
           <CommandBlock label="Command" text={commands.command} />

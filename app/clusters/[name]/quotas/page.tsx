@@ -1,5 +1,5 @@
 import { clusterPage } from '@/app/_components/cluster-page';
-import { AdviceList } from '@/app/_components/finding-card';
+import { AdviceList } from '@/app/_components/advice-list';
 import { Section } from '@/app/_components/section';
 import { loadQuotaFacts } from '@/app/_data/quota-facts';
 import { loadMissingDefault, loadQuotaHistory, loadQuotaOverview } from '@/app/_data/quotas';

@@ -1,9 +1,11 @@
 import { Badge } from '@/app/_components/badge';
+import { Facts } from '@/app/_components/facts';
 import { Link } from '@/app/_components/link';
 import { BrokerLink, ClientLink } from '@/app/_components/names';
 import { Section } from '@/app/_components/section';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { loadQuotaFacts, type QuotaFacts } from '@/app/_data/quota-facts';
+import { CLIENT_SOURCES } from '@/app/_lib/signal-descriptions';
 import { describeWindow, formatBurstAllowance } from '@/lib/analysis/quotas/burst';
 import { describeEntity, describeSharing } from '@/lib/analysis/quotas/entity-text';
 import { explainClient, type ClientQuota } from '@/lib/analysis/quotas/explain-client';
@@ -13,7 +15,7 @@ import { CLIENT_SIDE_ADVICE } from '@/lib/analysis/quotas/throttle-advice';
 import type { ClientIdentity, Quota } from '@/lib/model/quota';
 import { formatDuration, formatShare } from '@/lib/model/units';
 import { EditPlan } from './edit-plan';
-import { Facts, QuotasUnknown, Warnings } from './quota-frame';
+import { QuotasUnknown, Warnings } from './quota-frame';
 import { keyTitle, whatIfLink } from './quota-words';
 
 interface QuotaExplanationProps {
@@ -33,6 +35,7 @@ export async function QuotaExplanation({ view, client, real = false }: QuotaExpl
   return (
     <Section
       id="quota"
+      source={Object.values(CLIENT_SOURCES).join('\n')}
       title="What quota should this client have?"
       hint="Each kind of quota is resolved by itself. Advice is an estimate from the usage in this range."
     >
@@ -106,16 +109,13 @@ function QuotaCard({ view: { links }, facts, kind, linkToClient }: QuotaCardProp
                 <>
                   {formatLimit(key, use.peakUsage)}
                   {winner && `, ${formatShare(use.peakUsage / winner.value)} of the limit,`} on{' '}
-                  <BrokerLink links={links} id={use.brokerId} />
+                  <BrokerLink id={use.brokerId} />
                 </>
               ) : (
                 'None was recorded in this range'
               ),
             ],
-            [
-              'Counted as',
-              linkToClient && use?.series && <ClientLink links={links} identity={use.series} />,
-            ],
+            ['Counted as', linkToClient && use?.series && <ClientLink identity={use.series} />],
             ['Note', notes.join(' ')],
           ]}
         />

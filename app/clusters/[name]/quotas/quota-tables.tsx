@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/app/_components/badge';
 import { Meter } from '@/app/_components/figures';
 import { Link } from '@/app/_components/link';
-import { BrokerLink, ClientLink, Name } from '@/app/_components/names';
+import { BrokerLink, ClientLink, Name, NameLink } from '@/app/_components/names';
 import { Prose } from '@/app/_components/prose';
 import { DataTable } from '@/app/_components/table/data-table';
 import { Time } from '@/app/_components/time';
@@ -29,11 +29,11 @@ function Users({ view: { links }, row }: { view: ClusterView; row: QuotaOverview
   const list = (from: number, to: number) =>
     users.slice(from, to).map(({ label, series, peakUsage, throttledSeconds }) => (
       <li key={label}>
-        {series ? <ClientLink links={links} identity={series} /> : <Name>{label}</Name>}
+        {series ? <ClientLink identity={series} /> : <Name>{label}</Name>}
         {series?.user && series.clientId && (
           <>
             {' '}
-            of <Name>{series.user}</Name>
+            of <NameLink kind="user" name={series.user} />
           </>
         )}{' '}
         {users.length > 1 && (
@@ -47,7 +47,7 @@ function Users({ view: { links }, row }: { view: ClusterView; row: QuotaOverview
       {shadowedBy && (
         <p>
           <Badge tone="warning">Never applies</Badge> The rule for{' '}
-          {describeEntity(shadowedBy.entity)} overrides it.
+          <Prose>{describeEntity(shadowedBy.entity)}</Prose> overrides it.
         </p>
       )}
       {users.length === 0 && !shadowedBy && (
@@ -93,7 +93,7 @@ export function QuotaTable({
           cell: ({ entity, key, rank }) => (
             <>
               <span className="font-medium">
-                <Prose links={links}>{describeEntity(entity)}</Prose>
+                <Prose>{describeEntity(entity)}</Prose>
               </span>
               <Hint>
                 {keyTitle(key)}
@@ -127,7 +127,7 @@ export function QuotaTable({
                 <Meter share={peakShare} alarming={peakShare >= NEARLY_FULL} />{' '}
                 {formatShare(peakShare)}
                 <Hint>
-                  on <BrokerLink links={links} id={busiest.brokerId} />
+                  on <BrokerLink id={busiest.brokerId} />
                 </Hint>
               </span>
             ) : (
@@ -184,7 +184,7 @@ export function ChangeTable({ view, changes }: { view: ClusterView; changes: Quo
           key: 'entity',
           label: 'Rule for',
           value: ({ entity }) => describeEntity(entity),
-          cell: ({ entity }) => <Prose links={view.links}>{describeEntity(entity)}</Prose>,
+          cell: ({ entity }) => <Prose>{describeEntity(entity)}</Prose>,
         },
         { key: 'key', label: 'Quota', value: ({ key }) => keyTitle(key) },
         { key: 'change', label: 'Change', cell: describeChange },

@@ -1,3 +1,4 @@
+import { Prose } from '@/app/_components/prose';
 import type { FeatureReport } from '@/lib/model/setup-report';
 import { StatusRow } from './status-row';
 
@@ -14,7 +15,7 @@ export function FeatureList({ features }: { features: FeatureReport[] }) {
     <ul className="card divide-y">
       {gapsFirst.map(({ name, status, detail }) => (
         <StatusRow key={name} name={name} status={STATUSES[status]}>
-          {detail}
+          <Prose>{detail}</Prose>
         </StatusRow>
       ))}
     </ul>

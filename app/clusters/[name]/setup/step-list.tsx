@@ -1,4 +1,5 @@
 import { CommandBlock } from '@/app/_components/command-block';
+import { Prose } from '@/app/_components/prose';
 import type { SetupStep } from '@/lib/model/setup-steps';
 import { formatList } from '@/lib/model/units';
 
@@ -22,9 +23,17 @@ export function StepList({ steps }: { steps: SetupStep[] }) {
         <li key={index} className="space-y-2 px-4 py-3 wrap-anywhere">
           <div>
             <h3 className="font-semibold">{formatList(mends)}</h3>
-            <p className="text-muted text-[13px]">{why}</p>
+            <p className="text-muted text-[13px]">
+              <Prose>{why}</Prose>
+            </p>
           </div>
-          <p>{text.split('`').map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}</p>
+          <p>
+            {text
+              .split('`')
+              .map((part, at) =>
+                at % 2 ? <code key={at}>{part}</code> : <Prose key={at}>{part}</Prose>,
+              )}
+          </p>
           {snippet && <Snippet text={snippet} />}
         </li>
       ))}

@@ -2,12 +2,12 @@ import { Badge } from '@/app/_components/badge';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
-import { TopicLink } from '@/app/_components/names';
+import { NameLink } from '@/app/_components/names';
 import { Notice } from '@/app/_components/notice';
+import { Prose } from '@/app/_components/prose';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import { loadTopicAdvisories } from '@/app/_data/topic';
 import { loadTopicSummaries } from '@/app/_data/topic-summaries';
-import type { ClusterLinks } from '@/app/_lib/links';
 import type { TopicSummary } from '@/lib/analysis/topics/topic-summary';
 import type { Finding } from '@/lib/model/finding';
 import { formatByteRate, formatBytes, formatCount, formatNumber } from '@/lib/model/units';
@@ -40,7 +40,7 @@ const figure = (
   source,
 });
 
-function columns(links: ClusterLinks, advisories: Finding[]): Column<TopicSummary>[] {
+function columns(advisories: Finding[]): Column<TopicSummary>[] {
   const costly = new Set(
     advisories.filter(({ kind }) => kind === 'small-batches').map(({ subject }) => subject.topic),
   );
@@ -51,7 +51,7 @@ function columns(links: ClusterLinks, advisories: Finding[]): Column<TopicSummar
       value: ({ name }) => name,
       cell: ({ name, skewed, internal }) => (
         <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
-          <TopicLink links={links} topic={name} />
+          <NameLink kind="topic" name={name} />
           {skewed && <Badge tone="warning">Skewed</Badge>}
           {costly.has(name) && <Badge tone="warning">Small batches</Badge>}
           {internal && <Badge>Internal</Badge>}
@@ -106,7 +106,7 @@ export default clusterPage(async (view) => {
             .slice(0, ADVISORIES_SHOWN)
             .map(({ id, until, summary, pastSummary, subject }) => (
               <p key={id}>
-                {until === null ? summary : pastSummary}{' '}
+                <Prose>{until === null ? summary : pastSummary}</Prose>{' '}
                 <Link href={links.topic(subject.topic ?? '')}>What to do</Link>
               </p>
             ))}
@@ -132,7 +132,7 @@ export default clusterPage(async (view) => {
         <DataTable
           noun="topic"
           rows={topics}
-          columns={columns(links, advisories)}
+          columns={columns(advisories)}
           query={query}
           csv={links.api('/topics')}
         />

@@ -1,5 +1,5 @@
-import { Link } from '@/app/_components/link';
 import { PageHeader } from '@/app/_components/section';
+import { Tabs } from '@/app/_components/tabs';
 import type { ClusterLinks } from '@/app/_lib/links';
 
 const TABS = { '/topics': 'Topics', '/groups': 'Consumer groups' };
@@ -13,15 +13,10 @@ export function TopicsHeader({
   path: keyof typeof TABS;
   hint: string;
 }) {
-  const tabs = Object.entries(TABS).map(([to, label]) => (
-    <Link
-      key={to}
-      href={links.page(to)}
-      aria-current={to === path ? 'page' : undefined}
-      className={to === path ? 'button button-primary' : 'button'}
-    >
-      {label}
-    </Link>
-  ));
-  return <PageHeader title={TABS[path]} hint={hint} actions={tabs} />;
+  const tabs = Object.entries(TABS).map(([to, label]) => ({
+    label,
+    href: links.page(to),
+    current: to === path,
+  }));
+  return <PageHeader title={TABS[path]} hint={hint} actions={<Tabs tabs={tabs} />} />;
 }

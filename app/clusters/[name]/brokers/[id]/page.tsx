@@ -4,8 +4,9 @@ import { FindingList } from '@/app/_components/finding-list';
 import { Link } from '@/app/_components/link';
 import { Notice } from '@/app/_components/notice';
 import { PageHeader, Section } from '@/app/_components/section';
+import { Tabs } from '@/app/_components/tabs';
 import { loadBrokers } from '@/app/_data/brokers';
-import { loadTriage } from '@/app/_data/triage';
+import { loadVerdict } from '@/app/_data/verdict';
 import { changeQuery } from '@/app/_lib/search-params';
 import { REQUEST_LABELS, SIGNAL_DESCRIPTIONS } from '@/app/_lib/signal-descriptions';
 import type { BrokerSignal } from '@/lib/model/broker-signals';
@@ -66,7 +67,7 @@ export default clusterPage<{ id: string }>(async (view) => {
   const signals = [...Object.values(GROUPS).flat(), ...requestTimeSignals(request)];
   const [series, { findings }] = await Promise.all([
     store.brokerSeries(cluster.id, range, { signals, brokers: [broker.id] }),
-    loadTriage(store, cluster, range, {}),
+    loadVerdict(view),
   ]);
 
   return (
@@ -106,17 +107,15 @@ export default clusterPage<{ id: string }>(async (view) => {
       <Section
         title="Where the time goes"
         hint={READING_GUIDE}
-        actions={REQUEST_TYPES.map((type) => (
-          <Link
-            key={type}
-            href={changeQuery(query, { request: type })}
-            scroll={false}
-            aria-current={type === request}
-            className={`button ${type === request ? 'button-primary' : ''}`}
-          >
-            {REQUEST_LABELS[type]}
-          </Link>
-        ))}
+        actions={
+          <Tabs
+            tabs={REQUEST_TYPES.map((type) => ({
+              label: REQUEST_LABELS[type],
+              href: changeQuery(query, { request: type }),
+              current: type === request,
+            }))}
+          />
+        }
       >
         <RequestTime request={request} series={series} thresholds={thresholds} />
       </Section>

@@ -2,14 +2,14 @@ import { ClientCharts } from '@/app/_components/chart/client-charts';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
-import { IdentityName, Name } from '@/app/_components/names';
+import { IdentityName, NameLink } from '@/app/_components/names';
 import { Notice } from '@/app/_components/notice';
 import { Prose } from '@/app/_components/prose';
 import { PageHeader } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
 import { VERDICT_TONES } from '@/app/_components/verdict';
 import { loadClient } from '@/app/_data/client';
-import { loadTriage } from '@/app/_data/triage';
+import { loadVerdict } from '@/app/_data/verdict';
 import { headline } from '@/app/_lib/headline';
 import { questionOf } from '@/app/_lib/question';
 import { describeIdentity } from '@/lib/analysis/quotas/entity-text';
@@ -20,18 +20,18 @@ import { clientColumns } from '../client-columns';
 export const metadata = { title: 'Client' };
 
 export default clusterPage(async (view) => {
-  const { store, cluster, range, query, links } = view;
+  const { query, links } = view;
   const question = questionOf(query);
   const asked = { clientId: query.client ?? null, user: query.user || null };
   const [{ rows, histories, skew }, triage] = await Promise.all([
     loadClient(view, query),
-    question.client || question.user ? loadTriage(store, cluster, range, question) : null,
+    question.client || question.user ? loadVerdict(view, question) : null,
   ]);
   const identities = new Map(
     rows.map(({ user, clientId }) => [JSON.stringify([user, clientId]), { user, clientId }]),
   );
   const [onlyIdentity] = identities.size === 1 ? identities.values() : [];
-  const columns = clientColumns(links, rows).filter(
+  const columns = clientColumns(rows).filter(
     ({ key }) => !onlyIdentity || !['clientId', 'user'].includes(key),
   );
 
@@ -45,10 +45,7 @@ export default clusterPage(async (view) => {
             {asked.clientId && asked.user && (
               <>
                 {' '}
-                · of user{' '}
-                <Link href={links.client({ user: asked.user })}>
-                  <Name>{asked.user}</Name>
-                </Link>
+                · of user <NameLink kind="user" name={asked.user} />
               </>
             )}
           </>
@@ -69,12 +66,12 @@ export default clusterPage(async (view) => {
       <div className="space-y-2 empty:hidden">
         {triage && (
           <Notice tone={VERDICT_TONES[triage.verdict]} title={`${headline(triage)}.`}>
-            <Prose links={links}>{triage.summary}</Prose>
+            <Prose>{triage.summary}</Prose>
           </Notice>
         )}
         {skew.map((sentence) => (
           <Notice key={sentence} title="Partition skew.">
-            {sentence}
+            <Prose>{sentence}</Prose>
           </Notice>
         ))}
       </div>

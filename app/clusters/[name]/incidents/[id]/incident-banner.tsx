@@ -1,5 +1,5 @@
-import { Download } from 'lucide-react';
 import { Badge, SeverityBadge } from '@/app/_components/badge';
+import { DownloadLink } from '@/app/_components/download-link';
 import { Link } from '@/app/_components/link';
 import { Prose } from '@/app/_components/prose';
 import { TimeSpan } from '@/app/_components/time';
@@ -29,24 +29,17 @@ export function IncidentBanner({
           <Link href={links.triage()} className="button">
             Triage of that time
           </Link>
-          <a
-            href={links.api(`/incidents/${encodeURIComponent(id)}`, markdown)}
-            download
-            className="button"
-          >
-            <Download aria-hidden className="size-3.5" />
+          <DownloadLink href={links.api(`/incidents/${encodeURIComponent(id)}`, markdown)}>
             Export as Markdown
-          </a>
+          </DownloadLink>
         </div>
       </div>
       <p className="max-w-5xl text-base leading-snug wrap-anywhere">
-        <Prose links={links}>{summary}</Prose>
+        <Prose>{summary}</Prose>
       </p>
-      <p className="text-muted flex flex-wrap gap-x-3 text-[13px]">
-        <span>
-          <TimeSpan range={span} /> · {formatDuration(span.to - span.from)}
-          {closedAt === null && ' so far'}
-        </span>
+      <p className="text-muted text-[13px]">
+        <TimeSpan range={span} /> · {formatDuration(span.to - span.from)}
+        {closedAt === null && ' so far'}
       </p>
     </section>
   );

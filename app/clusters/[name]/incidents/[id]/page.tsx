@@ -2,6 +2,7 @@ import { ChartScope } from '@/app/_components/chart/chart-scope';
 import { FindingCharts } from '@/app/_components/chart/finding-charts';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { FindingList } from '@/app/_components/finding-list';
+import { LinkScope } from '@/app/_components/link-scope';
 import { Section } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
 import { TroubleLanes } from '@/app/_components/trouble-lanes';
@@ -11,7 +12,7 @@ import { absoluteParams } from '@/app/_lib/range-input';
 import { MOST_ISR_EVENTS } from '@/lib/analysis/incidents/chart-plan';
 import { spanOf, troubleLanes } from '@/lib/analysis/incidents/timeline';
 import { IncidentAlerts } from '@/app/clusters/[name]/alerts/incident-alerts';
-import { eventColumns } from '../../isr/event-columns';
+import { EVENT_COLUMNS } from '../../isr/event-columns';
 import { TimelineTable } from '../timeline-table';
 import { IncidentBanner } from './incident-banner';
 
@@ -23,48 +24,51 @@ export default clusterPage<{ id: string }>(async (asked) => {
   const zoomedTo = query.from || query.to ? asked.range : null;
   const charts = await loadIncidentCharts(asked, incident, zoomedTo);
   // Links from here show the time of the incident, not the last 15 minutes.
-  const view = { ...asked, links: clusterLinks(cluster.name, absoluteParams(charts.range)) };
+  const when = absoluteParams(charts.range);
+  const view = { ...asked, links: clusterLinks(cluster.name, when) };
   const { isrEvents } = incident.charts;
 
   return (
-    <ChartScope range={charts.range} marks={charts.marks} shaded={spanOf(incident)}>
-      <IncidentBanner view={view} incident={incident} />
-      <IncidentAlerts view={view} incident={incident} />
-      <Section
-        title="Timeline"
-        hint="With ◆ quota edits, config changes, leader moves and restarts."
-      >
-        <TroubleLanes lanes={troubleLanes(incident, incident.findings)} links={view.links} />
-        <TimelineTable view={view} entries={incident.timeline} />
-      </Section>
-      <FindingCharts
-        title="Charts"
-        hint="The incident is shaded. These charts are kept after the samples expire."
-        charts={charts}
-        thresholds={cluster.diagnosis.thresholds}
-        clientsFirst={incident.kind === 'client-throttled'}
-      />
-      <FindingList
-        view={view}
-        title="Evidence and advice"
-        findings={incident.causes.map((cause) => ({ ...cause, incidentId: null }))}
-        unfolded={2}
-      />
-      {isrEvents.length > 0 && (
+    <LinkScope cluster={cluster.name} {...when}>
+      <ChartScope range={charts.range} marks={charts.marks} shaded={spanOf(incident)}>
+        <IncidentBanner view={view} incident={incident} />
+        <IncidentAlerts view={view} incident={incident} />
         <Section
-          title="ISR changes"
-          hint={isrEvents.length >= MOST_ISR_EVENTS && `The first ${MOST_ISR_EVENTS}.`}
+          title="Timeline"
+          hint="With ◆ quota edits, config changes, leader moves and restarts."
         >
-          <DataTable
-            id="changes"
-            noun="change"
-            rows={isrEvents}
-            columns={eventColumns(view.links)}
-            query={query}
-            pageSize={10}
-          />
+          <TroubleLanes lanes={troubleLanes(incident, incident.findings)} />
+          <TimelineTable query={query} entries={incident.timeline} />
         </Section>
-      )}
-    </ChartScope>
+        <FindingCharts
+          title="Charts"
+          hint="The incident is shaded. These charts are kept after the samples expire."
+          charts={charts}
+          thresholds={cluster.diagnosis.thresholds}
+          clientsFirst={incident.kind === 'client-throttled'}
+        />
+        <FindingList
+          view={view}
+          title="Evidence and advice"
+          findings={incident.causes.map((cause) => ({ ...cause, incidentId: null }))}
+          unfolded={2}
+        />
+        {isrEvents.length > 0 && (
+          <Section
+            title="ISR changes"
+            hint={isrEvents.length >= MOST_ISR_EVENTS && `The first ${MOST_ISR_EVENTS}.`}
+          >
+            <DataTable
+              id="changes"
+              noun="change"
+              rows={isrEvents}
+              columns={EVENT_COLUMNS}
+              query={query}
+              pageSize={10}
+            />
+          </Section>
+        )}
+      </ChartScope>
+    </LinkScope>
   );
 });

@@ -1,15 +1,24 @@
 import { clusterPage } from '@/app/_components/cluster-page';
+import { Prose } from '@/app/_components/prose';
+import { TextField } from '@/app/_components/query-form';
 import { Section } from '@/app/_components/section';
 import { describeEntity, describeSharing } from '@/lib/analysis/quotas/entity-text';
 import { matchingEntities, rankOf } from '@/lib/analysis/quotas/precedence';
+import type { QuotaEntity } from '@/lib/model/quota';
 import { QuotaExplanation } from '../quota-explanation';
-import { QuotaForm, QuotaHeader, TextField } from '../quota-frame';
+import { QuotaForm, QuotaHeader } from '../quota-frame';
 
 export const metadata = { title: 'Which quota applies?' };
 
+/** Holds the place of a name that was not given. No name can hold it. */
+const STAND_IN = '\0';
+
+const describeLevel = (entity: QuotaEntity) =>
+  describeEntity(entity).replaceAll(/(\w+) “\0”/g, 'this $1');
+
 export default clusterPage((view) => {
   const { client, user } = view.query;
-  const levels = matchingEntities({ user: user || 'its user', clientId: client || 'its id' });
+  const levels = matchingEntities({ user: user || STAND_IN, clientId: client || STAND_IN });
   return Promise.resolve(
     <>
       <QuotaHeader
@@ -18,8 +27,8 @@ export default clusterPage((view) => {
         hint="Which rule wins for a client, which rules it hides, and who shares the allowance."
       />
       <QuotaForm view={view} submit="Resolve">
-        <TextField label="Client id" name="client" value={client} />
-        <TextField label="User" name="user" value={user} placeholder="none: ANONYMOUS" />
+        <TextField label="Client id" name="client" defaultValue={client} />
+        <TextField label="User" name="user" defaultValue={user} placeholder="none: ANONYMOUS" />
       </QuotaForm>
       {(client ?? user) !== undefined && (
         <QuotaExplanation
@@ -45,7 +54,9 @@ export default clusterPage((view) => {
               {levels.map((entity) => (
                 <tr key={rankOf(entity)}>
                   <td>{rankOf(entity)}</td>
-                  <td className="wrap-anywhere">{describeEntity(entity)}</td>
+                  <td className="wrap-anywhere">
+                    <Prose>{describeLevel(entity)}</Prose>
+                  </td>
                   <td className="text-muted">{describeSharing(entity)}</td>
                 </tr>
               ))}

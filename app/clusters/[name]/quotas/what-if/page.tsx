@@ -1,7 +1,9 @@
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
+import { Facts } from '@/app/_components/facts';
 import { Link } from '@/app/_components/link';
 import { Notice } from '@/app/_components/notice';
+import { Prose } from '@/app/_components/prose';
 import { Section } from '@/app/_components/section';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { loadQuotaFacts } from '@/app/_data/quota-facts';
@@ -13,7 +15,7 @@ import { parseProposal, PROPOSAL_FIELDS, type Proposal } from '@/lib/analysis/qu
 import { CLIENT_SIDE_ADVICE } from '@/lib/analysis/quotas/throttle-advice';
 import { InputError } from '@/lib/model/input-error';
 import { EditPlan } from '../edit-plan';
-import { Facts, QuotaHeader, QuotasUnknown, Warnings } from '../quota-frame';
+import { QuotaHeader, QuotasUnknown, Warnings } from '../quota-frame';
 import { ProposalForm } from './proposal-form';
 import { ReplayCharts, ReplayTable } from './replay-results';
 
@@ -65,7 +67,7 @@ async function replay(view: ClusterView, proposal: Proposal) {
       <Warnings warnings={facts.warnings} />
       <Notice tone={throttles ? 'warning' : isUnsure ? 'unknown' : 'good'}>
         <p role="status" className="text-sm font-semibold">
-          {summary}
+          <Prose>{summary}</Prose>
         </p>
         {recommendation && (
           <p>
@@ -106,7 +108,9 @@ async function replay(view: ClusterView, proposal: Proposal) {
         <ul className="card marker:text-muted list-disc space-y-1.5 py-3 pr-4 pl-8 text-[13px] leading-5">
           {[...caveats, ...(throttles && quotaType ? CLIENT_SIDE_ADVICE[quotaType] : [])].map(
             (text) => (
-              <li key={text}>{text}</li>
+              <li key={text}>
+                <Prose>{text}</Prose>
+              </li>
             ),
           )}
         </ul>

@@ -1,7 +1,8 @@
+import { TextField } from '@/app/_components/query-form';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { ALL_QUOTA_KEYS } from '@/lib/analysis/quotas/limit-text';
 import { isTicked } from '@/lib/analysis/quotas/proposal';
-import { QuotaForm, TextField } from '../quota-frame';
+import { QuotaForm } from '../quota-frame';
 import { keyTitle } from '../quota-words';
 
 const PARTS = [
@@ -26,7 +27,7 @@ export function ProposalForm({ view }: { view: ClusterView }) {
       </label>
       {PARTS.map(({ label, name, flag, noun }) => (
         <div key={name} className="w-full space-y-1 sm:w-auto">
-          <TextField label={label} name={name} value={query[name]} />
+          <TextField label={label} name={name} defaultValue={query[name]} />
           <label className="text-muted flex w-fit items-center gap-1.5 py-1 text-xs">
             <input
               type="checkbox"
@@ -41,13 +42,13 @@ export function ProposalForm({ view }: { view: ClusterView }) {
       <TextField
         label="Limit per broker"
         name="limit"
-        value={query.limit}
+        defaultValue={query.limit}
         placeholder="5 MiB, or empty"
       />
       <TextField
         label="A burst to time"
         name="burst"
-        value={query.burst}
+        defaultValue={query.burst}
         placeholder="95 MiB, or empty"
       />
     </QuotaForm>

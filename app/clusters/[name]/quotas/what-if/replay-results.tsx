@@ -5,18 +5,18 @@ import { DataTable } from '@/app/_components/table/data-table';
 import { Time } from '@/app/_components/time';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import type { WhatIf } from '@/app/_data/quota-what-if';
-import type { ClusterLinks } from '@/app/_lib/links';
-import { countsBytes, formatLimit } from '@/lib/analysis/quotas/limit-text';
+import { QUOTA_DESCRIPTIONS, sourceOf } from '@/app/_lib/signal-descriptions';
+import { formatLimit, quotaTypeOf } from '@/lib/analysis/quotas/limit-text';
 import { describeThrottledTime, type WhatIfResult } from '@/lib/analysis/quotas/what-if-text';
-import { QUOTA_KEYS } from '@/lib/model/quota';
 import { formatBrokers, formatDuration, formatList } from '@/lib/model/units';
 
 const CHARTS = 2;
 const EPISODES = 3;
 
 export function ReplayCharts({ whatIf: { axis, results, key, limit } }: { whatIf: WhatIf }) {
-  if (!axis || !limit) return null;
-  const unit = countsBytes(key) ? 'bytesPerSec' : key === QUOTA_KEYS.request ? 'percent' : 'perSec';
+  const quotaType = quotaTypeOf(key);
+  if (!axis || !limit || !quotaType) return null;
+  const { unit, usage } = QUOTA_DESCRIPTIONS[quotaType];
   const drawn = results
     .flatMap(({ label, replay }) => (replay?.worstBroker ? [{ label, ...replay.worstBroker }] : []))
     .slice(0, CHARTS);
@@ -29,6 +29,7 @@ export function ReplayCharts({ whatIf: { axis, results, key, limit } }: { whatIf
           title={`Usage of ${label}`}
           hint={`on broker ${brokerId}, its worst`}
           unit={unit}
+          source={sourceOf(usage)}
           lines={[
             { label: 'With this limit', values: delivered, kind: 'area' },
             { label: 'As recorded', values: recorded },
@@ -52,7 +53,7 @@ function Outcome({ throttled, wasThrottled, replay }: WhatIfResult) {
       <Badge tone="warning">Throttled</Badge>
       {replay && (
         <span className="block min-w-36">
-          for {describeThrottledTime(replay)}, on {formatBrokers(replay.throttledOn)}
+          for {describeThrottledTime(replay)}, on <Prose>{formatBrokers(replay.throttledOn)}</Prose>
         </span>
       )}
     </>
@@ -81,16 +82,16 @@ function Episodes({ replay }: WhatIfResult) {
   );
 }
 
-function Who({ links, label, members, assumption }: WhatIfResult & { links: ClusterLinks }) {
+function Who({ label, members, assumption }: WhatIfResult) {
   const sharers =
     members.length > 1 || members[0] !== label ? `Counts ${formatList(members)}.` : '';
   return (
     <>
       <span className="font-medium">
-        <Prose links={links}>{label}</Prose>
+        <Prose>{label}</Prose>
       </span>
       <span className="text-muted block max-w-md text-xs wrap-anywhere">
-        <Prose links={links}>{sharers}</Prose> {assumption}
+        <Prose>{`${sharers} ${assumption ?? ''}`}</Prose>
       </span>
     </>
   );
@@ -103,6 +104,8 @@ export function ReplayTable({
   view: ClusterView;
   whatIf: WhatIf;
 }) {
+  const quotaType = quotaTypeOf(key);
+  const source = sourceOf(quotaType ? QUOTA_DESCRIPTIONS[quotaType].usage : 'ipConnectionRate');
   const format = (value: number) => formatLimit(key, value);
   const ifReplayed = (
     row: WhatIfResult,
@@ -119,7 +122,7 @@ export function ReplayTable({
           key: 'who',
           label: 'Who',
           value: ({ label, members }) => [label, ...members].join(' '),
-          cell: (row) => <Who {...row} links={view.links} />,
+          cell: (row) => <Who {...row} />,
         },
         {
           key: 'outcome',
@@ -134,7 +137,13 @@ export function ReplayTable({
           value: (row) => ifReplayed(row, 'longestWaitSeconds'),
           format: (seconds) => formatDuration(seconds * 1000),
         },
-        { key: 'peak', label: 'Peak on a broker', value: ({ peakUsage }) => peakUsage, format },
+        {
+          key: 'peak',
+          label: 'Peak on a broker',
+          value: ({ peakUsage }) => peakUsage,
+          format,
+          source,
+        },
         {
           key: 'recorded',
           label: 'Mean recorded',

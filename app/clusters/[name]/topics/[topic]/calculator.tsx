@@ -1,6 +1,6 @@
-import Form from 'next/form';
 import type { ReactNode } from 'react';
 import { Notice } from '@/app/_components/notice';
+import { QueryForm, TextField } from '@/app/_components/query-form';
 import { Section } from '@/app/_components/section';
 import type { Query } from '@/app/_lib/search-params';
 import { InputError } from '@/lib/model/input-error';
@@ -15,7 +15,7 @@ interface CalculatorProps {
 
 /** A form that keeps its fields in the URL. A mistake is shown under it, and what was typed stays. */
 export async function Calculator({ id, title, query, fields, answer }: CalculatorProps) {
-  const others = Object.entries(query).filter(([key]) => !fields.some(({ name }) => name === key));
+  const others = Object.keys(query).filter((key) => !fields.some(({ name }) => name === key));
   const result = await Promise.resolve()
     .then(answer)
     .catch((error: unknown) => {
@@ -30,29 +30,19 @@ export async function Calculator({ id, title, query, fields, answer }: Calculato
   return (
     <Section id={id} title={title}>
       <div className="card space-y-3 px-4 py-3 text-[13px] leading-5">
-        <Form
-          key={JSON.stringify(query)}
-          action=""
-          scroll={false}
-          className="flex flex-wrap items-end gap-3"
-        >
-          {others.map(([name, value]) => (
-            <input key={name} type="hidden" name={name} value={value} />
-          ))}
+        <QueryForm query={query} keep={others} className="flex flex-wrap items-end gap-3">
           {fields.map(({ name, label, suggested }) => (
-            <label key={name} className="flex w-28 flex-col gap-1">
-              <span className="eyebrow">{label}</span>
-              <input
-                className="field"
-                name={name}
-                inputMode="numeric"
-                autoComplete="off"
-                defaultValue={query[name] ?? suggested ?? ''}
-              />
-            </label>
+            <TextField
+              key={name}
+              label={label}
+              name={name}
+              width="w-28"
+              inputMode="numeric"
+              defaultValue={query[name] ?? suggested ?? ''}
+            />
           ))}
           <button className="button button-primary">Estimate</button>
-        </Form>
+        </QueryForm>
         {result}
       </div>
     </Section>

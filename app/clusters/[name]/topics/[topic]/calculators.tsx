@@ -1,5 +1,6 @@
-import { AdviceList } from '@/app/_components/finding-card';
+import { AdviceList } from '@/app/_components/advice-list';
 import { Link } from '@/app/_components/link';
+import { Prose } from '@/app/_components/prose';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { batchingPlanFor, loadGrowthPlan } from '@/app/_data/topic';
 import { changeQuery } from '@/app/_lib/search-params';
@@ -59,7 +60,7 @@ export function GrowthCalculator({ view, topic }: Props) {
     return (
       <>
         <p role="status" className="font-semibold">
-          {summary}
+          <Prose>{summary}</Prose>
         </p>
         {gentler && (
           <p>

@@ -1,7 +1,6 @@
 import { Badge } from '@/app/_components/badge';
 import { Measured, Meter } from '@/app/_components/figures';
-import { Link } from '@/app/_components/link';
-import { BrokerLink } from '@/app/_components/names';
+import { BrokerLink, PartitionLink } from '@/app/_components/names';
 import { Section } from '@/app/_components/section';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import type { ClusterView } from '@/app/_data/cluster-view';
@@ -48,7 +47,7 @@ export function PartitionTable({
       value: ({ partition }) => String(partition),
       cell: ({ partition, share }) => (
         <span className="flex items-center gap-2">
-          <Link href={links.isr({ topic: name, partition })}>Partition {partition}</Link>
+          <PartitionLink topic={name} partition={partition} noun="Partition" />
           {isHot(partition) && <Badge tone="warning">Hot</Badge>}
           {share === 0 && <Badge>Empty</Badge>}
         </span>
@@ -59,11 +58,7 @@ export function PartitionTable({
       label: 'Leader now',
       value: ({ leader }) => (leader === null ? 'offline' : `broker ${leader}`),
       cell: ({ leader }) =>
-        leader === null ? (
-          <Badge tone="critical">Offline</Badge>
-        ) : (
-          <BrokerLink links={links} id={leader} />
-        ),
+        leader === null ? <Badge tone="critical">Offline</Badge> : <BrokerLink id={leader} />,
       source: 'Metadata',
     },
     {

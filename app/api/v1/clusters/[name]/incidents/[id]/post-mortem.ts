@@ -1,5 +1,5 @@
 import { QUOTA_DESCRIPTIONS, SIGNAL_DESCRIPTIONS } from '@/app/_lib/signal-descriptions';
-import { UNIT_FORMATS, type ChartUnit } from '@/app/_components/chart/value-axis';
+import { UNIT_FORMATS, type ChartUnit } from '@/app/_lib/chart-units';
 import type { LoadedIncident } from '@/app/_data/incident';
 import { formatTimestamp } from '@/app/_lib/clock';
 import { meansAround } from '@/lib/analysis/incidents/kept-series';

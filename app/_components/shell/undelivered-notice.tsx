@@ -1,13 +1,13 @@
-import { Link } from '@/app/_components/link';
-import { Notice } from '@/app/_components/notice';
 import type { ClusterView } from '@/app/_data/cluster-view';
+import { OVERDUE_MS } from '@/app/_lib/delivery';
 import { DAY_MS } from '@/lib/model/time-range';
 import { formatList } from '@/lib/model/units';
-import { OVERDUE_MS, wallClockOf } from './delivery-state';
+import { Link } from '../link';
+import { Notice } from '../notice';
 
 /** On every page, because a broken route cannot announce itself. */
 export async function UndeliveredNotice({ view }: { view: ClusterView }) {
-  const now = wallClockOf(view);
+  const now = view.wallClock;
   // The page itself explains a database that is down.
   const backlogs = await view.store.routeBacklogs(view.cluster.id, now - DAY_MS).catch(() => []);
   const routes = backlogs

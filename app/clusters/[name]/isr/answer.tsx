@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { ToneIcon, type Tone } from '@/app/_components/badge';
+
+export function Answer({
+  question,
+  tone,
+  answer,
+  children,
+}: {
+  question: string;
+  tone: Tone;
+  answer: ReactNode;
+  children?: ReactNode;
+}) {
+  return (
+    <section className="card space-y-1.5 px-4 py-3">
+      <h2 className="eyebrow">{question}</h2>
+      <p className="flex gap-2 text-[15px] font-medium">
+        <ToneIcon tone={tone} className="mt-0.5 size-4.5" />
+        <span>{answer}</span>
+      </p>
+      <div className="text-muted space-y-0.5 pl-6.5 text-[13px]">{children}</div>
+    </section>
+  );
+}

@@ -1,0 +1,68 @@
+import { isShort, type RankedPartition } from '@/lib/analysis/isr/ranking';
+import { formatCount } from '@/lib/model/units';
+import { Answer } from './answer';
+
+export function DataAtRisk({
+  partitions,
+  seenAtEnd,
+}: {
+  partitions: RankedPartition[];
+  seenAtEnd: boolean;
+}) {
+  const question = 'Is data at risk, at the end of this range?';
+  if (!seenAtEnd) {
+    return (
+      <Answer
+        question={question}
+        tone="unknown"
+        answer="Cannot tell: ISR members were not being read then."
+      >
+        The states below are the last that were seen.
+      </Answer>
+    );
+  }
+  const short = partitions.filter(isShort);
+  const count = (test: (partition: RankedPartition) => boolean) => short.filter(test).length;
+  const some = (many: number) => formatCount(many, 'partition is', 'partitions are');
+  const unreplicated = partitions.filter(
+    ({ replicas, condition }) => replicas.length === 1 && condition === 'in-sync',
+  ).length;
+  const neverCopied = unreplicated > 0 && (
+    <p>{some(unreplicated)} not replicated at all, and would not survive the loss of a disk.</p>
+  );
+  if (short.length === 0) {
+    return (
+      <Answer question={question} tone="good" answer="Every replica is in sync.">
+        {neverCopied}
+      </Answer>
+    );
+  }
+  const offline = count(({ condition }) => condition === 'offline');
+  const refusing = count(({ condition }) => condition === 'under-min-isr');
+  const lastCopy = count(({ condition, isr }) => condition !== 'offline' && isr.length === 1);
+  const atMinimum = count(
+    ({ condition, isr, minIsr }) =>
+      condition === 'under-replicated' && isr.length === minIsr && minIsr > 1,
+  );
+  const grave = offline + refusing + lastCopy > 0;
+  const fewest = short.reduce((least, { isr }) => Math.min(least, isr.length), Infinity);
+  return (
+    <Answer
+      question={question}
+      tone={grave ? 'critical' : 'warning'}
+      answer={
+        grave
+          ? `Yes. ${some(short.length)} short of a replica.`
+          : `${some(short.length)} short of a replica, with at least ${fewest} copies left.`
+      }
+    >
+      {offline > 0 && <p>{some(offline)} offline: no reads and no writes.</p>}
+      {refusing > 0 && <p>{some(refusing)} under min ISR: acks=all writes fail.</p>}
+      {lastCopy > 0 && <p>{some(lastCopy)} down to one copy: losing that disk loses data.</p>}
+      {atMinimum > 0 && (
+        <p>{some(atMinimum)} at min ISR: if one more replica drops out, acks=all writes fail.</p>
+      )}
+      {neverCopied}
+    </Answer>
+  );
+}
