@@ -49,9 +49,12 @@ function placesIn(ids: number[], wanted: Set<number>): number[] {
   return places;
 }
 
-/** A source's frames come as one value, because the driver takes longer over a row than a frame. */
-const packed = (dense: string) => `string_agg(int8send(at) || float4send(seconds) || int4send(list)
-  || int4send(length(sparse)) || sparse || ${dense}, '')`;
+/**
+ * A source's frames come as one value, because the driver takes longer over a row than a frame.
+ * Base64 is a third shorter than the hex in which `bytea` would travel.
+ */
+const packed = (dense: string) => `encode(string_agg(int8send(at) || float4send(seconds)
+  || int4send(list) || int4send(length(sparse)) || sparse || ${dense}, ''), 'base64')`;
 const HEADER_BYTES = 20;
 
 function unpack(
@@ -102,8 +105,8 @@ export async function readFrames(
   const dense = offsets.map(
     (_, slice) => `substring(dense, ($${8 + slice}::int[])[list], ${width})`,
   );
-  const rows = await sql.rows<{ source: number; bytes: Buffer }>(
-    `SELECT source, ${packed(dense.join(' || ') || 'dense')} AS bytes
+  const rows = await sql.rows<{ source: number; base64: string }>(
+    `SELECT source, ${packed(dense.join(' || ') || 'dense')} AS base64
      FROM (SELECT *, array_position($7::bigint[], list_id) AS list FROM frames
            WHERE ${IN_SEGMENT} AND list_id + 0 = ANY($7::bigint[]) OFFSET 0) frames
      GROUP BY source`,
@@ -118,5 +121,7 @@ export async function readFrames(
     };
   });
   const denseBytes = ({ ids }: FrameList) => (slices || ids.length) * width;
-  return rows.flatMap(({ source, bytes }) => unpack(bytes, source, lists, format, denseBytes));
+  return rows.flatMap(({ source, base64 }) =>
+    unpack(Buffer.from(base64, 'base64'), source, lists, format, denseBytes),
+  );
 }
