@@ -53,11 +53,11 @@ export async function post(
   attempt: Attempt,
 ): Promise<SendResult> {
   const json = Buffer.from(JSON.stringify(what.body));
+  // Its own connection: on one that has idled, a failure would not say whether the message arrived.
+  const dispatcher = endpoint.proxy ? new ProxyAgent(endpoint.proxy) : new Agent();
   let timer = setTimeout(() => {
     timer = setTimeout(() => void dispatcher.destroy(tooLate()), LAST_READ_MS);
   }, attempt.timeoutMs);
-  // Its own connection: on one that has idled, a failure would not say whether the message arrived.
-  const dispatcher = endpoint.proxy ? new ProxyAgent(endpoint.proxy) : new Agent();
   // It is read once the connection is up, and nothing is written before it.
   function* body() {
     if (!attempt.mayStart()) throw tooLate();

@@ -41,7 +41,11 @@ function parseSmtpHost(value: string): { host: string; port: number | undefined 
 
 function parseProxy(address: string, forms: FileForms): string {
   const url = parseWebAddress(address);
-  if (url.password) [url.password, unescape(url.password)].forEach(forms.keep);
+  const password = unescape(url.password);
+  if (password) [url.password, password, encodeURIComponent(password)].forEach(forms.keep);
+  // The HTTP client decodes the login, and throws on a % that starts no escape.
+  url.username = encodeURIComponent(unescape(url.username));
+  url.password = encodeURIComponent(password);
   return url.href;
 }
 

@@ -95,3 +95,12 @@ it('refuses one name for two destinations', () => {
     refusalOf(() => load(`name: a, ${HOOK}`, 'name: a, type: slack, url: http://x')),
   ).toContain('alerts[1].name');
 });
+
+it.each([
+  ['100%sure', '100%sure'],
+  ['p%40ssword', 'p@ssword'],
+])("gives a proxy's password %s in a form that can be decoded", (written, meant) => {
+  const { alerts, secrets } = load(`${HOOK}, proxy: "me:${written}@proxy:3128"`);
+  expect(decodeURIComponent(new URL(alerts[0].destination.proxy).password)).toBe(meant);
+  expect(secrets).toContain(meant);
+});
