@@ -141,6 +141,18 @@ describe('flags and variables', () => {
     expect(refusalOf(() => bootstraps({ name: 'c' }))).toMatch(/--name: a, b/);
   });
 
+  test('--name picks a cluster whose name comes from a variable', () => {
+    const yaml = two.replace('name: a', "name: '${STAGE}'");
+    const { clusters } = loadText(yaml, {
+      env: { STAGE: 'qa' },
+      flags: { name: 'qa', interval: '2s' },
+    });
+    expect(clusters).toMatchObject([
+      { name: 'qa', intervalMs: 2000 },
+      { name: 'b', intervalMs: 10_000 },
+    ]);
+  });
+
   test('a login in the metrics URLs becomes basic auth, and leaves the URLs', () => {
     const { clusters, secrets } = loadConfig(
       { metrics: '1=u:p%40ss@a:1,2=http://u:p%40ss@b:1' },

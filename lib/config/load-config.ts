@@ -38,7 +38,7 @@ export function loadConfig(
   const path = lookup('config');
   const file = path && readConfigFile(path);
   const data = file?.data ?? {};
-  const origins = isSection(data) ? applyOverrides(data, lookup) : new Map<string, string>();
+  const origins = isSection(data) ? applyOverrides(data, lookup, env) : new Map<string, string>();
   if (isSection(data)) for (const section of unread) data[section] = undefined;
 
   const originOf = (at: KeyPath) => origins.get(formatPath(at).replace(/\[\d+\]$/, ''));

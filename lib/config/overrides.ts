@@ -2,7 +2,9 @@ import { resolve } from 'node:path';
 import type { z } from 'zod';
 import { InputError } from '@/lib/model/input-error';
 import { explainIssues, formatPath } from './explain-issue';
+import { type Environment, interpolate } from './file/interpolate';
 import type { FlagKey, Given } from './flags';
+import { textForm } from './forms/form';
 import { DEFAULT_NAME, intervalForm, nameForm } from './sections/cluster';
 
 export type Section = Record<string, unknown>;
@@ -19,14 +21,15 @@ export function parseGiven<T>(form: z.ZodType<T>, { value, origin }: Given): T {
 }
 
 /** The clusters that the cluster flags are meant for. Adds one to the list if they describe it. */
-function clustersMeant(clusters: Section[], lookup: Lookup): Section[] {
+function clustersMeant(clusters: Section[], lookup: Lookup, env: Environment): Section[] {
   const [name, interval] = [lookup('name'), lookup('interval')];
   const source = lookup('bootstrap') ?? lookup('metrics');
   const wanted = name && parseGiven(nameForm, name);
   if (interval) parseGiven(intervalForm, interval);
   if (clusters.length === 1) return clusters;
 
-  const names = clusters.map(({ name }) => nameForm.safeParse(name ?? DEFAULT_NAME).data);
+  const writtenName = textForm((text) => interpolate(text, env)).pipe(nameForm);
+  const names = clusters.map(({ name }) => writtenName.safeParse(name ?? DEFAULT_NAME).data);
   const named = clusters[names.indexOf(wanted ?? '')];
   if (named) return [named];
   if (source && (name || clusters.length === 0)) return clusters.slice(clusters.push({}) - 1);
@@ -42,7 +45,11 @@ function clustersMeant(clusters: Section[], lookup: Lookup): Section[] {
  * Writes flags and variables over the file's data, so that one schema checks all three.
  * Returns the flag or variable behind each key that it set.
  */
-export function applyOverrides(data: Section, lookup: Lookup): Map<string, string> {
+export function applyOverrides(
+  data: Section,
+  lookup: Lookup,
+  env: Environment,
+): Map<string, string> {
   const origins = new Map<string, string>();
   const override = (section: Section, path: PropertyKey[], key: FlagKey) => {
     const setting = lookup(key);
@@ -64,7 +71,7 @@ export function applyOverrides(data: Section, lookup: Lookup): Map<string, strin
 
   const clusters = (data.clusters ??= []);
   if (!Array.isArray(clusters) || !clusters.every(isSection)) return origins;
-  for (const cluster of clustersMeant(clusters, lookup)) {
+  for (const cluster of clustersMeant(clusters, lookup, env)) {
     for (const key of ['name', 'bootstrap', 'metrics', 'interval'] as const) {
       override(cluster, ['clusters', clusters.indexOf(cluster)], key);
     }
