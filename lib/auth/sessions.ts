@@ -21,8 +21,16 @@ interface Session {
   expiresAt: number;
 }
 
+/** All that decides who gets in, so that a stricter rule ends the sessions made under the old one. */
 export const providerCredential = (oidc: OidcSettings): string =>
-  JSON.stringify([oidc.issuer, oidc.clientId, oidc.clientSecret, oidc.allow]);
+  JSON.stringify([
+    oidc.issuer,
+    oidc.clientId,
+    oidc.clientSecret,
+    oidc.allow,
+    oidc.groupsClaim,
+    oidc.requireVerifiedEmail,
+  ]);
 
 /** Keeps a copy of the sign-outs, so that no request waits for the database or fails with it. */
 async function watchSignOuts(records: SessionRecords) {
