@@ -1,5 +1,6 @@
 import { isInternalTopic, type Settings } from '@/lib/model/admin-snapshot';
 import { distinct } from '@/lib/model/distinct';
+import type { Evidence } from '@/lib/model/finding';
 import { matchesAny } from '@/lib/model/name-pattern';
 import { formatNames } from '@/lib/model/names';
 import { MINUTE_MS } from '@/lib/model/time-range';
@@ -91,9 +92,15 @@ function throttledBrokers({ cluster, gaps }: RuleContext): number[] {
     .map(([id]) => id);
 }
 
-function risksOf(context: RuleContext) {
+interface Risk {
+  name: string;
+  evidence: Evidence[];
+  advice: string;
+}
+
+function risksOf(context: RuleContext): Risk[] {
   const topics = topicsOf(context);
-  const risks = TOPIC_RISKS.flatMap(({ label, applies, advice }) => {
+  const risks = TOPIC_RISKS.flatMap(({ label, applies, advice }): Risk[] => {
     const names = topics.filter(applies).map(({ name }) => name);
     const count = formatCount(names.length, 'topic');
     const observed = formatNames('topic', names);
