@@ -1,6 +1,6 @@
-import { isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
 import { startAlerting } from '@/lib/alerts/alerting';
+import { httpOrigin, isEveryAddress } from '@/lib/config/forms/addresses';
 import type { Config } from '@/lib/config/load-config';
 import { matchesPattern } from '@/lib/model/name-pattern';
 import type { Database } from '@/lib/store/database';
@@ -8,9 +8,7 @@ import type { Service } from './service';
 
 /** Where links in messages lead. */
 export function linkOrigin({ publicUrl, host, port }: Config): string {
-  if (publicUrl) return publicUrl;
-  if (host === '0.0.0.0' || host === '::') return `http://${hostname()}:${port}`;
-  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  return publicUrl ?? httpOrigin(isEveryAddress(host) ? hostname() : host, port);
 }
 
 export function startAlerts(config: Config, database: Database, service: Service): void {

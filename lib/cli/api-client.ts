@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { RunningServer } from '@/lib/config/running-server';
 import { InputError } from '@/lib/model/input-error';
 import { errorMessage } from './error-message';
 import { oneLine } from './terminal';
@@ -7,18 +8,13 @@ const TIMEOUT_MS = 30_000;
 const errorReply = z.object({ error: z.object({ message: z.string() }) });
 const clustersReply = z.object({ clusters: z.array(z.object({ name: z.string() })) });
 
-interface Api {
-  server: URL;
-  token: string | undefined;
-}
-
 interface Reply {
   status: number;
   mediaType: string;
   text: string;
 }
 
-async function request({ server, token }: Api, path: string): Promise<Reply> {
+async function request({ server, token }: RunningServer, path: string): Promise<Reply> {
   try {
     const response = await fetch(new URL(`/api/v1/${path}`, server), {
       headers: token ? { authorization: `Bearer ${token}` } : {},
@@ -44,7 +40,7 @@ function parsed<T>(text: string, schema: z.ZodType<T>): T | undefined {
   }
 }
 
-function failure({ server: { origin }, token }: Api, { status, text }: Reply): Error {
+function failure({ server: { origin }, token }: RunningServer, { status, text }: Reply): Error {
   const refusal = parsed(text, errorReply)?.error.message;
   // Brakelight's own 403 is about the host name, which no token would help.
   if (status === 401 || (status === 403 && !refusal)) {
@@ -56,21 +52,29 @@ function failure({ server: { origin }, token }: Api, { status, text }: Reply): E
 }
 
 /** Reads one route of a running server. */
-export async function askServer<T>(api: Api, path: string, schema: z.ZodType<T>): Promise<T> {
+export async function askServer<T>(
+  api: RunningServer,
+  path: string,
+  schema: z.ZodType<T>,
+): Promise<T> {
   const reply = await request(api, path);
   const answer = reply.status === 200 ? parsed(reply.text, schema) : undefined;
   if (answer === undefined) throw failure(api, reply);
   return answer;
 }
 
-export async function askServerForFile(api: Api, path: string, mediaType: string): Promise<string> {
+export async function askServerForFile(
+  api: RunningServer,
+  path: string,
+  mediaType: string,
+): Promise<string> {
   const reply = await request(api, path);
   if (reply.status !== 200 || !reply.mediaType.startsWith(mediaType)) throw failure(api, reply);
   return reply.text;
 }
 
 /** The cluster that was named, or else all of the server's. */
-export async function clusterNames(api: Api & { name: string | undefined }): Promise<string[]> {
+export async function clusterNames(api: RunningServer): Promise<string[]> {
   if (api.name) return [api.name];
   const { clusters } = await askServer(api, 'clusters', clustersReply);
   if (clusters.length === 0) throw new Error(`${api.server.origin} has no cluster yet.`);

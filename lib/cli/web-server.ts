@@ -1,11 +1,12 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openGate } from '@/lib/auth/gate';
 import { MAX_HEADER_BYTES, rejectUnreadable } from '@/lib/auth/malformed';
 import { isOnLoopback, refuseUnsafeStart, type Site } from '@/lib/auth/site';
+import { httpOrigin } from '@/lib/config/forms/addresses';
 import type { Config } from '@/lib/config/load-config';
 import { InputError } from '@/lib/model/input-error';
 import type { Database } from '@/lib/store/database';
@@ -80,8 +81,7 @@ export async function reserveWebServer(config: Config, service: Service) {
       shareWithWeb(database, gate.access);
       release(gate.guard(await loadNextApp({ hostname: config.host, port }, service)));
       service.onStop(() => drain(server));
-      const host = isIPv6(config.host) ? `[${config.host}]` : config.host;
-      logger.info('Brakelight is ready', { url: `http://${host}:${port}` });
+      logger.info('Brakelight is ready', { url: httpOrigin(config.host, port) });
     },
   };
 }

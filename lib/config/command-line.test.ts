@@ -52,3 +52,10 @@ test('help and the version are answers, not errors', () => {
   expect(read('doctor --help').text).toContain('--bootstrap');
   expect(read('--version').text).toMatch(/^\d+\.\d+\.\d+$/);
 });
+
+test.each(['triage', 'review'])('%s finds the local server as serve would', (command) => {
+  const origin = (env) => read(command, env).request.server.origin;
+  expect(origin({ BRAKELIGHT_HOST: '[::]' })).toBe('http://127.0.0.1:3000');
+  expect(origin({ BRAKELIGHT_HOST: '::1', PORT: '81' })).toBe('http://[::1]:81');
+  expect(refusalOf(() => origin({ PORT: 'http' }))).toMatch(/^PORT: /);
+});

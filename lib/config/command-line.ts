@@ -6,7 +6,7 @@ import type { Environment } from './file/interpolate';
 import { type FlagKey, FLAGS, type FlagValues } from './flags';
 import { type Config, loadConfig, type SecretSection } from './load-config';
 import { reviewCommand, type ReviewRequest } from './review-request';
-import { type TriageFlags, type TriageRequest, triageRequest } from './triage-request';
+import { triageCommand, type TriageRequest } from './triage-request';
 
 const CLUSTER_FLAGS: FlagKey[] = ['bootstrap', 'metrics', 'name', 'interval'];
 
@@ -63,27 +63,14 @@ function defineProgram(env: Environment, invoke: (invocation: Invocation) => voi
       invoke({ command, config: loadConfig(values, env, unread) }),
     );
   }
-  program
-    .command('triage')
-    .description("Print a running server's verdict. Sends BRAKELIGHT_TOKEN if set")
-    .option('--url <url>', 'The server; http://127.0.0.1:3000 if not given')
-    .option('--name <name>', 'One cluster; all if not given')
-    .option('--client <id>', 'Narrow the verdict to a client id')
-    .option('--user <user>', 'Narrow it to a user')
-    .option('--topic <topic>', 'Narrow it to a topic')
-    .option('--from <time>', 'now-1h, epoch milliseconds or ISO 8601; now-15m if not given')
-    .option('--to <time>', 'The end of the range; now if not given')
-    .option('--json', "Print the API's reply, one line per cluster")
-    .action((values: TriageFlags) =>
-      invoke({ command: 'triage', request: triageRequest(values, env) }),
-    );
+  program.addCommand(triageCommand(env, (request) => invoke({ command: 'triage', request })));
   program.addCommand(reviewCommand(env, (request) => invoke({ command: 'review', request })));
   const alertsTest = program
     .command('alerts')
     .description('Try the alert routes')
     .command('test')
     .description('Send a trial alert and its resolution through each route, or the one named')
-    .argument('[route]', "A route's name");
+    .argument('[route]', "A route's name or type");
   for (const option of optionsOf(['config', 'publicUrl'])) alertsTest.addOption(option);
   alertsTest.action((route: string | undefined, values: FlagValues) =>
     invoke({

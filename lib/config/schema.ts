@@ -1,7 +1,6 @@
-import { isIP } from 'node:net';
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
-import { parseWebAddress } from './forms/addresses';
+import { parseHost, parseWebAddress } from './forms/addresses';
 import { choiceForm } from './forms/choice';
 import { createFileForms, type FileForms, secretOf } from './forms/file-forms';
 import { checked, quoted, Refusal, textForm } from './forms/form';
@@ -10,12 +9,6 @@ import { alertsSection } from './sections/alerts';
 import { authSection } from './sections/auth';
 import { clustersSection } from './sections/cluster';
 import { retentionSection } from './sections/retention';
-
-function parseHost(value: string): string {
-  const host = value.replace(/^\[(.*)\]$/, '$1');
-  if (isIP(host) || /^[\w.-]+$/.test(host)) return host;
-  throw new Refusal(`${quoted(value)} is not an address or host name. Give the port by itself.`);
-}
 
 /** Gives the origin, such as `https://brakelight.example.com`. */
 function parsePublicUrl(value: string): string {

@@ -1,5 +1,6 @@
 import type { AlertFinding, AlertMessage } from '@/lib/model/alert';
 import { SIGHT_LOST, type AlertRoute } from '@/lib/model/alert-route';
+import { distinct } from '@/lib/model/distinct';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import { formatDuration } from '@/lib/model/units';
 import type { AlertFacts, WatchedCluster } from '@/lib/store/alerts/facts';
@@ -134,6 +135,6 @@ export function planSightAlerts(
     .filter((name) => !told.includes(name));
   return [
     ...planned,
-    ...[...new Set(due)].map((route) => ({ route, message: lossMessage(loss, scene) })),
+    ...distinct(due).map((route) => ({ route, message: lossMessage(loss, scene) })),
   ];
 }

@@ -1,4 +1,4 @@
-import { isIPv6 } from 'node:net';
+import { isIP, isIPv6 } from 'node:net';
 import type { MetricsTarget } from '@/lib/model/cluster-settings';
 import { quoted, Refusal } from './form';
 
@@ -104,9 +104,20 @@ export function parseMetrics(text: string): MetricsTarget[] {
   }
 }
 
-/** `http://` may be left out. */
-export function parseWebAddress(text: string): URL {
-  const address = text.includes('://') ? text : `http://${text}`;
+/** The scheme may be left out. */
+export function parseWebAddress(text: string, usualScheme: 'http' | 'https' = 'http'): URL {
+  const address = text.includes('://') ? text : `${usualScheme}://${text}`;
   if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
   throw new Refusal(`${quoted(text)} is not an HTTP address.`);
 }
+
+export function parseHost(value: string): string {
+  const host = value.replace(/^\[(.*)\]$/, '$1');
+  if (isIP(host) || /^[\w.-]+$/.test(host)) return host;
+  throw new Refusal(`${quoted(value)} is not an address or host name. Give the port by itself.`);
+}
+
+export const isEveryAddress = (host: string): boolean => host === '0.0.0.0' || host === '::';
+
+export const httpOrigin = (host: string, port: number): string =>
+  `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;

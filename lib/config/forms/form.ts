@@ -45,6 +45,10 @@ export const commaList = listForm(
   textForm((value) => value.split(',').flatMap((item) => item.trim() || [])),
 );
 
+/** A list, or one line of words with commas or spaces between them. */
+export const wordsForm = <T>(parse: (word: string) => T) =>
+  listForm(textForm((value) => (value.match(/[^\s,;]+/g) ?? []).map(parse)));
+
 export function parseSwitch(value: unknown): boolean | null {
   if (typeof value === 'boolean') return value;
   if (typeof value !== 'string') return null;

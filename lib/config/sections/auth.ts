@@ -2,9 +2,9 @@ import { isIP } from 'node:net';
 import { z } from 'zod';
 import type { AuthSettings } from '@/lib/model/auth-settings';
 import { type FileForms, secretOf } from '../forms/file-forms';
-import { checked, listForm, quoted, Refusal, textForm } from '../forms/form';
+import { checked, listForm, quoted, Refusal, textForm, wordsForm } from '../forms/form';
 import { durationForm } from '../forms/quantities';
-import { oidcSection, wordsForm } from './oidc';
+import { oidcSection } from './oidc';
 
 const PASSWORD_LENGTH = { least: 8, most: 1024 };
 const WAYS = 'Give password, oidc or tokens; or write `auth: none` to let everyone in.';

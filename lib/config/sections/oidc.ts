@@ -1,14 +1,24 @@
 import { z } from 'zod';
 import { isLoopbackName, type OidcSettings } from '@/lib/model/auth-settings';
+import { distinct } from '@/lib/model/distinct';
 import { parseWebAddress } from '../forms/addresses';
 import { choiceForm } from '../forms/choice';
 import { type FileForms, secretOf } from '../forms/file-forms';
-import { checked, listForm, quoted, Refusal, switchForm, text, textForm } from '../forms/form';
+import {
+  checked,
+  listForm,
+  quoted,
+  Refusal,
+  switchForm,
+  text,
+  textForm,
+  wordsForm,
+} from '../forms/form';
 
 const DOMAIN = /^[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u;
 
 function parseIssuer(value: string): string {
-  const url = parseWebAddress(value.includes('://') ? value : `https://${value}`);
+  const url = parseWebAddress(value, 'https');
   if (url.username || url.password || url.search) {
     throw new Refusal('An issuer has no credentials and no query.');
   }
@@ -32,10 +42,6 @@ function parseDomain(word: string): string {
     `${JSON.stringify(word)} is not a domain, such as example.com. List each subdomain by itself.`,
   );
 }
-
-/** A list, or one line of words with commas or spaces between them. */
-export const wordsForm = <T>(parse: (word: string) => T) =>
-  listForm(textForm((value) => (value.match(/[^\s,;]+/g) ?? []).map(parse)));
 
 const allowSection = z
   .strictObject({
@@ -81,6 +87,6 @@ export const oidcSection = (forms: FileForms) =>
       checked(({ clientSecret, clientSecretFile, scopes, ...rest }): OidcSettings => ({
         ...rest,
         clientSecret: secretOf({ clientSecret, clientSecretFile }, 'clientSecret') ?? null,
-        scopes: scopes ? [...new Set(['openid', ...scopes])] : null,
+        scopes: scopes ? distinct(['openid', ...scopes]) : null,
       })),
     );

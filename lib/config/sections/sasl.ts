@@ -18,7 +18,7 @@ const KEYS_OF = {
 };
 
 function parseTokenUrl(value: string): string {
-  const url = parseWebAddress(value.includes('://') ? value : `https://${value}`);
+  const url = parseWebAddress(value, 'https');
   if (url.username || url.password) {
     throw new Refusal('Give the credentials as clientId and clientSecret, not in the URL.');
   }
