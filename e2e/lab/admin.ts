@@ -108,10 +108,6 @@ export class LabAdmin {
     );
   }
 
-  setTopicConfig(topic: string, config: ConfigChanges): Promise<void> {
-    return this.toolbox.call('setConfig', { type: 'TOPIC', name: topic, config });
-  }
-
   setBrokerConfig(broker: number | 'default', config: ConfigChanges): Promise<void> {
     const name = broker === 'default' ? '' : String(broker);
     return this.toolbox.call('setConfig', { type: 'BROKER', name, config });
@@ -151,9 +147,5 @@ export class LabAdmin {
 
   allow(acl: Acl): Promise<void> {
     return this.toolbox.call('allow', acl);
-  }
-
-  async revoke(acl: Acl): Promise<void> {
-    await this.toolbox.call('revoke', acl);
   }
 }

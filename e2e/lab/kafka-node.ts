@@ -75,7 +75,6 @@ export class KafkaNode {
     this.jvmArguments = ['-Xms256m', '-Xmx512m'];
     if (options.mode !== 'zookeeper') {
       const format = ['format', '--ignore-formatted', '-t', context.clusterId, '-c', configFile];
-      format.push(...(options.formatArguments ?? []));
       this.jvmArguments.push(`-Dlab.format=${format.join('\n')}`);
     }
     if (identity.role !== 'controller' || options.controllerMetrics) {

@@ -53,7 +53,7 @@ export class Lab {
     this.toolbox = new Toolbox(clientClasspath, this.bootstrap, join(this.dir, 'clients.log'));
     this.admin = new LabAdmin(this.toolbox, ids);
     this.clients = new LabClients(this.toolbox, this.bootstrap);
-    this.tools = new LabTools(clientClasspath, this.bootstrap, join(this.dir, 'tools.log'));
+    this.tools = new LabTools(clientClasspath, join(this.dir, 'tools.log'));
   }
 
   broker(id: number): KafkaNode {

@@ -44,8 +44,6 @@ export interface LabOptions {
   jvmArguments?: PerNode<string[]>;
   /** More jars, after Kafka's own. */
   classpath?: string[];
-  /** More arguments for `kafka-storage format`, such as `--add-scram`. */
-  formatArguments?: string[];
 }
 
 export function forNode<T extends string | string[] | Properties>(

@@ -117,7 +117,7 @@ test('Kafka’s ConfigCommand accepts the printed command and its undo', async (
   ];
   const before = watch.quotas;
   const configCommand = async (command: string) =>
-    lab.tools.run('kafka.admin.ConfigCommand', await argumentsThroughShell(command)).done;
+    lab.tools.run('kafka.admin.ConfigCommand', await argumentsThroughShell(command));
 
   await Promise.all(
     rules.map(async (rule) => {

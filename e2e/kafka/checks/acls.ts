@@ -101,7 +101,7 @@ export function checkAcls(secure: () => SecureLab): void {
       };
       for (const { snippet = '' } of steps) {
         const args = (await argumentsThroughShell(snippet)).map((word) => asAdmin[word] ?? word);
-        await lab.tools.run('org.apache.kafka.tools.AclCommand', args).done;
+        await lab.tools.run('org.apache.kafka.tools.AclCommand', args);
       }
       await expectGaps(settings, []);
     });

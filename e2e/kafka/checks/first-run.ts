@@ -20,7 +20,7 @@ export function checkFirstRun(lab: () => Lab): void {
     expect(before?.detail).toMatch(/No .*quota is set/);
 
     for (const command of before?.fixes[0]?.snippet?.split('\n') ?? []) {
-      await lab().tools.run('kafka.admin.ConfigCommand', await argumentsThroughShell(command)).done;
+      await lab().tools.run('kafka.admin.ConfigCommand', await argumentsThroughShell(command));
     }
     const producer = lab().clients.produce({
       topic: 'orders',

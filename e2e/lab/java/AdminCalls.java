@@ -39,7 +39,6 @@ class AdminCalls {
       case "endOffsets" -> endOffsets(topic);
       case "setScramPassword" -> setScramPassword(call);
       case "allow" -> admin.createAcls(List.of(acl(call))).all().get();
-      case "revoke" -> admin.deleteAcls(List.of(acl(call).toFilter())).all().get().size();
       default -> throw new IllegalArgumentException("Unknown call " + call.get("op"));
     };
   }
