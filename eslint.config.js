@@ -19,22 +19,12 @@ const MAY_IMPORT = {
   'lib/review': ['analysis', 'store'],
   'lib/auth': ['store'],
   'lib/alerts': ['analysis', 'review', 'store'],
-  'lib/cli': [
-    'alerts',
-    'analysis',
-    'auth',
-    'collector',
-    'config',
-    'demo',
-    'doctor',
-    'review',
-    'store',
-  ],
-  app: ['analysis', 'auth', 'review', 'store'],
+  'lib/cli': ['alerts', 'auth', 'collector', 'config', 'demo', 'doctor', 'store'],
+  app: ['analysis', 'review', 'store'],
 };
 const PURE = ['lib/model', 'lib/analysis'];
 
-function importRules(part) {
+function forbiddenImports(part) {
   const own = part.replace('lib/', '');
   const allowed = [...new Set(['model', own, ...MAY_IMPORT[part]])];
   const patterns = [
@@ -46,6 +36,7 @@ function importRules(part) {
       regex: `^(\\.\\./)+(lib|${Object.keys(MAY_IMPORT).join('|').replaceAll('lib/', '')})/`,
       message: 'Import across folders with @/.',
     },
+    { regex: '/testing/', message: 'Only tests import from testing/.' },
   ];
   if (part !== 'lib/store') {
     patterns.push({
@@ -62,7 +53,7 @@ function importRules(part) {
       message: `${part} is pure: no I/O and no logger.`,
     });
   }
-  return { 'no-restricted-imports': ['error', { patterns }] };
+  return patterns;
 }
 
 const NO_ENVIRONMENT = {
@@ -82,7 +73,26 @@ const NO_CLOCK = {
   message: 'Pure code is given the time, and uses no chance.',
 };
 const IMPURE_GLOBALS = ['process', 'fetch', 'console', 'performance', 'setTimeout', 'setInterval'];
-const restrict = (...selectors) => ({ 'no-restricted-syntax': ['error', ...selectors] });
+
+function rulesOf(part) {
+  const patterns = forbiddenImports(part);
+  const selectors = [
+    // no-restricted-imports does not see import(). A selector's pattern cannot hold a plain slash.
+    ...patterns.map(({ regex, message }) => ({
+      selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\x2f')}/]`,
+      message,
+    })),
+    ...(part === 'lib/config' ? [] : [NO_ENVIRONMENT]),
+    ...(part === 'lib/store' ? [] : [NO_SQL]),
+    ...(PURE.includes(part) ? [NO_CLOCK] : []),
+  ];
+  return {
+    'no-restricted-imports': ['error', { patterns }],
+    'no-restricted-syntax': ['error', ...selectors],
+    'no-restricted-globals': ['error', ...(PURE.includes(part) ? IMPURE_GLOBALS : [])],
+  };
+}
+
 const sourceOf = (...parts) => ({
   files: parts.map((part) => `${part}/**/*.{ts,tsx}`),
   ignores: TESTS,
@@ -128,17 +138,8 @@ export default defineConfig(
     languageOptions: {
       parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
     },
-    rules: { 'no-console': 'error', ...restrict(NO_ENVIRONMENT, NO_SQL) },
+    rules: { 'no-console': 'error' },
   },
   { ...sourceOf('app'), extends: [reactHooks.configs.flat.recommended] },
-  Object.keys(MAY_IMPORT).map((part) => ({ ...sourceOf(part), rules: importRules(part) })),
-  { ...sourceOf('lib/config'), rules: restrict(NO_SQL) },
-  { ...sourceOf('lib/store'), rules: restrict(NO_ENVIRONMENT) },
-  {
-    ...sourceOf(...PURE),
-    rules: {
-      ...restrict(NO_SQL, NO_CLOCK),
-      'no-restricted-globals': ['error', ...IMPURE_GLOBALS],
-    },
-  },
+  Object.keys(MAY_IMPORT).map((part) => ({ ...sourceOf(part), rules: rulesOf(part) })),
 );
