@@ -1,6 +1,7 @@
 # Brakelight's rules for the Prometheus JMX exporter (0.20 and 1.x), on brokers and controllers:
 #
-#   KAFKA_OPTS=-javaagent:jmx_prometheus_javaagent.jar=7071:jmx-exporter.yml
+#   KAFKA_OPTS=-javaagent:jmx_prometheus_javaagent.jar=7071:jmx-exporter.yml \
+#     bin/kafka-server-start.sh config/server.properties
 #
 # A scrape costs the broker about (attributes read) x (rules tried), so both lists are short.
 lowercaseOutputName: true

@@ -34,11 +34,19 @@ function sectionTables(schema: JsonSchema, path: string, seen: Map<string, strin
 export const keyTables = (): string =>
   sectionTables(configJsonSchema(), '', new Map()).join('\n\n');
 
+function keyPathOf(flag: FlagKey): string | undefined {
+  const { properties: top = {} } = configJsonSchema();
+  if (flag in top) return flag;
+  const [name, section] =
+    Object.entries(top).find(([, child]) => keysOf(child).some(([key]) => key === flag)) ?? [];
+  return section && `${name}${section.items ? '[]' : ''}.${flag}`;
+}
+
 export const flagTable = (): string =>
   table(
     ['Flag', 'Environment', 'Key', 'Meaning'],
     (Object.keys(FLAGS) as FlagKey[]).map((key) => {
       const { flag, env, help } = FLAGS[key];
-      return [code(flag), code(env), key === 'config' ? '' : code(key), help];
+      return [code(flag), code(env), code(keyPathOf(key)), help];
     }),
   );
