@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { createLimitLookup } from '@/lib/analysis/quotas/precedence';
+import { admin, observing, reading, scrape } from '../testing/polls';
 import { rebookForwardedDelays } from './forwarded-delays';
 
 const sample = (quotaType, usage, throttleMs, clientId = 'admin') => ({
@@ -46,4 +47,22 @@ test.each([
   rebookForwardedDelays(nodes, createLimitLookup(quotas));
   const throttled = nodes.flatMap(({ clients }) => clients).filter(({ throttleMs }) => throttleMs);
   expect(throttled).toMatchObject([{ quotaType, clientId: 'admin', throttleMs: delayMs }]);
+});
+
+test('a poll shows the delay on the controller, and not on the broker that forwarded it', () => {
+  const tags = { clientId: 'admin' };
+  const scrapes = (delayMs) => [
+    scrape([
+      reading('requestThreadPercent', 0.1, tags),
+      reading('requestThrottleTime', delayMs, tags),
+    ]),
+    { ...scrape([reading('mutationRate', 1.5, tags)], {}, 100), role: 'controller' },
+  ];
+  const { poll } = observing();
+  const kafka = admin({ live: [1], quotas: [MUTATION, REQUEST] });
+  poll(0, { admin: kafka, scrapes: scrapes(null) });
+  expect(poll(10, { admin: kafka, scrapes: scrapes(500) }).observation.nodes).toMatchObject([
+    { nodeId: 1, clients: [{ quotaType: 'request', throttleMs: 0 }] },
+    { nodeId: 100, clients: [{ quotaType: 'mutation', throttleMs: 500 }] },
+  ]);
 });

@@ -4,6 +4,7 @@ import type { ClusterState } from '@/lib/model/observation';
 import type { RawPoll } from '@/lib/model/raw-poll';
 import type { Mark, NodeSample } from '@/lib/model/samples';
 import { capitalised } from '@/lib/model/units';
+import { rebookForwardedDelays } from './forwarded-delays';
 import { createNodeTracker, unreadSample } from './node-tracker';
 import { correctSample } from './page-quirks';
 
@@ -51,6 +52,7 @@ export function createNodesTracker(limits: Limits) {
       nodes.set(nodeId, sample);
       marks.push(...marksOf(at, sample, dialectBefore));
     }
+    rebookForwardedDelays(nodes.values(), limitOf);
     for (const nodeId of poll.pendingNodes) {
       const known = earlier.get(nodeId);
       if (known) tracked.set(nodeId, known);
