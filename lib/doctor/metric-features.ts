@@ -51,7 +51,7 @@ const FEATURES: MetricFeature[] = [
   },
   {
     name: 'IP quotas',
-    shows: 'which addresses connect how often, and how long a quota delays them',
+    shows: 'connection rates and delays under an IP quota, which Kafka has from 2.8',
     metrics: ['ipConnectionRate', 'ipThrottleTime'],
     isExtra: true,
   },

@@ -1,6 +1,5 @@
 import { deliveries, routeBacklogs } from './alerts/deliveries';
 import { silences } from './alerts/silences';
-import { sourceStates } from './alerts/source-states';
 import { PrismaClient } from './generated/client';
 import type { ReadAccess } from './connection';
 import { addressSummaries } from './queries/address-summaries';
@@ -21,7 +20,6 @@ import { incidents } from './queries/incidents';
 import { isrEventCounts } from './queries/isr-event-counts';
 import { isrEvents } from './queries/isr-events';
 import { marks } from './queries/marks';
-import { outgrownWarning } from './queries/outgrown-warning';
 import { partitionHistory } from './queries/partition-history';
 import { partitionLeaders } from './queries/partition-leaders';
 import { partitionRates } from './queries/partition-rates';
@@ -30,6 +28,7 @@ import { partitionStatesAt } from './queries/partition-states-at';
 import { partitions } from './queries/partitions';
 import { quotaChanges } from './queries/quota-changes';
 import { quotasAt } from './queries/quotas-at';
+import { sourceStates } from './queries/source-states';
 import { topicSeries } from './queries/topic-series';
 import { topicSummaries } from './queries/topic-summaries';
 import type { Sql } from './sql';
@@ -55,7 +54,7 @@ export function createStore(reads: ReadAccess) {
     ready: (): Promise<boolean> => reads.ready(),
     clusters: prisma(clusters),
     cluster: sql(clusterNamed),
-    outgrownWarning: sql(outgrownWarning),
+    outgrownWarning: sql((db: Sql, id: number) => clusterDocument(db, id, 'outgrown')),
     findings: prisma(findings),
     /** Includes a run that ended within one interval before the range. */
     coverage: sql(coverage),

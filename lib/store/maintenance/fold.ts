@@ -1,5 +1,5 @@
 import { SECOND_MS } from '@/lib/model/time-range';
-import { KINDS } from '../series/kinds';
+import { KIND_CODES, KINDS } from '../series/kinds';
 import { IN_SEGMENT, readFrames, segmentValues, type Selection } from '../series/read-frames';
 import type { Segment } from '../series/segments';
 import { ensurePartition } from '../series/table-partitions';
@@ -60,7 +60,7 @@ async function foldPeriod(sql: Sql, clusterId: number, tier: Tier, at: number): 
   );
   const isRefold = await sql.run(
     'SELECT FROM frames WHERE cluster_id = $1 AND kind = ANY($4) AND tier = $2 AND at = $3 LIMIT 1',
-    [...key, Object.values(KINDS).map(({ code }) => code)],
+    [...key, KIND_CODES],
   );
 
   const place = { clusterId, tier, at };

@@ -1,7 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
-import { outgrownWarning } from '../queries/outgrown-warning';
 import { batch, client, finding, incident, node, T0 } from '../testing/batches';
 import { describeOnBothDatabases, newCluster } from '../testing/both-databases';
 import { createMaintenance } from './maintain';
@@ -213,12 +212,12 @@ describeOnBothDatabases('maintenance', (database) => {
   it('warns while the embedded database is given too much, and frees the disk later', async () => {
     const clients = Array.from({ length: 5000 }, (_, index) => client(`c${index}`, index));
     const nodes = Array.from({ length: 10 }, (_, broker) => node(broker, { clients }));
-    const { id, kind, connection } = await stored((midnight) =>
+    const { id, kind, connection, store } = await stored((midnight) =>
       [1, 2, 3].map((poll) => batch(midnight + poll * 10_000, { nodes })),
     );
     const logger = { warn: vi.fn(), info: vi.fn() };
     const maintain = createMaintenance(connection, logger);
-    const warning = () => outgrownWarning(connection.writes, id);
+    const warning = () => store.outgrownWarning(id);
     const diskBytes = async () =>
       (await rows('SELECT pg_database_size(current_database()) AS bytes'))[0].bytes;
 

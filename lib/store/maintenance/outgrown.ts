@@ -2,8 +2,7 @@ import type { Logger } from '@/lib/model/logger';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import { formatBytes } from '@/lib/model/units';
 import type { Connection } from '../connection';
-import { OUTGROWN } from '../queries/outgrown-warning';
-import { KINDS } from '../series/kinds';
+import { KIND_CODES } from '../series/kinds';
 import { POLLS } from '../series/tiers';
 import type { Sql } from '../sql';
 
@@ -20,7 +19,7 @@ async function bytesPerMinute(sql: Sql, now: number): Promise<number> {
     `SELECT coalesce(sum(length(dense) + length(sparse)), 0) AS bytes FROM frames
      WHERE cluster_id = ANY(ARRAY(SELECT id FROM clusters WHERE NOT demo)) AND kind = ANY($3)
        AND tier = ${POLLS} AND at > $1 AND at <= $2`,
-    [now - WINDOW_MINUTES * MINUTE_MS, now, Object.values(KINDS).map(({ code }) => code)],
+    [now - WINDOW_MINUTES * MINUTE_MS, now, KIND_CODES],
   );
   return (row?.bytes ?? 0) / WINDOW_MINUTES;
 }
@@ -38,12 +37,12 @@ export function createGrowthWatch(sql: Sql, kind: Connection['kind'], logger: Lo
     const bytes = kind === 'embedded' ? await bytesPerMinute(sql, now) : 0;
     const isOutgrown = bytes > MOST_BYTES_PER_MINUTE * (wasOutgrown ? CLEARS_BELOW : 1);
     if (isOutgrown === wasOutgrown) return;
-    await sql.run('DELETE FROM cluster_documents WHERE name = $1', [OUTGROWN]);
+    await sql.run("DELETE FROM cluster_documents WHERE name = 'outgrown'");
     if (isOutgrown) {
       await sql.run(
         `INSERT INTO cluster_documents (cluster_id, name, document)
-         SELECT id, $1, $2 FROM clusters WHERE NOT demo`,
-        [OUTGROWN, JSON.stringify(WARNING)],
+         SELECT id, 'outgrown', $1 FROM clusters WHERE NOT demo`,
+        [JSON.stringify(WARNING)],
       );
       logger.warn(WARNING, { bytesPerMinute: Math.round(bytes) });
     } else if (wasOutgrown) {

@@ -31,6 +31,9 @@ export const KINDS = {
   partitionLag: { code: 7, fields: 3, polls: EXACT, rollups: null },
 } as const satisfies Record<string, Kind>;
 
+/** A query for every kind still names them, as the index of `frames` has the kind before the time. */
+export const KIND_CODES = Object.values(KINDS).map(({ code }) => code);
+
 export type KindName = keyof typeof KINDS;
 
 /** What names a series of each kind. */

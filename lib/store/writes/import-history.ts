@@ -12,7 +12,9 @@ import { DAYS, FIVE_MINUTES, floorTo, HOURS, partitionEnd, POLLS } from '../seri
 import { TIERS, type Tier } from '../series/tiers';
 import { writeLists } from '../series/write-frames';
 import type { Sql } from '../sql';
+import type { NewSeries } from './layout';
 import { pollSeries, type Readings } from './poll-series';
+import { writeSeries } from './samples';
 
 export interface PastHistory {
   /** In order. Each lies within one period of the finest tier that it is stored in. */
@@ -26,12 +28,10 @@ interface Sample extends Frame {
   kind: Kind;
 }
 
-type SeriesRows = Map<string, { kind: number; id: number; key: string }>;
-
 function sampleOf(
   at: number,
   { kind: name, source, seconds, readings }: Readings,
-  series: SeriesRows,
+  series: Map<string, NewSeries>,
 ): Sample {
   const kind = KINDS[name];
   const measured = readings.filter(({ values }) => values.some((value) => value !== null));
@@ -44,7 +44,7 @@ function sampleOf(
       builder.except({ slot, seconds, peakThrottleMs: throttleMs ?? NaN, throttledSeconds });
     }
     const text = JSON.stringify(key);
-    const row = series.get(name + text) ?? { kind: kind.code, id: seriesId(key), key: text };
+    const row = series.get(name + text) ?? { kind, id: seriesId(key), key: text };
     series.set(name + text, row);
     return row.id;
   });
@@ -99,7 +99,7 @@ export async function importHistory(
   clusterId: number,
   { polls, fiveMinutesFrom, end }: PastHistory,
 ): Promise<void> {
-  const series: SeriesRows = new Map();
+  const series = new Map<string, NewSeries>();
   const samples = polls.flatMap((poll) =>
     [...pollSeries(poll)].map((readings) => sampleOf(poll.at, readings, series)),
   );
@@ -115,20 +115,9 @@ export async function importHistory(
     }
   }
 
-  const rows = [...series.values()];
   await pool.transaction(async (sql) => {
     for (const [tier, ofTier] of tiers) await writeTier(sql, clusterId, tier, rollUp(ofTier, tier));
-    await sql.run(
-      `INSERT INTO series (cluster_id, used_until, kind, id, key)
-       SELECT $1, $2, * FROM unnest($3::smallint[], $4::bigint[], $5::text[]) ON CONFLICT DO NOTHING`,
-      [
-        clusterId,
-        partitionEnd(DAYS, end),
-        rows.map(({ kind }) => kind),
-        rows.map(({ id }) => id),
-        rows.map(({ key }) => key),
-      ],
-    );
+    await writeSeries(sql, clusterId, end, [...series.values()]);
     await sql.run(
       `INSERT INTO tier_horizons (cluster_id, tier, expired_before)
        VALUES ($1, ${POLLS}, $2), ($1, ${FIVE_MINUTES}, $3)`,

@@ -46,7 +46,7 @@ function framesOf(
   return frames.filter((frame) => frame !== undefined);
 }
 
-async function writeSeries(sql: Sql, clusterId: number, at: number, added: NewSeries[]) {
+export async function writeSeries(sql: Sql, clusterId: number, at: number, added: NewSeries[]) {
   for (const series of inStatements(added))
     await sql.run(
       `INSERT INTO series (cluster_id, used_until, kind, id, key)

@@ -1,6 +1,6 @@
 import type { Failure } from '@/lib/model/outcome';
-import { nodeStatesAt, type NodeState } from '../queries/node-states';
 import type { Sql } from '../sql';
+import { nodeStatesAt, type NodeState } from './node-states';
 
 export interface SourceStates {
   adminFailure: Failure | null;
