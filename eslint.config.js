@@ -22,6 +22,8 @@ const MAY_IMPORT = {
   'lib/cli': ['alerts', 'auth', 'collector', 'config', 'demo', 'doctor', 'store'],
   app: ['analysis', 'review', 'store'],
 };
+/** The shared folders of app/. Each may import those before it, and no page or route. */
+const APP_LAYERS = ['_lib', '_data', '_components'];
 const PURE = ['lib/model', 'lib/analysis'];
 
 function forbiddenImports(part) {
@@ -74,8 +76,16 @@ const NO_CLOCK = {
 };
 const IMPURE_GLOBALS = ['process', 'fetch', 'console', 'performance', 'setTimeout', 'setInterval'];
 
-function rulesOf(part) {
-  const patterns = forbiddenImports(part);
+function upwardImports(layer) {
+  const allowed = APP_LAYERS.slice(0, APP_LAYERS.indexOf(layer) + 1);
+  return {
+    regex: `^(@/app/(?!(${allowed.join('|')})/)|(\\.\\./)+(${APP_LAYERS.join('|')}|api|clusters)/)`,
+    message: `Of app/, ${layer} may import only @/app/${allowed.join(', @/app/')}.`,
+  };
+}
+
+function rulesOf(part, ...morePatterns) {
+  const patterns = [...forbiddenImports(part), ...morePatterns];
   const selectors = [
     // no-restricted-imports does not see import(). A selector's pattern cannot hold a plain slash.
     ...patterns.map(({ regex, message }) => ({
@@ -142,4 +152,8 @@ export default defineConfig(
   },
   { ...sourceOf('app'), extends: [reactHooks.configs.flat.recommended] },
   Object.keys(MAY_IMPORT).map((part) => ({ ...sourceOf(part), rules: rulesOf(part) })),
+  APP_LAYERS.map((layer) => ({
+    ...sourceOf(`app/${layer}`),
+    rules: rulesOf('app', upwardImports(layer)),
+  })),
 );
