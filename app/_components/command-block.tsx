@@ -2,9 +2,9 @@ import { CopyButton } from './copy-button';
 
 const LONG_TEXT = 3000;
 
-/** A browser would break a line between the hyphens of `--alter`. */
-const withWholeFlags = (command: string) =>
-  command.split(/(?<=\s)(--[a-z-]{1,30})/).map((part, index) =>
+/** A browser would break a line at the hyphens of `--alter` or `kafka-1:9092`. Longer words must break. */
+const withWholeWords = (command: string) =>
+  command.split(/(?<!\S)(?=\S*-)(\S{1,32})(?!\S)/).map((part, index) =>
     index % 2 ? (
       <span key={index} className="whitespace-nowrap">
         {part}
@@ -34,7 +34,7 @@ export function CommandBlock({
         tabIndex={text.length > LONG_TEXT ? 0 : undefined}
         className={`min-h-5 leading-5 ${text.length > LONG_TEXT ? 'max-h-80 overflow-y-auto' : ''} wrap-anywhere whitespace-pre-wrap ${prose ? 'font-sans text-[13px]' : 'text-xs'}`}
       >
-        {prose ? text : withWholeFlags(text)}
+        {prose ? text : withWholeWords(text)}
       </pre>
     </figure>
   );

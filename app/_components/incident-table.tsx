@@ -49,7 +49,13 @@ export function IncidentTable({ view: { links, query }, incidents, ...table }: I
       value: ({ severity }) => -SEVERITIES.indexOf(severity),
       cell: ({ severity }) => <SeverityBadge severity={severity} />,
     },
-    { key: 'lasted', label: 'Lasted', value: lastedMs, format: formatDuration },
+    {
+      key: 'lasted',
+      label: 'Lasted',
+      value: lastedMs,
+      format: formatDuration,
+      source: 'The polls in which its findings held. Each incident’s page has its own evidence',
+    },
   ];
   return <DataTable noun="incident" rows={incidents} columns={columns} query={query} {...table} />;
 }

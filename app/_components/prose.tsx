@@ -7,8 +7,12 @@ import { Name } from './names';
 export function Prose({ children }: { children: string }) {
   return splitMentions(children).map(({ text, named }, index) =>
     named ? (
-      <LinkToName key={index} {...named} className="link-quiet">
-        {text.trim() ? <Name>{text}</Name> : text}
+      <LinkToName
+        key={index}
+        {...named}
+        className={named.kind === 'broker' ? 'link-quiet whitespace-nowrap' : 'link-quiet'}
+      >
+        {named.kind !== 'broker' && text.trim() ? <Name>{text}</Name> : text}
       </LinkToName>
     ) : (
       shortenWords(text)

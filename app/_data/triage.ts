@@ -1,8 +1,6 @@
 import { isNarrowed } from '@/lib/analysis/triage/triage-facts';
-import type { ClusterRecord } from '@/lib/model/history';
-import type { TimeRange } from '@/lib/model/time-range';
 import type { ReportedFinding, Triage, TriageQuestion } from '@/lib/model/triage';
-import type { Store } from '@/lib/store/store';
+import type { ClusterScope } from './cluster-view';
 import { loadSkewExplanation } from './skew-explanation';
 import { loadVerdict } from './verdict';
 
@@ -10,13 +8,7 @@ import { loadVerdict } from './verdict';
 const EXPLAINED = 3;
 
 /** The verdict, with the advice that takes longer to work out. */
-export async function loadTriage(
-  store: Store,
-  cluster: ClusterRecord,
-  range: TimeRange,
-  question: TriageQuestion,
-): Promise<Triage> {
-  const scope = { store, cluster, range };
+export async function loadTriage(scope: ClusterScope, question: TriageQuestion): Promise<Triage> {
   const result = await loadVerdict(scope, question);
   if (!isNarrowed(question)) return result;
 

@@ -4,6 +4,8 @@ import { expect } from './fixtures';
 export const DEMO = '/clusters/demo';
 
 export const verdictOf = (page: Page) => page.getByRole('region', { name: 'Verdict' });
+export const answerTo = (page: Page, question: string) =>
+  page.locator('[data-answer]').filter({ hasText: question });
 export const sectionLink = (page: Page, name: string) =>
   page.getByRole('navigation', { name: 'Pages', exact: true }).getByRole('link', { name });
 

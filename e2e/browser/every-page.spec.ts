@@ -25,7 +25,8 @@ const PAGES = readdirSync('app', { recursive: true, encoding: 'utf8' })
   .filter((file) => basename(file) === 'page.tsx')
   .map((file) => `/${dirname(file)}`)
   .filter((route) => !WITHOUT_CONTENT.includes(route))
-  .map((route) => Object.entries(STAND_INS).reduce((path, [a, b]) => path.replace(a, b), route));
+  .map((route) => Object.entries(STAND_INS).reduce((path, [a, b]) => path.replace(a, b), route))
+  .concat(`${DEMO}/groups?group=analytics`);
 
 async function violations(axe: AxeBuilder) {
   const found = (await axe.setLegacyMode().analyze()).violations;
@@ -42,7 +43,8 @@ for (const path of PAGES) {
     const { id, openedAt } = await demoIncident(request, 'isr-flapping');
     // A fixed range that holds the faults: there is more to check, and nothing refreshes meanwhile.
     const range = `from=${Date.parse(openedAt) - 60_000}&to=${Date.parse(openedAt) + 600_000}`;
-    await open(page, `${path.replace('[id]', id)}?${range}&${QUERIES[path] ?? ''}`);
+    const [route, query = QUERIES[route] ?? ''] = path.split('?');
+    await open(page, `${route.replace('[id]', id)}?${range}&${query}`);
     await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
     if (path !== '/runbook') {
       expect(await unlinkedNames(page, await knownNames(request, DEMO))).toEqual([]);

@@ -23,7 +23,7 @@ test('a new install says why it sees no clients, then shows any name as text', a
   await page.setViewportSize({ width: 390, height: 844 });
   for (const name of [...ODD_NAMES, 'empty client id']) {
     await page.getByRole('link', { name, exact: true }).press('Enter');
-    await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
+    await expect(page.getByRole('heading', { level: 1 })).toContainText(name);
     await expect(page.getByRole('figure', { name: 'Produce rate' })).toBeVisible();
     await page.goBack();
   }

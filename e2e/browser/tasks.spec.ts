@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { demoIncident, open, sectionLink, verdictOf } from './demo-pages';
+import { answerTo, DEMO, demoIncident, open, sectionLink, verdictOf } from './demo-pages';
 import { expect, test } from './fixtures';
 
 // What on-call is asked. Each answer is at most three clicks from `/`.
@@ -43,6 +43,17 @@ test('what happened at a given time, and a post-mortem of it', async ({ page, re
   expect(markdown).toContain(`(<${page.url()}>)`);
 });
 
+test('what happened last night at 03:10', async ({ page, request }) => {
+  // With its day, as before dawn the demo's night job is that of the night before.
+  const reply = await request.get(`/api/v1${DEMO}/incidents?from=now-2d&to=now-2h`);
+  const [nightJob] = (await reply.json()).incidents;
+  const tenPast = new Date(Date.parse(nightJob.openedAt) + 600_000);
+  await page.getByTitle('Time range').click();
+  await page.keyboard.type(tenPast.toISOString().slice(0, 16).replace('T', ' '));
+  await page.keyboard.press('Enter');
+  await expect(verdictOf(page)).toContainText('inventory-sync');
+});
+
 test('which broker keeps leaving the ISR, and is data at risk', async ({ page }) => {
   await sectionLink(page, 'ISR').click();
   await page.getByRole('link', { name: 'Show that time' }).click();
@@ -63,7 +74,7 @@ test('what quota should this client have', async ({ page }) => {
 
 test('do we need more brokers this quarter', async ({ page }) => {
   await sectionLink(page, 'Capacity').click();
-  await expect(page.locator('[data-answer]').first()).toContainText(
-    /needs \d+ brokers within 90 days/,
+  await expect(answerTo(page, 'Do we need more brokers')).toContainText(
+    /Yes\. .*needs \d+ brokers within 90 days/,
   );
 });

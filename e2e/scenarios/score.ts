@@ -1,4 +1,4 @@
-import { triageOfBatches } from '@/lib/analysis/triage/from-batches';
+import { triageOfBatches } from '@/lib/analysis/testing/from-batches';
 import { replayRecording } from '@/lib/collector/recording';
 import { isAdvisory } from '@/lib/model/finding';
 import type { Recording } from '@/lib/model/raw-poll';

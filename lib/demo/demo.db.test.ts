@@ -31,7 +31,8 @@ it('opens on a full range of history and the verdict throttled, with slower time
   const cluster = await record();
   expect(cluster.demo).toBe(true);
   expect(cluster.firstPollAt).toBeLessThan(last(DEFAULT_SPAN_MS).from);
-  const triage = (spanMs) => loadTriage(database.store, cluster, last(spanMs), {});
+  const triage = (spanMs) =>
+    loadTriage({ store: database.store, cluster, range: last(spanMs) }, {});
   expect((await triage(DEFAULT_SPAN_MS)).verdict).toBe('throttled');
   expect((await triage(HOUR_MS)).verdict).toBe('both');
 });

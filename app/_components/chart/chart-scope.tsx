@@ -9,6 +9,8 @@ export interface ChartScopeValue {
   marks: Mark[];
   /** A stretch to stand out, such as an incident. */
   shaded?: TimeRange;
+  /** The range is not the page's to choose, as with a forecast, so nothing zooms. */
+  fixed?: boolean;
 }
 
 const ScopeContext = createContext<ChartScopeValue>({ range: { from: 0, to: 0 }, marks: [] });

@@ -26,7 +26,7 @@ interface TimeOverlayProps {
 
 /** Fills a plot area with what all time views share: marks, crosshair, tooltip and drag to zoom. */
 export function TimeOverlay({ label, describe, quiet = false }: TimeOverlayProps) {
-  const { range, marks } = useChartScope();
+  const { range, marks, fixed } = useChartScope();
   const [zone, crosshair, navigation] = [useZone(), useCrosshair(), useNavigation()];
   const [height, setHeight] = useState<number | null>(null);
   const [anchor, setAnchor] = useState<number | null>(null);
@@ -51,7 +51,7 @@ export function TimeOverlay({ label, describe, quiet = false }: TimeOverlayProps
   }
   function zoom(start: number | null, end: number) {
     setAnchor(null);
-    if (start === null || Math.abs(end - start) < span * LEAST_DRAG) return;
+    if (fixed || start === null || Math.abs(end - start) < span * LEAST_DRAG) return;
     const from = Math.floor(Math.min(start, end) / SECOND_MS) * SECOND_MS;
     const to = Math.ceil(Math.max(start, end) / SECOND_MS) * SECOND_MS;
     navigation.change(absoluteParams({ from, to }));
@@ -80,7 +80,7 @@ export function TimeOverlay({ label, describe, quiet = false }: TimeOverlayProps
     <div
       role="group"
       tabIndex={0}
-      aria-label={`${label}. Arrow keys read values; with Shift they select, and Enter zooms.`}
+      aria-label={`${label}. Arrow keys read values${fixed ? '' : '; with Shift they select, and Enter zooms'}.`}
       data-plot
       className="absolute inset-0 cursor-crosshair touch-pan-y select-none"
       onPointerMove={point}
@@ -114,7 +114,7 @@ export function TimeOverlay({ label, describe, quiet = false }: TimeOverlayProps
           style={{ left: percent(shareOf(at)) }}
         />
       )}
-      {at !== null && anchor !== null && (
+      {at !== null && anchor !== null && !fixed && (
         <div
           className="bg-accent/15 absolute inset-y-0"
           style={{

@@ -24,7 +24,7 @@ const MOST_LANES = 6;
 export default clusterPage(async (view) => {
   const { store, cluster, range, links } = view;
   const question = questionOf(view.query);
-  const triage = await loadTriage(store, cluster, range, question);
+  const triage = await loadTriage(view, question);
   const [charts, incidents, earlier] = await Promise.all([
     loadTriageCharts(view, triage, question),
     store.incidents(cluster.id, range),

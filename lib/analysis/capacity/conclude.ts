@@ -6,9 +6,8 @@ import { recurringIncidentActions, replicationActions } from './actions/trouble-
 import { blindSpotsOf, whyNoForecast } from './blind-spots';
 import { formatDate } from './calendar';
 import { HORIZON_DAYS } from './forecast/forecast';
-import { RESOURCE_SPECS } from './resources';
+import { quarterAnswer } from './quarter-answer';
 import { isEmpty, moreSevereFirst, type Action, type Review, type ReviewFigures } from './review';
-import { QUARTER_DAYS } from './sizing';
 import { describeAnyOf } from './wording';
 
 export function survivalSentence({ losses }: ReviewFigures): string {
@@ -29,18 +28,8 @@ export function survivalSentence({ losses }: ReviewFigures): string {
   return `The cluster survives the loss of ${any} at its peak${margin}.`;
 }
 
-function quarterSentence({ quarter, liveBrokers }: ReviewFigures): string | null {
-  if (!quarter) return null;
-  const { brokers, limitedBy } = quarter;
-  if (brokers <= liveBrokers) {
-    return `On present trends, no more brokers are needed in the next ${QUARTER_DAYS} days, if load is spread evenly.`;
-  }
-  const reason = limitedBy === 'copies' ? 'replication factor' : RESOURCE_SPECS[limitedBy].noun;
-  return `On present trends, the cluster needs ${brokers} brokers within ${QUARTER_DAYS} days, ${brokers - liveBrokers} more than it has, for its ${reason}.`;
-}
-
-function summaryOf(figures: ReviewFigures, actions: Action[]): string {
-  if (isEmpty(figures)) return 'Nothing was measured in this week, so there is nothing to review.';
+/** The summary, but for the brokers that the next quarter needs. */
+export function weekSentences(figures: ReviewFigures, actions: Action[]): string[] {
   const [first] = actions;
   const firstLimit = actions.find(({ kind }) => kind === 'limit');
   const hasDate = figures.forecasts.some(({ daysLeft }) => daysLeft !== null);
@@ -52,11 +41,13 @@ function summaryOf(figures: ReviewFigures, actions: Action[]): string {
     first?.kind === 'failover' ? [] : survivalSentence(figures),
     whyNoForecast(figures) ??
       (hasDate ? [] : `No known limit is forecast to be reached within ${HORIZON_DAYS} days.`),
-    quarterSentence(figures) ?? [],
-  ]
-    .flat()
-    .join(' ');
+  ].flat();
 }
+
+const summaryOf = (figures: ReviewFigures, actions: Action[]): string =>
+  isEmpty(figures)
+    ? 'Nothing was measured in this week, so there is nothing to review.'
+    : [...weekSentences(figures, actions), quarterAnswer(figures).sentence].join(' ');
 
 /** Judges the figures, and says what they come to. */
 export function conclude(figures: ReviewFigures, known: KnownQuotas): Review {

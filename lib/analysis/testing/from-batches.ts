@@ -5,8 +5,8 @@ import { clientSeriesKey } from '@/lib/model/quota';
 import type { TimeRange } from '@/lib/model/time-range';
 import type { Triage, TriageQuestion } from '@/lib/model/triage';
 import { groupBy } from '../group-by';
-import { triage } from './triage';
-import { isNarrowed, type AudienceFacts } from './triage-facts';
+import { triage } from '../triage/triage';
+import { isNarrowed, type AudienceFacts } from '../triage/triage-facts';
 
 export const latestOfEach = <T>(items: T[], keyOf: (item: T) => unknown): T[] => [
   ...new Map(items.map((item) => [keyOf(item), item])).values(),

@@ -25,7 +25,7 @@ import type { ClientSample, NodeSample } from '@/lib/model/samples';
 import { DEFAULT_THRESHOLDS } from '@/lib/model/thresholds';
 import type { TriageQuestion } from '@/lib/model/triage';
 import { createDiagnosis } from '../diagnosis/diagnosis';
-import { latestOfEach, triageOfBatches } from '../triage/from-batches';
+import { latestOfEach, triageOfBatches } from './from-batches';
 
 const CALM: Partial<BrokerSignals> = {
   handlerIdle: 0.95,

@@ -71,15 +71,12 @@ export function spreadDistance(a: number[], b: number[]): number {
 /** Such as "partition orders-3 takes 45% of the records, 4.5 times the lightest". */
 export function describeSkew(
   skew: Skew,
-  topic?: string,
+  topic: string,
   tense: 'present' | 'past' = 'present',
 ): string {
   const { hotPartition, heaviestPerSec, recordsPerSec, emptyPartitions, partitions, ratio } = skew;
   const takes = (count: number) => (tense === 'past' ? 'took' : count === 1 ? 'takes' : 'take');
-  const name =
-    topic === undefined
-      ? `partition ${hotPartition}`
-      : formatPartition({ topic, partition: hotPartition });
+  const name = formatPartition({ topic, partition: hotPartition });
   const hot = `${name} ${takes(1)} ${formatShare(heaviestPerSec / recordsPerSec)} of the records`;
   return emptyPartitions > 0
     ? `${hot}, and ${emptyPartitions} of ${formatCount(partitions, 'partition')} ${takes(emptyPartitions)} none`

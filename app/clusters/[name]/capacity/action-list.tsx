@@ -2,7 +2,9 @@ import { SeverityBadge } from '@/app/_components/badge';
 import { EvidenceList } from '@/app/_components/evidence-list';
 import { AdviceList } from '@/app/_components/advice-list';
 import { Prose } from '@/app/_components/prose';
+import { SourceNote } from '@/app/_components/source-note';
 import type { Action } from '@/lib/analysis/capacity/review';
+import { ACTION_SOURCES } from './review-sources';
 
 export function ActionList({ actions }: { actions: Action[] }) {
   return (
@@ -14,6 +16,7 @@ export function ActionList({ actions }: { actions: Action[] }) {
             <h3 className="min-w-0 flex-1 basis-64 font-semibold wrap-anywhere">
               {index + 1}. <Prose>{summary}</Prose>
             </h3>
+            <SourceNote source={ACTION_SOURCES[kind]} />
           </div>
           <div className="grid grid-cols-1 gap-x-8 gap-y-2 px-4 py-2 lg:grid-cols-2 print:grid-cols-2">
             <EvidenceList evidence={evidence} />

@@ -20,6 +20,7 @@ import { incidentTable } from '@/lib/review/tables/incident-table';
 import { lossTable, sizeTable } from '@/lib/review/tables/loss-tables';
 import * as traffic from '@/lib/review/tables/traffic-tables';
 import { ActionList } from './action-list';
+import { Answers } from './answers';
 import { HeatGrid } from './heat-grid';
 import './print.css';
 import { ReviewSection } from './review-section';
@@ -104,9 +105,7 @@ export default clusterPage(async ({ store, cluster, range: { to }, now, query })
       <div className="review space-y-6">
         <div className="space-y-3">
           {heading}
-          <p data-answer className="card px-4 py-3 text-base leading-relaxed wrap-anywhere">
-            <Prose>{summary}</Prose>
-          </p>
+          <Answers review={review} />
         </div>
         {actions.length > 0 && (
           <Section id="actions" title="What needs doing" hint="Most urgent first.">

@@ -41,7 +41,7 @@ export function TrendChart({ forecast, asOf }: { forecast: BrokerForecast; asOf:
   const due = daysLeft ? { from: at(earliestDays ?? 0), to: at(latestDays ?? last) } : undefined;
   const { title, unit } = RESOURCE_SPECS[resource];
   return (
-    <ChartScope range={{ from: at(first), to: at(last) }} marks={[]} shaded={due}>
+    <ChartScope range={{ from: at(first), to: at(last) }} marks={[]} shaded={due} fixed>
       <TimeChart
         title={`${title}, broker ${broker}`}
         hint={describeOutlook(forecast)}

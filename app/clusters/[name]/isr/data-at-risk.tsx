@@ -1,6 +1,6 @@
+import { Answer } from '@/app/_components/answer';
 import { isShort, type RankedPartition } from '@/lib/analysis/isr/ranking';
 import { formatCount } from '@/lib/model/units';
-import { Answer } from './answer';
 
 export function DataAtRisk({
   partitions,

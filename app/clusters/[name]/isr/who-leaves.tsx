@@ -1,3 +1,4 @@
+import { Answer } from '@/app/_components/answer';
 import { Link } from '@/app/_components/link';
 import { BrokerLink } from '@/app/_components/names';
 import { Prose } from '@/app/_components/prose';
@@ -8,7 +9,6 @@ import { brokerInCommon, departuresByBroker, lastDepartures } from '@/lib/analys
 import type { IsrEvent } from '@/lib/model/samples';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import { formatBrokers, formatCount, formatNumber } from '@/lib/model/units';
-import { Answer } from './answer';
 
 const BROKERS_SHOWN = 4;
 const MARGIN_MS = 2 * MINUTE_MS;

@@ -8,6 +8,7 @@ import { Tabs } from '@/app/_components/tabs';
 import { loadBrokers } from '@/app/_data/brokers';
 import { loadVerdict } from '@/app/_data/verdict';
 import { changeQuery } from '@/app/_lib/search-params';
+import { shortName } from '@/app/_lib/short-name';
 import { REQUEST_LABELS, SIGNAL_DESCRIPTIONS } from '@/app/_lib/signal-descriptions';
 import type { BrokerSignal } from '@/lib/model/broker-signals';
 import { isAdvisory } from '@/lib/model/finding';
@@ -17,7 +18,9 @@ import { formatList } from '@/lib/model/units';
 import { BrokerState } from '../broker-state';
 import { RequestTime, requestTimeSignals } from './request-time';
 
-export const metadata = { title: 'Broker' };
+export async function generateMetadata({ params }: { params: Promise<{ id: string }> }) {
+  return { title: `Broker ${shortName((await params).id)}` };
+}
 
 const GROUPS: Record<string, BrokerSignal[]> = {
   Threads: [
@@ -84,11 +87,15 @@ export default clusterPage<{ id: string }>(async (view) => {
         hint={
           <>
             <Link href={links.brokers()}>All brokers</Link>
-            {[
-              broker.host,
-              broker.rack && `rack ${broker.rack}`,
-              broker.dialect && `read as ${broker.dialect}`,
-            ].map((part) => part && ` · ${part}`)}
+            {[broker.host, broker.rack && `rack ${broker.rack}`].map(
+              (part) => part && ` · ${part}`,
+            )}
+            {broker.dialect && (
+              <>
+                {' '}
+                · exporter dialect <code>{broker.dialect}</code>
+              </>
+            )}
           </>
         }
       />

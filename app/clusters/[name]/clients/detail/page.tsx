@@ -12,12 +12,17 @@ import { loadClient } from '@/app/_data/client';
 import { loadVerdict } from '@/app/_data/verdict';
 import { headline } from '@/app/_lib/headline';
 import { questionOf } from '@/app/_lib/question';
+import { toQuery, type SearchParams } from '@/app/_lib/search-params';
+import { shortName } from '@/app/_lib/short-name';
 import { describeIdentity } from '@/lib/analysis/quotas/entity-text';
 import { clientSeriesKey } from '@/lib/model/quota';
 import { QuotaExplanation } from '../../quotas/quota-explanation';
 import { clientColumns } from '../client-columns';
 
-export const metadata = { title: 'Client' };
+export async function generateMetadata({ searchParams }: { searchParams: Promise<SearchParams> }) {
+  const { client, user } = toQuery(await searchParams);
+  return { title: shortName(user && !client ? `User ${user}` : `Client ${client ?? ''}`) };
+}
 
 export default clusterPage(async (view) => {
   const { query, links } = view;
@@ -38,7 +43,12 @@ export default clusterPage(async (view) => {
   return (
     <>
       <PageHeader
-        title={<IdentityName identity={asked} />}
+        title={
+          <>
+            {asked.clientId && 'Client '}
+            <IdentityName identity={asked} />
+          </>
+        }
         hint={
           <>
             <Link href={links.clients()}>All clients</Link>

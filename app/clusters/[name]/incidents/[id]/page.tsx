@@ -27,10 +27,16 @@ export default clusterPage<{ id: string }>(async (asked) => {
   const when = absoluteParams(charts.range);
   const view = { ...asked, links: clusterLinks(cluster.name, when) };
   const { isrEvents } = incident.charts;
+  // Flapping opens at the flap that makes too many, and the earlier ones are part of it.
+  const firstFlap = incident.kind === 'isr-flapping' ? isrEvents[0] : undefined;
+  const shaded = {
+    ...spanOf(incident),
+    from: Math.min(incident.openedAt, firstFlap?.at ?? Infinity),
+  };
 
   return (
     <LinkScope cluster={cluster.name} {...when}>
-      <ChartScope range={charts.range} marks={charts.marks} shaded={spanOf(incident)}>
+      <ChartScope range={charts.range} marks={charts.marks} shaded={shaded}>
         <IncidentBanner view={view} incident={incident} />
         <IncidentAlerts view={view} incident={incident} />
         <Section

@@ -12,7 +12,7 @@ import { formatByteRate, formatBytes, formatNumber, formatShare } from '@/lib/mo
 import { TOPIC_SOURCES as SOURCES } from '../topic-sources';
 
 function describeSpread(
-  { partitions, partitionRates, skew, skewed }: TopicSummary,
+  { name, partitions, partitionRates, skew, skewed }: TopicSummary,
   hasAdmin: boolean,
 ): string {
   if (!hasAdmin) return 'Partitions need the admin API: add --bootstrap.';
@@ -25,7 +25,7 @@ function describeSpread(
   if (!skew) return 'Nothing was written in this range.';
   if (skew.partitions === 1)
     return 'One partition takes everything, so one broker and one consumer do too.';
-  return `${skewed ? 'Skewed' : 'Not judged skewed'}: ${describeSkew(skew)}.`;
+  return `${skewed ? 'Skewed' : 'Not judged skewed'}: ${describeSkew(skew, name)}.`;
 }
 
 export function PartitionTable({

@@ -35,8 +35,8 @@ export const GET = defineClusterRoute({
       .describe('The nearest names to one that was never seen.'),
     messageForTeam: z.string().nullable(),
   }),
-  load: async ({ store, cluster, range, query }) => ({
-    ...range,
-    ...(await loadTriage(store, cluster, range, questionOf(query))),
+  load: async ({ query, ...scope }) => ({
+    ...scope.range,
+    ...(await loadTriage(scope, questionOf(query))),
   }),
 });
