@@ -2,51 +2,26 @@ import type { Page } from '@playwright/test';
 import { saturateHandlers } from '@/e2e/lab/faults/overload';
 import { shrinkIsr } from '@/e2e/lab/faults/replication';
 import { throttleProducer } from '@/e2e/lab/faults/throttling';
-import { type Lab, startLab } from '@/e2e/lab/lab';
-import { primeExporters, waitUntilWarm } from '@/e2e/scenarios/recorder';
-import { expect, watchedTest } from './fixtures';
+import { expect } from './fixtures';
+import { NEIGHBOUR, SOON, testOnNewLab } from './lab-fixtures';
+import { verdictOf } from './demo-pages';
 
-const NEIGHBOUR = 'storefront';
 const CLUSTER = '/clusters/default';
 /** So short that the fault before has soon left it. */
 const LATELY = 'from=now-8s';
-const SOON = { timeout: 60_000 };
 
-const test = watchedTest.extend<object, { lab: Lab; dashboardUrl: string }>({
-  lab: [
-    async ({ bed }, use) => {
-      const lab = await startLab();
-      bed.onClose(() => lab.stop());
-      await lab.admin.createTopic('orders', { partitions: 3 });
-      const everyBroker = { topic: 'orders', partitions: [0, 1, 2] };
-      lab.clients.produce({ clientId: NEIGHBOUR, recordsPerSec: 30, ...everyBroker });
-      await primeExporters(lab);
-      await use(lab);
-    },
-    { scope: 'worker', timeout: 600_000 },
-  ],
-  dashboardUrl: [
-    async ({ bed, lab }, use) => {
-      const { url } = await bed.start(['serve', ...lab.flags(), '--interval', '1s']);
-      await waitUntilWarm(lab);
-      await use(url);
-    },
-    { scope: 'worker', timeout: 180_000 },
-  ],
-  baseURL: ({ dashboardUrl }, use) => use(dashboardUrl),
-});
+const test = testOnNewLab();
 
-const banner = (page: Page) => page.getByRole('region', { name: 'Verdict' });
 const finding = (page: Page, kind: string) => page.locator(`[data-finding="${kind}"]`).first();
 
 /** Never reloads: a verdict that changes must reach the page by its own refresh. */
 const expectVerdict = (page: Page, verdict: string) =>
-  expect(banner(page)).toHaveAttribute('data-verdict', verdict, SOON);
+  expect(verdictOf(page)).toHaveAttribute('data-verdict', verdict, SOON);
 
 test('a calm cluster reads healthy', async ({ page }) => {
   await page.goto(`${CLUSTER}?${LATELY}`);
   await expectVerdict(page, 'healthy');
-  await expect(banner(page).getByRole('heading')).toHaveText('Healthy');
+  await expect(verdictOf(page).getByRole('heading')).toHaveText('Healthy');
   await expect(page.getByText('What is happening')).toHaveCount(0);
 });
 
@@ -57,8 +32,8 @@ test('a producer at a 5 MiB/s quota reads throttled, and its unlimited neighbour
   await page.goto(`${CLUSTER}?${LATELY}`);
   const fault = await throttleProducer(lab, { strength: 'mild' });
   await expectVerdict(page, 'throttled');
-  await expect(banner(page)).toContainText(fault.clientId);
-  await expect(banner(page)).not.toContainText(NEIGHBOUR);
+  await expect(verdictOf(page)).toContainText(fault.clientId);
+  await expect(verdictOf(page)).not.toContainText(NEIGHBOUR);
   await expect(finding(page, 'client-throttled')).toContainText(/\b5(\.0+)?\sMiB\/s/, SOON);
 
   await finding(page, 'client-throttled')
@@ -76,7 +51,7 @@ test('a producer at a 5 MiB/s quota reads throttled, and its unlimited neighbour
   await expectVerdict(page, 'throttled');
   await page.getByRole('textbox', { name: 'Client id' }).fill(NEIGHBOUR);
   await page.getByRole('button', { name: 'Check', exact: true }).click();
-  await expect(banner(page)).toContainText(NEIGHBOUR);
+  await expect(verdictOf(page)).toContainText(NEIGHBOUR);
   await expectVerdict(page, 'healthy');
   await fault.stop();
 });
@@ -113,6 +88,6 @@ test('with every exporter unreachable it reads unknown, and no broker is called 
   await expectVerdict(page, 'healthy');
   await lab.setExporters('refusing');
   await expectVerdict(page, 'unknown');
-  await expect(banner(page).getByRole('heading')).toHaveText('Cannot tell');
+  await expect(verdictOf(page).getByRole('heading')).toHaveText('Cannot tell');
   await expect(finding(page, 'broker-down')).toHaveCount(0);
 });
