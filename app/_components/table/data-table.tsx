@@ -120,7 +120,7 @@ export function DataTable<Row extends object>({
         role="region"
         aria-label={`Table of ${noun}s`}
         tabIndex={0}
-        className="relative overflow-x-auto"
+        className="scrolls-sideways relative rounded-b-lg"
       >
         <table className="data-table">
           <thead>

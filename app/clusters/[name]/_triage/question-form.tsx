@@ -33,7 +33,7 @@ export function QuestionForm({
       ))}
       <button className="button button-primary">Check</button>
       {Object.keys(question).length > 0 && (
-        <Link href={links.triage()} className="link ml-1.5 text-[13px]">
+        <Link href={links.triage()} className="link text-[13px] max-sm:w-full sm:ml-1.5">
           Whole cluster
         </Link>
       )}

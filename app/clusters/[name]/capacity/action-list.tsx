@@ -11,9 +11,9 @@ export function ActionList({ actions }: { actions: Action[] }) {
     <ol className="space-y-2.5">
       {actions.map(({ kind, severity, summary, evidence, advice }, index) => (
         <li key={index} data-action={kind} className="card break-inside-avoid">
-          <div className="flex flex-wrap items-baseline gap-x-2.5 gap-y-1 border-b px-4 py-2.5">
+          <div className="flex flex-wrap items-center justify-between gap-x-2.5 gap-y-1 border-b px-4 py-2.5">
             <SeverityBadge severity={severity} />
-            <h3 className="min-w-0 flex-1 basis-64 font-semibold wrap-anywhere">
+            <h3 className="min-w-0 flex-1 font-semibold wrap-anywhere max-sm:order-last max-sm:basis-full">
               {index + 1}. <Prose>{summary}</Prose>
             </h3>
             <SourceNote source={ACTION_SOURCES[kind]} />

@@ -44,7 +44,7 @@ export function Answers({ review }: { review: Review }) {
   return (
     <div className="grid gap-3 lg:grid-cols-[3fr_2fr]">
       <Answer
-        question="What needs doing?"
+        question="What did the week show?"
         tone={review.actions[0]?.severity ?? calm}
         answer={first}
       >

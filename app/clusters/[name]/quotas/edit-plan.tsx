@@ -20,7 +20,8 @@ export function EditPlan({
           <CommandBlock label="Command" text={commands.command} />
           <CommandBlock label="Undo" text={commands.undo} />
           <p className="text-muted text-xs">
-            Brakelight never runs these. On a secured cluster, add <code>--command-config</code>.
+            Brakelight never runs these. On a secured cluster, add{' '}
+            <code className="whitespace-nowrap">--command-config</code>.
           </p>
         </>
       ) : (

@@ -187,7 +187,12 @@ export function ChangeTable({ view, changes }: { view: ClusterView; changes: Quo
           cell: ({ entity }) => <Prose>{describeEntity(entity)}</Prose>,
         },
         { key: 'key', label: 'Quota', value: ({ key }) => keyTitle(key) },
-        { key: 'change', label: 'Change', cell: describeChange },
+        {
+          key: 'change',
+          label: 'Change',
+          cell: describeChange,
+          source: 'DescribeClientQuotas, compared from poll to poll',
+        },
       ]}
     />
   );
