@@ -1,6 +1,6 @@
 import { createPipeline } from '@/lib/collector/pipeline';
 import { recordPolls } from '@/lib/collector/recording';
-import { clusterFromFlags } from '@/lib/config/cluster-from-flags';
+import { clusterFromFlags } from '@/lib/config/testing/cluster-from-flags';
 import type { Lab } from '@/e2e/lab/lab';
 import { waitFor } from '@/e2e/lab/wait';
 import { findQuota } from '@/lib/analysis/quotas/reach';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Lab } from '@/e2e/lab/lab';
 import { recordPolls } from '@/lib/collector/recording';
-import { clusterFromFlags } from '@/lib/config/cluster-from-flags';
+import { clusterFromFlags } from '@/lib/config/testing/cluster-from-flags';
 import type { Recording } from '@/lib/model/raw-poll';
 import { DEFAULT_THRESHOLDS } from '@/lib/model/thresholds';
 

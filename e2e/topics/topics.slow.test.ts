@@ -5,7 +5,7 @@ import { batchingPlanFor, loadTopic } from '@/app/_data/topic';
 import { startLab } from '@/e2e/lab/lab';
 import { waitFor } from '@/e2e/lab/wait';
 import { startCollector } from '@/lib/collector/collector';
-import { clusterFromFlags } from '@/lib/config/cluster-from-flags';
+import { clusterFromFlags } from '@/lib/config/testing/cluster-from-flags';
 import { openAt } from '@/lib/store/testing/places';
 
 const KEYS = Array.from({ length: 20 }, (_, index) => `user${index}`);

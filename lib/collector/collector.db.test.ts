@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
-import { clusterFromFlags } from '@/lib/config/cluster-from-flags';
+import { clusterFromFlags } from '@/lib/config/testing/cluster-from-flags';
 import { emptyPlace, openAt } from '@/lib/store/testing/places';
 import { startCollector } from './collector';
 import { admin, partition, slowRound } from './testing/polls';

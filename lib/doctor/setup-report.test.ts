@@ -9,7 +9,7 @@ import {
   scrape,
   slowRound,
 } from '@/lib/collector/testing/polls';
-import { clusterFromFlags } from '@/lib/config/cluster-from-flags';
+import { clusterFromFlags } from '@/lib/config/testing/cluster-from-flags';
 import { failed } from '@/lib/model/outcome';
 import { CLIENTS_FEATURE } from '@/lib/model/setup-report';
 import { setupSteps, setupSummary } from '@/lib/model/setup-steps';

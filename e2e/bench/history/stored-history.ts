@@ -6,8 +6,6 @@ import { catchUp, copyFrames } from './copy-frames';
 import { troubleCopier } from './copy-trouble';
 import { collectTemplate, HISTORY_MS } from './template';
 
-export type StoredHistory = Awaited<ReturnType<typeof beginHistory>>;
-
 /** A database that is ready to be given history, newest first. */
 export async function beginHistory(bed: Bed, location: Location, brokers: number) {
   const { database, midnight } = await collectTemplate(bed, location, brokers);

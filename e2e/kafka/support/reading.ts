@@ -2,7 +2,7 @@ import type { Lab } from '@/e2e/lab/lab';
 import { waitFor } from '@/e2e/lab/wait';
 import { createPipeline } from '@/lib/collector/pipeline';
 import { recordPolls } from '@/lib/collector/recording';
-import { clusterFromFlags } from '@/lib/config/cluster-from-flags';
+import { clusterFromFlags } from '@/lib/config/testing/cluster-from-flags';
 import { createAdminSource, type AdminSource } from '@/lib/kafka/admin-source';
 import type { ClusterSettings, KafkaConnection } from '@/lib/model/cluster-settings';
 import type { Outcome } from '@/lib/model/outcome';

@@ -1,5 +1,5 @@
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
-import { loadConfig } from './load-config';
+import { loadConfig } from '../load-config';
 
 interface ClusterFlags {
   name?: string;
