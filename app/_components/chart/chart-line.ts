@@ -37,6 +37,19 @@ export function peakOf(lines: ChartLine[]): number {
   return peak;
 }
 
+/** In times the highest value. */
+const FAR_LIMIT = 20;
+
+/** A generous limit would flatten the usage under it, so it stays in the legend until it is chosen. */
+export function withoutFarLimits(lines: ColoredLine[], chosen: string[]): ColoredLine[] {
+  const farthest = FAR_LIMIT * peakOf(lines.filter(({ kind }) => kind !== 'limit')) || Infinity;
+  return lines.map((line) =>
+    line.kind === 'limit' && !chosen.includes(line.label)
+      ? { ...line, values: line.values.map((value) => ((value ?? 0) > farthest ? null : value)) }
+      : line,
+  );
+}
+
 /** The bucket whose point is nearest to the moment; -1 if none is within a step of it. */
 export function bucketAt(times: number[], stepMs: number, at: number): number {
   const next = times.findIndex((time) => time + stepMs / 2 >= at);

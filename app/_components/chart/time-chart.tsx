@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { UNIT_FORMATS, type ChartUnit } from '@/app/_lib/chart-units';
 import { Prose } from '../prose';
 import { SourceNote } from '../source-note';
-import { bucketAt, peakOf, withColors, type ChartLine } from './chart-line';
+import { bucketAt, peakOf, withColors, withoutFarLimits, type ChartLine } from './chart-line';
 import { useChartScope } from './chart-scope';
 import { Legend, Swatch } from './legend';
 import { LineEnds } from './line-ends';
@@ -64,16 +64,7 @@ export function TimeChart({
     ({ kind, values }) => kind !== 'limit' && values.some((value) => value !== null),
   );
 
-  // A generous limit would flatten the usage under it, so it stays in the legend until it is chosen.
-  const dataPeak = peakOf(shown.filter(({ kind }) => kind !== 'limit'));
-  const drawn = shown.filter(
-    (line) =>
-      line.kind !== 'limit' ||
-      unit === 'share' ||
-      isolated.includes(line.label) ||
-      dataPeak === 0 ||
-      line.values.some((value) => value !== null && value <= dataPeak * 20),
-  );
+  const drawn = unit === 'share' ? shown : withoutFarLimits(shown, isolated);
   const ticks = valueTicks(peakOf(drawn), unit);
   const top = ticks.at(-1) ?? 1;
 

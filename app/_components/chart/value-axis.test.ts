@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { UNIT_FORMATS, valueTicks } from './value-axis';
+import { UNIT_FORMATS } from '@/app/_lib/chart-units';
+import { valueTicks } from './value-axis';
 
 test('byte ticks are round in the unit that they show', () => {
   expect(valueTicks(5.2 * 2 ** 20, 'bytesPerSec').map(UNIT_FORMATS.bytesPerSec)).toEqual([
