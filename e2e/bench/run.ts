@@ -7,12 +7,13 @@ import { churn } from './parts/churn';
 import { embedded } from './parts/embedded';
 import { fleet } from './parts/fleet';
 import { history } from './parts/history';
+import { lists } from './parts/lists';
 import { scale } from './parts/scale';
 import { Bed } from './support/bed';
 import { printTable, type Part, type Row } from './support/rows';
 
 const PARTS = new Map<string, Part>(
-  Object.entries({ fleet, admin, churn, scale, history, embedded }),
+  Object.entries({ fleet, admin, churn, scale, history, lists, embedded }),
 );
 
 function refuse(message: string): never {

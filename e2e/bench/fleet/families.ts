@@ -51,11 +51,11 @@ const histogram = (name: string, usual: number) =>
     }),
   );
 
-function clientFamilies({ churning }: FleetShape): Family[] {
+function clientFamilies({ churning, ownClients }: FleetShape): Family[] {
   const idOf = (index: number, broker: number) =>
     churning && index % 3 === 1
       ? `job-${broker}-${index}-${Math.floor(Date.now() / CHURN_LIFE_MS + index / CLIENTS_PER_BROKER)}`
-      : `service-${index}`;
+      : `service-${ownClients ? (broker - 1) * CLIENTS_PER_BROKER + index : index}`;
   const sensor = (name: string, attribute: string, value: (isThrottled: boolean) => number) =>
     family(`kafka_server_${name}`, attribute, (broker) =>
       times(CLIENTS_PER_BROKER, (index) => [

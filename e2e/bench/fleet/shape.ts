@@ -6,6 +6,8 @@ export interface FleetShape {
   quiet?: boolean;
   /** A third of each broker's client ids live for 50 s, and never return. */
   churning?: boolean;
+  /** No client id is seen on two brokers. */
+  ownClients?: boolean;
   /** Between these times, the last broker is out of every ISR that it does not lead. */
   lagging?: { from: number; to: number };
 }

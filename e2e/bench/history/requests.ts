@@ -1,6 +1,6 @@
 import { topicName } from '../fleet/shape';
 
-const API = '/api/v1/clusters/default';
+export const API = '/api/v1/clusters/default';
 export const PAGES = '/clusters/default';
 export const REVIEW = [`${API}/capacity?`, `${PAGES}/capacity?`];
 
