@@ -2,9 +2,10 @@ import { MINUTE_MS } from '@/lib/model/time-range';
 import { CLIENTS_PER_BROKER, INTERVAL_MS, times } from '../fleet/shape';
 import { API, nameOf, p95, PAGES, timeEach } from '../history/requests';
 import { fastClock, pollsStored } from '../support/bed';
-import { atMost, type Part, type Row } from '../support/rows';
+import { atMost, noted, type Part, type Row } from '../support/rows';
 
-const BROKERS = Math.ceil(10_000 / CLIENTS_PER_BROKER);
+const LEAST = { clients: 10_000, partitions: 20_000 };
+const BROKERS = Math.ceil(LEAST.clients / CLIENTS_PER_BROKER);
 const RANGE_MS = 15 * MINUTE_MS;
 const LIMIT_MS = 1000;
 
@@ -30,10 +31,16 @@ export const lists: Part = async (bed, { speed = 10 }) => {
   fleet.stop();
 
   const web = await bed.brakelight('web', postgres.location, fleet);
+  const inRange = (request: string) => `${web.url}${request}from=${range.from}&to=${range.to}`;
   const rows: Row[] = [];
+  for (const [list, least] of Object.entries(LEAST)) {
+    const csv = await (await fetch(inRange(`${API}/${list}?format=csv&`))).text();
+    const count = csv.trimEnd().split('\n').length - 1;
+    if (count < least) throw new Error(`The list of ${list} has only ${count} rows.`);
+    rows.push(noted(`Long lists, ${list}`, count, 'rows'));
+  }
   for (const request of REQUESTS) {
-    const url = `${web.url}${request}from=${range.from}&to=${range.to}`;
-    const [, ...durations] = await timeEach(times(21, () => url));
+    const [, ...durations] = await timeEach(times(21, () => inRange(request)));
     rows.push(atMost(`Long lists, ${nameOf(request)}: p95`, p95(durations), LIMIT_MS, 'ms'));
   }
   return rows;
