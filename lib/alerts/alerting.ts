@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '@/lib/io/pause';
 import type { AlertRoute } from '@/lib/model/alert-route';
 import type { Logger } from '@/lib/model/logger';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time-range';
@@ -84,7 +84,7 @@ export function startAlerting(options: AlertingOptions): () => Promise<void> {
       if (error && !failing) logger.error('Cannot check for alerts; will keep trying', { error });
       if (!error && failing) logger.info('Checking for alerts works again');
       failing = Boolean(error);
-      await sleep(everyMs, null, { signal }).catch(() => null);
+      await pause(everyMs, signal);
     }
     await Promise.all([reviewer, ...senders.values()].map((worker) => worker.idle()));
   }

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '@/lib/io/pause';
 import type { AlertRoute } from '@/lib/model/alert-route';
 import type { Logger } from '@/lib/model/logger';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time-range';
@@ -47,7 +47,6 @@ interface SenderOptions {
 /** Sends one route's messages one at a time. Each route has its own, so a dead one delays no other. */
 export function createSender({ name: route, destination }: AlertRoute, options: SenderOptions) {
   const { outbox, publicUrl, logger, stopping } = options;
-  const pause = (ms: number) => sleep(ms, null, { signal: stopping }).catch(() => null);
   let running: Promise<void> | null = null;
   let failing = false;
 
@@ -71,7 +70,7 @@ export function createSender({ name: route, destination }: AlertRoute, options: 
         return await outbox.settle(claim, settlement);
       } catch (error) {
         if (stopping.aborted) throw error;
-        await pause(SECOND_MS);
+        await pause(SECOND_MS, stopping);
       }
     }
   }
@@ -87,7 +86,7 @@ export function createSender({ name: route, destination }: AlertRoute, options: 
       const settlement = settlementOf(result, claim);
       await record(claim, settlement);
       log(claim, settlement);
-      await pause(SPACING_MS[destination.type]);
+      await pause(SPACING_MS[destination.type], stopping);
     }
   }
 

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '@/lib/io/pause';
 import type { Logger } from '@/lib/model/logger';
 import { MINUTE_MS } from '@/lib/model/time-range';
 
@@ -20,7 +20,7 @@ export function startMaintenance(
         if (!failing) logger.error('Cannot fold and expire history; will keep trying', { error });
         failing = true;
       }
-      await sleep(everyMs, null, { signal: stopping.signal }).catch(() => null);
+      await pause(everyMs, stopping.signal);
     }
   };
   const running = loop();

@@ -1,10 +1,10 @@
+import { pause } from '@/lib/io/pause';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
 import { messageOf } from '@/lib/model/error-text';
 import { LeaseLostError } from '@/lib/model/lease';
 import type { Logger } from '@/lib/model/logger';
 import type { Database } from '@/lib/store/database';
 import { createIdentityGuard } from './cluster-identity';
-import { pause } from './pause';
 import { createPipeline } from './pipeline';
 import { createPollWrites, DISK_IS_FULL } from './poll-writes';
 import { createPoller } from './poller';

@@ -2,7 +2,9 @@ import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { scheduledPolls } from './schedule';
 import { pollAt } from './testing/polls';
 
-vi.mock('./pause', () => ({ pause: async (ms) => void vi.advanceTimersByTime(Math.max(0, ms)) }));
+vi.mock('@/lib/io/pause', () => ({
+  pause: async (ms) => void vi.advanceTimersByTime(Math.max(0, ms)),
+}));
 beforeEach(() => vi.useFakeTimers({ toFake: ['Date'], now: 103_000 }));
 afterEach(() => vi.useRealTimers());
 

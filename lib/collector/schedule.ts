@@ -1,8 +1,8 @@
+import { pause } from '@/lib/io/pause';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
 import type { RawPoll } from '@/lib/model/raw-poll';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import { createPacing } from './pacing';
-import { pause } from './pause';
 import type { Poller } from './poller';
 
 /**

@@ -3,7 +3,7 @@ import { LeaseLostError } from '@/lib/model/lease';
 import { DISK_FULL, sqlError } from '@/lib/store/sql-state';
 import { createWriteQueue } from './write-queue';
 
-vi.mock('./pause', () => ({ pause: () => new Promise((resolve) => setImmediate(resolve)) }));
+vi.mock('@/lib/io/pause', () => ({ pause: () => new Promise((resolve) => setImmediate(resolve)) }));
 
 function setUp({ reachable }) {
   const database = { up: false, attempts: 0, written: [] };

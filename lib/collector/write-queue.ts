@@ -1,10 +1,10 @@
+import { pause } from '@/lib/io/pause';
 import { LeaseLostError } from '@/lib/model/lease';
 import type { PollBatch } from '@/lib/model/poll-batch';
 import { sum } from '@/lib/model/statistics';
 import { isPassing } from '@/lib/store/sql-state';
-import { pause } from './pause';
 
-/** About 60 MB: three minutes of a fleet with 18,000 client series, or hours of a small cluster. */
+/** About 60 MB: four minutes of a fleet with 18,000 client series, or hours of a small cluster. */
 const MOST_QUEUED_SAMPLES = 500_000;
 const SAMPLES_PER_NODE = 20;
 const RETRY_MS = { first: 250, longest: 5000 };

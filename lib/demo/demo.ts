@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { pause } from '@/lib/collector/pause';
 import { createPipeline } from '@/lib/collector/pipeline';
 import { loadRecording } from '@/lib/collector/recording';
 import { createSetupWatch } from '@/lib/collector/setup-watch';
 import { createStateLog } from '@/lib/collector/state-log';
+import { pause } from '@/lib/io/pause';
 import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
 import type { Logger } from '@/lib/model/logger';
 import type { RawPoll } from '@/lib/model/raw-poll';

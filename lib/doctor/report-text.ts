@@ -2,8 +2,6 @@ import type { FeatureReport, SetupReport, SourceReport } from '@/lib/model/setup
 import { scrapeCostOf, setupSteps, setupSummary, type SetupStep } from '@/lib/model/setup-steps';
 import { formatList } from '@/lib/model/units';
 
-export { isComplete } from '@/lib/model/setup-steps';
-
 const LABELS = { works: 'ok', missing: 'MISSING', optional: 'off', unchecked: 'unknown' };
 const LABEL_WIDTH = 9;
 

@@ -13,8 +13,9 @@ import { clusterFromFlags } from '@/lib/config/testing/cluster-from-flags';
 import { failed } from '@/lib/model/outcome';
 import { CLIENTS_FEATURE } from '@/lib/model/setup-report';
 import { setupSteps, setupSummary } from '@/lib/model/setup-steps';
+import { isComplete } from '@/lib/model/setup-steps';
 import { aclFix } from './acl-fix';
-import { formatSetupReport, isComplete } from './report-text';
+import { formatSetupReport } from './report-text';
 import { setupReport } from './setup-report';
 
 const FLAGS = { bootstrap: 'broker-1:9092', metrics: 'http://{host}:7071/metrics' };

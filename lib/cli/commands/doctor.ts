@@ -1,7 +1,8 @@
 import type { Config } from '@/lib/config/load-config';
-import { formatSetupReport, isComplete } from '@/lib/doctor/report-text';
+import { formatSetupReport } from '@/lib/doctor/report-text';
 import { runDoctor } from '@/lib/doctor/run-doctor';
 import type { SetupReport } from '@/lib/model/setup-report';
+import { isComplete } from '@/lib/model/setup-steps';
 import { requireCluster } from '../requirements';
 import { maskSecrets, print } from '../terminal';
 

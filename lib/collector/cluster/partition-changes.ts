@@ -1,4 +1,5 @@
 import { partitionName, type PartitionState, type Reassignment } from '@/lib/model/admin-snapshot';
+import { sameItems } from '@/lib/model/same-items';
 import type { TopicGrowth } from '@/lib/model/samples';
 
 export interface PartitionMove {
@@ -41,8 +42,7 @@ const isSameState = (a: PartitionState, b: PartitionState) =>
   (a.leader === b.leader &&
     a.leaderEpoch === b.leaderEpoch &&
     isSameSet(a.isr, b.isr) &&
-    a.replicas.length === b.replicas.length &&
-    a.replicas.every((id, index) => id === b.replicas[index]));
+    sameItems(a.replicas, b.replicas));
 
 export function partitionChanges(
   at: number,

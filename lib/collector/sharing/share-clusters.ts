@@ -1,10 +1,10 @@
 import { hostname } from 'node:os';
+import { pause } from '@/lib/io/pause';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
 import { messageOf } from '@/lib/model/error-text';
 import { HEARTBEAT_MS, type Roster } from '@/lib/model/lease';
 import type { Logger } from '@/lib/model/logger';
 import type { Leases } from '@/lib/store/leases/leases';
-import { pause } from '../pause';
 import { createTroubleLog } from '../trouble-log';
 import { nextMoves, type Moves } from './next-moves';
 import { createShifts, type Stoppable } from './shifts';

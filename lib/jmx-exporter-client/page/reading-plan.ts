@@ -1,4 +1,5 @@
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
+import { sameItems } from '@/lib/model/same-items';
 import type { DialectTable } from '../dialects/dialect';
 import type { Family, Meaning } from './families';
 import type { Page } from './page-scanner';
@@ -57,9 +58,6 @@ export const planReadings: Planner = (page, tables) => {
   return plan;
 };
 
-const areSame = <T>(a: T[], b: T[]) =>
-  a.length === b.length && a.every((item, index) => item === b[index]);
-
 /** For one endpoint: it plans again only when the page's series have changed. */
 export function createPlanner(): Planner {
   let last: { inputs: unknown[][]; plan: ReadingPlan } | undefined;
@@ -69,7 +67,7 @@ export function createPlanner(): Planner {
       [...tables, ...page.keys(), ...samples.map(({ attribute }) => attribute)],
       ...samples.map(({ series }) => series),
     ];
-    if (!last?.inputs.every((list, index) => areSame(list, inputs[index] ?? []))) {
+    if (!last?.inputs.every((list, index) => sameItems(list, inputs[index] ?? []))) {
       last = { inputs, plan: planReadings(page, tables) };
     }
     return last.plan;

@@ -1,3 +1,4 @@
+import { createQueue } from '@/lib/io/queue';
 import { asFailure, KafkaFailure } from '../failure';
 import { supports, type Request, type Sender } from '../protocol/request';
 import { addressText, type Address } from './address';
@@ -17,13 +18,7 @@ export function createLink(address: Address, dialer: Dialer, timeoutMs: number):
   let session: Session | null = null;
   let lastDial: { error: unknown; failedAtMs: number } | null = null;
   let hasAnswered = false;
-  let queue: Promise<unknown> = Promise.resolve();
-
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = queue.then(work);
-    queue = result.catch(() => undefined);
-    return result;
-  }
+  const inTurn = createQueue();
 
   async function connected(): Promise<Session> {
     if (session?.channel.isOpen) return session;

@@ -1,4 +1,5 @@
 import type { PartitionState } from '@/lib/model/admin-snapshot';
+import { sameItems } from '@/lib/model/same-items';
 import { Reader } from '../protocol/reader';
 
 interface Topic {
@@ -7,9 +8,6 @@ interface Topic {
 }
 
 const orNull = (id: number) => (id < 0 ? null : id);
-
-const sameItems = <T>(a: T[], b: T[]) =>
-  a.length === b.length && a.every((item, index) => item === b[index]);
 
 const sameState = (a: PartitionState, b: PartitionState) =>
   a.partition === b.partition &&

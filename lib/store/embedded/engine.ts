@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import type { Worker } from 'node:worker_threads';
+import { createQueue } from '@/lib/io/queue';
 import { messageOf } from '@/lib/model/error-text';
 import type { Logger } from '@/lib/model/logger';
 import { formatDuration } from '@/lib/model/units';
 import { QUERY_CUT_OFF, sqlError } from '../sql-state';
 import { fatalErrorIn } from './fatal-error';
-import { createQueue } from './queue';
 import { startWorker } from './start-worker';
 
 /** A start takes a second of a core, so one that failed is not repeated for each query. */

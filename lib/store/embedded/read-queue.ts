@@ -1,5 +1,5 @@
+import { createQueue } from '@/lib/io/queue';
 import { isCutOff } from '../sql-state';
-import { createQueue } from './queue';
 
 /**
  * Reads queue here and not in the pool, so a write never waits behind more than one of them.
