@@ -78,9 +78,11 @@ export function describeSkew(
   const takes = (count: number) => (tense === 'past' ? 'took' : count === 1 ? 'takes' : 'take');
   const name = formatPartition({ topic, partition: hotPartition });
   const hot = `${name} ${takes(1)} ${formatShare(heaviestPerSec / recordsPerSec)} of the records`;
-  return emptyPartitions > 0
-    ? `${hot}, and ${emptyPartitions} of ${formatCount(partitions, 'partition')} ${takes(emptyPartitions)} none`
-    : `${hot}, ${formatNumber(ratio ?? 1)} times the lightest`;
+  if (emptyPartitions > 0) {
+    return `${hot}, and ${emptyPartitions} of ${formatCount(partitions, 'partition')} ${takes(emptyPartitions)} none`;
+  }
+  const times = formatNumber(ratio ?? 1);
+  return `${hot}, ${times === '1' ? 'no more than' : `${times} times`} the lightest`;
 }
 
 export const SKEW_ADVICE = [
