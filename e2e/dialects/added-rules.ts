@@ -1,39 +1,72 @@
 import assert from 'node:assert/strict';
-import type { MetricsReader } from '@/lib/jmx-exporter-client/metrics-reader';
-import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
-import type { Scrape } from '@/lib/model/scrape';
-import type { KafkaNode } from '../lab/kafka-node';
-import { readWitnessed } from './agreement';
-import { pasteFixes } from './rule-files';
+import { admin, fromBroker, pollAt, scrape, slowRound } from '@/lib/collector/testing/polls';
+import { clusterFromFlags } from '@/lib/config/testing/cluster-from-flags';
+import { setupReport } from '@/lib/doctor/setup-report';
+import { gapsOf } from '@/lib/jmx-exporter-client/gaps';
+import type { Findings } from '@/lib/jmx-exporter-client/page/interpret-page';
+import { parsePage } from '@/lib/jmx-exporter-client/testing/fixtures';
+import type { ExporterRules } from '@/lib/model/exporter-rules';
+import { failed } from '@/lib/model/outcome';
+import { setupSteps, type SetupStep } from '@/lib/model/setup-steps';
 
 export const pageOf = async (url: string): Promise<string> => (await fetch(url)).text();
 
-/** Name and labels, without the labels that the rules for `example-kraft` announce. */
-function seriesOn(page: string): Set<string> {
-  const lines = page.split('\n').filter((line) => /^(kafka|java_lang)_/.test(line));
-  return new Set(
-    lines.map((line) =>
-      line.includes('brakelight="labelled"') ? line.replace(/\{.*/, '') : line.replace(/ \S+$/, ''),
-    ),
+/** What the admin API says of the lab's one node. */
+export const ONE_COMBINED_NODE = {
+  admin: admin({ live: [1] }),
+  slowAdmin: slowRound({ brokerConfigs: fromBroker({ 'process.roles': 'broker,controller' }) }),
+};
+
+/** Null for a page of which nothing can be read. */
+export function findingsOf(page: string, rules?: ExporterRules): Findings | null {
+  try {
+    return parsePage(page, Infinity, rules);
+  } catch (error) {
+    if ((error as { code?: string }).code === 'no-kafka-metrics') return null;
+    throw error;
+  }
+}
+
+/** All that the doctor says to do about a page. */
+export function stepsFor(page: string, exporterRules?: ExporterRules): SetupStep[] {
+  const settings = { ...clusterFromFlags({ metrics: '1=http://broker-1/metrics' }), exporterRules };
+  let node;
+  try {
+    node = scrape([], parsePage(page, Infinity, exporterRules));
+  } catch (error) {
+    node = { ...scrape([]), outcome: failed('no-kafka-metrics', (error as Error).message) };
+  }
+  return setupSteps(
+    setupReport(settings, pollAt(0, { ...ONE_COMBINED_NODE, scrapes: [node] }), null),
   );
 }
 
-/** Pastes the printed rules into the broker's file: nothing may be left dropped, and no series lost. */
-export async function proveAddedRules(
-  broker: KafkaNode,
-  reader: MetricsReader,
-  yaml: string,
-  { dialect, dropped }: Scrape,
-): Promise<void> {
-  const before = await pageOf(broker.metricsUrl);
-  await broker.setRules(pasteFixes(yaml, rulesToAdd(dialect, dropped)));
-  const after = await pageOf(broker.metricsUrl);
-  const kept = seriesOn(after);
-  // Sensors of a client's software go when its last connection does.
-  const lost = [...seriesOn(before)].filter(
-    (series) => !kept.has(series) && !/software/i.test(series),
+/** Sensors of a client's software go when its last connection does. */
+const namesOn = (page: string) =>
+  new Set(page.match(/^\w+/gm)?.filter((name) => !/software|^jvm_/i.test(name)));
+
+/**
+ * After the printed rules were added, all must be read, from counters, and each series that was read
+ * before must still be there. Gives the other names that have gone.
+ */
+export function checkAddedRules(before: string, after: string, rules?: ExporterRules): string[] {
+  const now = parsePage(after, Infinity, rules);
+  const { dropped, unproven, oneMinuteRates = [], ruleFileMismatch } = now;
+  assert.equal(ruleFileMismatch, undefined);
+  assert.deepEqual(
+    [...dropped, ...(unproven ?? []), ...oneMinuteRates.map(({ metric }) => metric)],
+    [],
   );
-  assert.deepEqual(lost, []);
-  const { scrape } = await readWitnessed(reader, broker.jolokia, { countersOnly: true });
-  assert.deepEqual([scrape.dialect, scrape.dropped, scrape.unproven], [dialect, [], []]);
+  const parts = (['bytesIn', 'requestTimeMean', 'requestTimeP99'] as const).flatMap((metric) =>
+    gapsOf(metric, now),
+  );
+  assert.deepEqual(parts, []);
+  const kept = namesOn(after);
+  const gone = [...namesOn(before)].filter((name) => !kept.has(name));
+  const wasRead = findingsOf(before)?.mappings?.flatMap(({ names }) => names) ?? [];
+  assert.deepEqual(
+    gone.filter((name) => wasRead.includes(name)),
+    [],
+  );
+  return gone;
 }

@@ -3,37 +3,37 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { MetricsReader } from '@/lib/jmx-exporter-client/metrics-reader';
 import { readerOf, scrapeOf } from '@/lib/jmx-exporter-client/testing/reading';
 import type { Dialect } from '@/lib/model/scrape';
-import { type ExporterVersion, fetchWithDependencies } from '../lab/artifacts';
+import { fetchWithDependencies } from '../lab/artifacts';
 import type { KafkaNode } from '../lab/kafka-node';
-import { startLab } from '../lab/lab';
+import { type Lab, startLab } from '../lab/lab';
 import type { LabOptions } from '../lab/options';
-import { pageOf, proveAddedRules } from './added-rules';
+import { pageOf } from './added-rules';
 import { rateErrors, readWitnessed } from './agreement';
-import { saveJolokiaReply, savePage } from './fixtures';
+import { savePage } from './fixtures';
 import { type Identities, IDENTITIES_FOR_3_9, ONE_BROKER, startSteadyLoad } from './steady-load';
 
 const SHORTEST_WINDOW_MS = 8000;
 const LONGEST_WINDOW_MS = 60_000;
 /** The collector stretches its interval in the same way. */
 const SCRAPES_PER_WINDOW = 10;
-const MOST_IDLE_ERROR = 0.05;
-const MOST_RATE_ERROR = 0.05;
+export const MOST_IDLE_ERROR = 0.05;
+export const MOST_RATE_ERROR = 0.05;
 
 export interface Run {
-  files: Map<Dialect, string>;
+  files: Map<string, string>;
   savesFixtures: boolean;
   /** Runs one check and prints its line. A failure does not stop the others. */
   check(name: string, prove: () => Promise<string>): Promise<void>;
 }
 
-async function withLoadedBroker(
+export async function withLoadedBroker(
   { identities, ...options }: LabOptions & { identities?: Identities },
-  use: (broker: KafkaNode) => Promise<void>,
+  use: (broker: KafkaNode, lab: Lab) => Promise<void>,
 ) {
   const lab = await startLab({ ...ONE_BROKER, ...options });
   try {
     await startSteadyLoad(lab, identities);
-    await use(lab.broker(1));
+    await use(lab.broker(1), lab);
   } finally {
     await lab.stop();
   }
@@ -61,36 +61,15 @@ async function agree(
   return line;
 }
 
-function agreeOnce(broker: KafkaNode, url: string, dialect: Dialect, identities?: Identities) {
+export function agreeOnce(
+  broker: KafkaNode,
+  url: string,
+  dialect: Dialect,
+  identities?: Identities,
+) {
   const reader = readerOf(url);
   return agree(broker, reader, dialect, identities).finally(() => reader.close());
 }
-
-/** One reader serves all rule files, so it must also notice each change from behind its filter. */
-export const compareExporter = (run: Run, exporterVersion: ExporterVersion) =>
-  withLoadedBroker({ exporterVersion }, async (broker) => {
-    const reader = readerOf(broker.metricsUrl);
-    const save = async (name: string) =>
-      run.savesFixtures && savePage(`${name}.${exporterVersion}`, await pageOf(broker.metricsUrl));
-    for (const [dialect, yaml] of run.files) {
-      await broker.setRules(yaml);
-      await run.check(`${dialect}, exporter ${exporterVersion}`, () =>
-        agree(broker, reader, dialect),
-      );
-      await save(dialect);
-      const { outcome } = await reader.read();
-      if (!outcome.ok || outcome.value.dropped.length === 0) continue;
-      await run.check('  with the printed rules', async () => {
-        await proveAddedRules(broker, reader, yaml, outcome.value);
-        return 'nothing dropped, every series kept';
-      });
-      await save(`${dialect}.extended`);
-    }
-    await reader.close();
-    if (exporterVersion === '0.20.0') return;
-    await run.check('jolokia', () => agreeOnce(broker, broker.jolokiaUrl, 'jolokia'));
-    if (run.savesFixtures) await saveJolokiaReply(broker.jolokiaUrl);
-  });
 
 /** The reporter's last release on Maven Central was built for Kafka 3.9. */
 export async function compareReporter(run: Run): Promise<void> {

@@ -3,9 +3,9 @@ import { METRICS } from '@/lib/jmx-exporter-client/metrics';
 import { failureOf, readerOf, scrapeOf } from '@/lib/jmx-exporter-client/testing/reading';
 import { startLab } from '../lab/lab';
 import { waitFor } from '../lab/wait';
-import { proveAddedRules } from './added-rules';
+import { checkAddedRules, pageOf, stepsFor } from './added-rules';
 import { readWitnessed } from './agreement';
-import { ourRules } from './rule-files';
+import { ourRules, pasteFixes } from './rule-files';
 import { ONE_BROKER, startSteadyLoad } from './steady-load';
 
 /** Gives gauges and counts the names that Confluent's file gives them, and drops all else. */
@@ -42,7 +42,9 @@ afterAll(async () => {
 async function expectEveryMetric(source, dialect) {
   const { scrape } = await readWitnessed(source, broker.jolokia, { countersOnly: true });
   expect(scrape).toMatchObject({ dialect, dropped: [] });
-  expect(new Set(scrape.readings.map(({ metric }) => metric))).toEqual(new Set(METRICS));
+  // A replication throttle has no bean until it is used.
+  const due = METRICS.filter((metric) => !metric.endsWith('ThrottledRate'));
+  expect(new Set(scrape.readings.map(({ metric }) => metric))).toEqual(new Set(due));
 }
 
 test('our rule file gives every metric, whole and filtered', async () => {
@@ -66,8 +68,10 @@ test('the printed rules complete a home-made file and keep its series', async ()
   await broker.setRules(HOME_MADE_RULES);
   const scrape = await scrapeOf(reader);
   expect(scrape.dialect).toBe('confluent');
-  expect(scrape.dropped).toContain('produceThrottleTime');
-  await proveAddedRules(broker, reader, HOME_MADE_RULES, scrape);
+  expect([...scrape.dropped, ...scrape.unproven]).toContain('produceThrottleTime');
+  const before = await pageOf(broker.metricsUrl);
+  await broker.setRules(pasteFixes(HOME_MADE_RULES, stepsFor(before)));
+  expect(checkAddedRules(before, await pageOf(broker.metricsUrl))).toEqual([]);
 });
 
 test("the broker's other ports are named for what they are", async () => {

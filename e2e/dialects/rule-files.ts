@@ -1,35 +1,37 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Dialect } from '@/lib/model/scrape';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, parse as parsePath } from 'node:path';
+import { isSeq, parse, parseDocument } from 'yaml';
 import type { SetupFix } from '@/lib/model/setup-report';
 import { OUR_RULES } from '../lab/options';
 
-const PUBLISHED: Dialect[] = ['confluent', 'example-2_0_0', 'example-kraft', 'strimzi', 'bitnami'];
-
 export const ourRules = (): string => readFileSync(OUR_RULES, 'utf8');
 
-/** Ours, none, and the published files that lie in `$EXPORTER_RULES_DIR` as `<dialect>.yml`. */
-export function ruleFiles(): Map<Dialect, string> {
+/** Ours, none, and every file in `$EXPORTER_RULES_DIR`, by name. */
+export function ruleFiles(): Map<string, string> {
   const dir = process.env.EXPORTER_RULES_DIR;
-  const files = new Map<Dialect, string>([
-    ['brakelight', ourRules()],
-    ['no-rules', '{}'],
-  ]);
-  for (const dialect of PUBLISHED) {
-    const file = dir && join(dir, `${dialect}.yml`);
-    if (file && existsSync(file)) files.set(dialect, readFileSync(file, 'utf8'));
-    else
-      console.log(`Left out ${dialect}: EXPORTER_RULES_DIR names no folder with ${dialect}.yml.`);
-  }
-  return files;
+  if (!dir) console.log('EXPORTER_RULES_DIR is not set, so no published rule file is tried.');
+  const published = (dir ? readdirSync(dir) : [])
+    .filter((file) => /\.ya?ml$/.test(file))
+    .map((file) => [parsePath(file).name, readFileSync(join(dir ?? '', file), 'utf8')] as const);
+  return new Map([['brakelight', ourRules()], ['no-rules', '{}'], ...published]);
 }
 
-/** Does what the fixes tell their reader to do, as text, to a file that ends with its rules. */
+/** Does what the fixes tell their reader to do. */
 export function pasteFixes(yaml: string, fixes: SetupFix[]): string {
-  const indent = /^rules:\n(?:\s*#.*\n|\n)*( *)-/m.exec(yaml)?.[1] ?? '';
-  return fixes.reduce((text, fix) => {
-    const rules = `${fix.snippet?.replace(/^/gm, indent)}\n`;
-    if (fix.text.includes('first under')) return text.replace(/^rules:\n/m, (key) => key + rules);
-    return fix.text.includes('last under') ? `${text.trimEnd()}\n${rules}` : text;
-  }, yaml);
+  const file = parseDocument(yaml, { uniqueKeys: false });
+  const listOf = (...keys: string[]) => keys.map((key) => file.get(key)).find(isSeq)?.items ?? [];
+  const rules = listOf('rules');
+  for (const { text, snippet } of fixes) {
+    if (!snippet?.startsWith('- ')) continue;
+    const items = parse(snippet) as unknown[];
+    if (text.includes('first under')) rules.unshift(...items);
+    else if (text.includes('last under')) rules.push(...items);
+    else if (/include|whitelist/.test(text))
+      listOf('includeObjectNames', 'whitelistObjectNames').push(...items);
+    else {
+      const excluded = listOf('excludeObjectNames', 'blacklistObjectNames');
+      excluded.splice(0, Infinity, ...excluded.filter((one) => !items.includes(String(one))));
+    }
+  }
+  return file.toString({ lineWidth: 0 });
 }

@@ -1,11 +1,13 @@
 import { parseArgs } from 'node:util';
 import { compareCosts } from './broker-cost';
-import { compareExporter, compareReporter, type Run } from './compare-dialects';
+import { compareReporter, type Run } from './compare-dialects';
+import { compareExporter, compareOpenTelemetry } from './compare-pages';
 import { ruleFiles } from './rule-files';
 
 const PARTS: Record<string, (run: Run) => Promise<void>> = {
   'exporter-1': (run) => compareExporter(run, '1.0.1'),
   'exporter-0': (run) => compareExporter(run, '0.20.0'),
+  opentelemetry: compareOpenTelemetry,
   reporter: compareReporter,
   cost: compareCosts,
 };

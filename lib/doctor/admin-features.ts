@@ -6,6 +6,7 @@ import type { FeatureReport } from '@/lib/model/setup-report';
 import { formatCount } from '@/lib/model/units';
 import { aclFix, type Acl } from './acl-fix';
 import type { Evidence } from './evidence';
+import { BOOTSTRAP } from './kafka-sources';
 
 interface AdminFeature {
   name: string;
@@ -145,8 +146,17 @@ function judge(
   return { status: 'missing', detail, fixes: [] };
 }
 
+/** Prometheus alone is a whole set-up, to which Kafka adds. */
+const WITHOUT_KAFKA: FeatureReport = {
+  name: 'Kafka admin API',
+  status: 'optional',
+  detail: 'Would add quota limits, ISR members, consumer lag and disk use, from then on.',
+  fixes: [BOOTSTRAP],
+};
+
 export function adminFeatures(evidence: Evidence): FeatureReport[] {
-  const { kafka } = evidence.settings;
+  const { kafka, prometheus } = evidence.settings;
+  if (!kafka && prometheus) return [WITHOUT_KAFKA];
   return featuresOf(evidence).map((feature) => ({
     name: feature.name,
     ...(kafka && evidence.admin?.metadata.ok

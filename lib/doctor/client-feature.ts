@@ -1,8 +1,7 @@
 import { compact, sum, uniq } from 'es-toolkit';
-import { quotaCommand } from '@/lib/analysis/quotas/commands';
-import { GENEROUS_REQUEST_PERCENTAGE } from '@/lib/analysis/quotas/default-quota';
+import { entityCommand, inSteps } from '@/lib/analysis/quotas/commands';
+import { defaultEntity, GENEROUS_REQUEST_PERCENTAGE } from '@/lib/analysis/quotas/default-quota';
 import { pluginWarning } from '@/lib/analysis/quotas/quota-settings';
-import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
 import type { Metric } from '@/lib/model/mbeans';
 import { valueOrNull } from '@/lib/model/outcome';
 import { QUOTA_KEYS } from '@/lib/model/quota';
@@ -12,7 +11,9 @@ import type { Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
 import { joined, say } from '@/lib/text/words';
 import type { Evidence } from './evidence';
-import { NO_METRICS, type RulesFor } from './metric-features';
+import { NO_METRICS } from './metric-features';
+import type { RulesFor } from './rule-fixes';
+import { quotaSetupOf } from './quota-tool-feature';
 
 const GIB = 2 ** 30;
 
@@ -31,24 +32,32 @@ type Kind = (typeof KINDS)[number];
 const disjunction = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 const anyOf = (kinds: Kind[]) => disjunction.format(kinds.map(({ type }) => type));
 
-function defaultQuotaFix({ settings }: Evidence, kinds: Kind[], areQuotasKnown: boolean): SetupFix {
-  const bootstrap = settings.kafka?.bootstrap[0] ?? null;
-  const commands = kinds.map(({ type, generous }) => {
-    const edit = { entity: { clientId: null }, key: QUOTA_KEYS[type], before: null };
-    return quotaCommand({ ...edit, bootstrap, after: generous })?.command;
-  });
-  const caution = areQuotasKnown
-    ? ''
-    : ' First check that there is no default client quota yet, as this would replace it.';
-  const login =
-    settings.kafka?.tls || settings.kafka?.sasl
-      ? " Add --command-config with an admin's login."
-      : '';
+function defaultQuotaFix(evidence: Evidence, kinds: Kind[], areQuotasKnown: boolean): SetupFix {
+  const { kafka } = evidence.settings;
+  const setup = quotaSetupOf(evidence);
+  const after = Object.fromEntries(kinds.map(({ type, generous }) => [QUOTA_KEYS[type], generous]));
+  const entity = defaultEntity(setup, Object.keys(after));
+  const bootstrap = kafka?.bootstrap[0] ?? null;
+  const steps = inSteps(Object.entries(after), setup).map((step) =>
+    entityCommand({ bootstrap, setup, entity, before: {}, after: Object.fromEntries(step) }),
+  );
+  const [commands] = steps;
+  const isUser = entity.user === null;
+  const sentences = [
+    'To see clients, set a default quota that is too high to slow anyone. It needs no restart,',
+    isUser
+      ? 'and the brokers then report each user. It outranks any quota for a client id alone.'
+      : 'and every other quota outranks it.',
+    !areQuotasKnown &&
+      `First check that there is no default ${isUser ? 'user' : 'client'} quota yet, as this would replace it.`,
+    ...(commands?.notes ?? []),
+    commands?.tool === 'shell' &&
+      (kafka?.tls || kafka?.sasl) &&
+      "Add --command-config with an admin's login.",
+  ];
   return {
-    text:
-      'To see clients, set a default quota that is too high to slow anyone. It needs no restart, ' +
-      `and every other quota outranks it.${caution}${login}`,
-    snippet: commands.join('\n'),
+    text: compact(sentences).join(' '),
+    snippet: steps.map((step) => step?.command).join('\n'),
   };
 }
 
@@ -66,13 +75,6 @@ function describeOmitted({ brokers }: Evidence): Words | null {
   if (crowded.length === 0) return null;
   const omitted = sum(crowded.map(({ omittedClientSeries }) => omittedClientSeries));
   return say`There are too many for limits.clientSeriesPerBroker on ${named.brokers(crowded.map(({ nodeId }) => nodeId))}, which leaves out ${formatCount(omitted, 'quiet series', 'quiet series')}.`;
-}
-
-/** Some pages cannot show whether a kind has no client, or the rules have lost it. */
-function doubtfulRules({ brokers }: Evidence, quiet: Kind[]): SetupFix[] {
-  const metrics = quiet.flatMap((kind) => kind.metrics);
-  const doubted = brokers.find(({ unproven }) => unproven?.some((one) => metrics.includes(one)));
-  return doubted ? rulesToAdd(doubted.dialect, metrics) : [];
 }
 
 /** Answers "why do I see no clients?". */
@@ -98,13 +100,24 @@ export function clientFeature(evidence: Evidence, rulesFor: RulesFor): FeatureRe
   const isUnlimited = ({ type }: Kind) => !quotas?.some(({ key }) => key === QUOTA_KEYS[type]);
   const rules = rulesFor(metrics);
   const isDropped = rules.brokerIds.length > 0;
-  const unlimited = plugin || (isDropped && !quotas) ? [] : silent.filter(isUnlimited);
-  const quiet = isDropped ? [] : silent.filter((kind) => !unlimited.includes(kind));
-  const doubts = doubtfulRules(evidence, quiet);
+  const isInPart = brokers.some(
+    ({ nodeId, unseenClients }) => unseenClients && rules.brokerIds.includes(nodeId),
+  );
+  // Some pages cannot show whether a kind has no client, or the rules have lost it.
+  const isUnproven = (kind: Kind) =>
+    brokers.some(({ unproven }) => unproven?.some((metric) => kind.metrics.includes(metric)));
+  const undecided = quotas || isDropped ? [] : silent.filter(isUnproven);
+  const unlimited =
+    plugin || (!quotas && (isDropped || undecided.length > 0)) ? [] : silent.filter(isUnlimited);
+  const quiet =
+    isDropped || undecided.length > 0 ? [] : silent.filter((kind) => !unlimited.includes(kind));
+  const isDoubted = quiet.some(isUnproven);
 
   const sentences = [
     isDropped &&
-      say`The exporter of ${named.brokers(rules.brokerIds)} drops or mangles the per-client series, so a throttled client cannot be named there.`,
+      (isInPart
+        ? say`The exporter of ${named.brokers(rules.brokerIds)} drops or mangles some per-client series, so a throttled client may go unseen there.`
+        : say`The exporter of ${named.brokers(rules.brokerIds)} drops or mangles the per-client series, so a throttled client cannot be named there.`),
     readings.length > 0 && describeSeen(uniq(readings.map(({ tags }) => tags))),
     describeOmitted(evidence),
     unlimited.length > 0 &&
@@ -115,16 +128,23 @@ export function clientFeature(evidence: Evidence, rulesFor: RulesFor): FeatureRe
     quiet.length > 0 &&
       `No client has ${anyOf(quiet)} figures yet: ` +
         'a client appears with its first such request.',
-    doubts.length > 0 && "If there has been one, the exporter's rules leave it out.",
+    isDoubted && "If there has been one, the exporter's rules leave it out.",
+    undecided.length > 0 &&
+      `No client has ${anyOf(undecided)} figures. Either there is no such quota or the exporter's ` +
+        'rules drop them, so throttling cannot be ruled out. --bootstrap settles which, and so do the rules to add.',
     plugin,
   ];
   return {
     name,
-    status: isDropped ? 'missing' : unlimited.length + doubts.length > 0 ? 'optional' : 'works',
+    status:
+      isDropped || (undecided.length > 0 && readings.length === 0)
+        ? 'missing'
+        : unlimited.length + undecided.length > 0 || isDoubted
+          ? 'optional'
+          : 'works',
     detail: joined(compact(sentences), ' '),
     fixes: [
-      ...rules.fixes,
-      ...doubts,
+      ...(isDropped || isDoubted || undecided.length > 0 ? rules.fixes : []),
       ...(unlimited.length > 0 ? [defaultQuotaFix(evidence, unlimited, quotas !== null)] : []),
     ],
   };

@@ -1,5 +1,6 @@
 import type { AdminSnapshot, SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
+import type { ExporterRules } from '@/lib/model/exporter-rules';
 import type { NodeScrape, Scrape } from '@/lib/model/scrape';
 
 export type AnsweredScrape = Scrape & Pick<NodeScrape, 'nodeId' | 'role' | 'durationMs'>;
@@ -7,6 +8,8 @@ export type AnsweredScrape = Scrape & Pick<NodeScrape, 'nodeId' | 'role' | 'dura
 /** What the checks look at. */
 export interface Evidence {
   settings: ClusterSettings;
+  /** The rule file that the user gave. */
+  rules: ExporterRules | null;
   admin: AdminSnapshot | null;
   slow: SlowAdminSnapshot | null;
   /** The metrics pages that were read, of brokers and controllers. */

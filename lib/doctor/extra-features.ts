@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniqBy } from 'es-toolkit';
 import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
 import type { Metric } from '@/lib/model/mbeans';
 import { valueOrNull } from '@/lib/model/outcome';
@@ -7,7 +7,7 @@ import { formatByteRate } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
 import { say } from '@/lib/text/words';
 import type { Evidence } from './evidence';
-import type { RulesFor } from './metric-features';
+import type { RulesFor } from './rule-fixes';
 
 /** A scrape that takes more than a tenth of the interval stretches it. */
 const COSTLY_SHARE_OF_INTERVAL = 0.1;
@@ -15,20 +15,21 @@ const COSTLY_FROM_MS = 1000;
 
 const MUTATIONS: Metric[] = ['mutationRate', 'mutationThrottleTime'];
 
-function controller({ nodes }: Evidence, rulesFor: RulesFor): FeatureReport {
+function controller({ nodes, rules }: Evidence, rulesFor: RulesFor): FeatureReport {
   const name = 'Controller metrics';
   const shows = "the controller's count of offline partitions, and throttled topic changes";
   // With ZooKeeper or on a combined node, a broker's own page has them.
   const controllers = nodes.filter(({ readings }) =>
     readings.some(({ metric }) => metric === 'offlinePartitions'),
   );
-  const lacking = controllers.find(({ dropped }) => dropped.includes('mutationThrottleTime'));
+  const lacking = controllers.find(({ dropped, unproven = [] }) =>
+    [...dropped, ...unproven].includes('mutationThrottleTime'),
+  );
   if (lacking) {
-    const detail = `Would show throttled topic changes. Not exported by ${lacking.role} ${lacking.nodeId}.`;
+    const how = lacking.dropped.includes('mutationThrottleTime') ? 'Not' : 'Perhaps not';
+    const detail = `Would show throttled topic changes. ${how} exported by ${lacking.role} ${lacking.nodeId}.`;
     const fixes =
-      lacking.role === 'broker'
-        ? rulesFor(MUTATIONS).fixes
-        : rulesToAdd(lacking.dialect, MUTATIONS);
+      lacking.role === 'broker' ? rulesFor(MUTATIONS).fixes : rulesToAdd(lacking, MUTATIONS, rules);
     return { name, status: 'optional', detail, fixes };
   }
   if (controllers.length > 0) {
@@ -44,7 +45,10 @@ function controller({ nodes }: Evidence, rulesFor: RulesFor): FeatureReport {
 const METADATA_LOG: Metric[] = ['metadataLagMs', 'metadataOffset'];
 
 /** Only KRaft brokers have these, so a page that lacks them is judged by what Kafka says of itself. */
-function controllerContact({ admin, brokers }: Evidence, rulesFor: RulesFor): FeatureReport[] {
+function controllerContact(
+  { admin, brokers, rules }: Evidence,
+  rulesFor: RulesFor,
+): FeatureReport[] {
   const name = 'Contact with the controller';
   const shows = 'a broker that runs but no longer hears from the controller';
   const lacking = brokers.filter(({ readings }) =>
@@ -54,9 +58,12 @@ function controllerContact({ admin, brokers }: Evidence, rulesFor: RulesFor): Fe
     return [{ name, status: 'works', detail: `Shows ${shows}.`, fixes: [] }];
   if (valueOrNull(admin?.quorum)?.state !== 'led') return [];
   const shared = rulesFor(METADATA_LOG).fixes;
-  const dialects = uniq(lacking.map(({ dialect }) => dialect));
   const fixes =
-    shared.length > 0 ? shared : dialects.flatMap((dialect) => rulesToAdd(dialect, METADATA_LOG));
+    shared.length > 0
+      ? shared
+      : uniqBy(lacking, ({ dialect }) => dialect).flatMap((page) =>
+          rulesToAdd(page, METADATA_LOG, rules),
+        );
   const where = named.brokers(lacking.map(({ nodeId }) => nodeId));
   const detail = say`Would show ${shows}. Not exported by ${where}.`;
   return [{ name, status: 'optional', detail, fixes }];

@@ -2,7 +2,7 @@ import { addressText } from '@/lib/kafka/connection/address';
 import type { BrokerAddress, SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
 import type { KafkaConnection } from '@/lib/model/cluster-settings';
 import type { FailureCode } from '@/lib/model/outcome';
-import type { SourceReport } from '@/lib/model/setup-report';
+import type { SetupFix, SourceReport } from '@/lib/model/setup-report';
 import { formatCount } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
 import { capital, say } from '@/lib/text/words';
@@ -48,12 +48,21 @@ const lackingListener = (id: number): SourceReport => ({
   ],
 });
 
+export const BOOTSTRAP: SetupFix = {
+  text: 'Give the address of a broker.',
+  snippet: '--bootstrap kafka-1:9092',
+};
+
 /** The bootstrap address, and each broker that cannot be reached where it says it is. */
-export function kafkaSources({ settings: { kafka }, admin, slow }: Evidence): SourceReport[] {
+export function kafkaSources({
+  settings: { kafka, prometheus },
+  admin,
+  slow,
+}: Evidence): SourceReport[] {
+  if (!kafka && prometheus) return [];
   if (!kafka) {
     const detail = 'No bootstrap address is configured.';
-    const fixes = [{ text: 'Give the address of a broker.', snippet: '--bootstrap kafka-1:9092' }];
-    return [{ name: NAME, address: '', reached: false, detail, fixes }];
+    return [{ name: NAME, address: '', reached: false, detail, fixes: [BOOTSTRAP] }];
   }
   const source = { name: NAME, address: kafka.bootstrap.join(', ') };
   if (!admin) return [{ ...source, reached: false, detail: 'No answer yet.', fixes: [] }];

@@ -1,12 +1,14 @@
-import { uniq } from 'es-toolkit';
+import { groupBy, uniq } from 'es-toolkit';
 import { FIRST_RELEASE, predates } from '@/lib/jmx-exporter-client/kafka-releases';
-import { METRICS, MUTED_METRICS } from '@/lib/jmx-exporter-client/metrics';
-import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
+import { MUTED_METRICS } from '@/lib/jmx-exporter-client/metrics';
 import type { Metric } from '@/lib/model/mbeans';
-import type { FeatureReport, SetupFix } from '@/lib/model/setup-report';
+import { describeOneMinuteRates } from '@/lib/model/one-minute-rates';
+import type { FeatureReport } from '@/lib/model/setup-report';
+import type { Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
-import { say } from '@/lib/text/words';
+import { joined, say } from '@/lib/text/words';
 import type { AnsweredScrape } from './evidence';
+import type { RulesFor } from './rule-fixes';
 
 interface MetricFeature {
   name: string;
@@ -15,6 +17,8 @@ interface MetricFeature {
   metrics: Metric[];
   isExtra?: true;
 }
+
+const TRAFFIC: Metric[] = ['bytesIn', 'bytesOut', 'messagesIn', 'produceBatches'];
 
 const FEATURES: MetricFeature[] = [
   {
@@ -29,8 +33,8 @@ const FEATURES: MetricFeature[] = [
   },
   {
     name: 'Throughput and batching',
-    shows: 'bytes, records and batches for each broker and topic',
-    metrics: ['bytesIn', 'bytesOut', 'messagesIn', 'produceBatches'],
+    shows: 'bytes, records and batches',
+    metrics: TRAFFIC,
   },
   {
     name: 'ISR counters',
@@ -107,49 +111,38 @@ const FEATURES: MetricFeature[] = [
   },
 ];
 
-/** Every broker has these from its start, so no reading means that the exporter leaves it out. */
-const ALWAYS_THERE: Metric[] = [
-  'handlerIdleNanos',
-  'networkIdle',
-  'bytesIn',
-  'bytesOut',
-  'isrShrinks',
-  'isrExpands',
-];
-
-/** No rule can export what the broker is too old to have. */
-function lackedBy({ dropped, readings }: AnsweredScrape, kafkaVersion: string | null): Set<Metric> {
-  const expected: Metric[] = kafkaVersion ? [...ALWAYS_THERE, 'ipThrottleTime'] : ALWAYS_THERE;
-  const absent = expected.filter((metric) => !readings.some((read) => read.metric === metric));
-  return new Set(
-    [...dropped, ...absent].filter((metric) => !kafkaVersion || !predates(kafkaVersion, metric)),
-  );
-}
-
-export type RulesFor = (metrics: Metric[]) => { brokerIds: number[]; fixes: SetupFix[] };
-
-/** The brokers that lack any of some metrics. All gaps of a dialect share a fix: one paste ends them. */
-export function ruleFixes(brokers: AnsweredScrape[], kafkaVersion: string | null): RulesFor {
-  const gaps = brokers.map((broker) => ({ ...broker, lacked: lackedBy(broker, kafkaVersion) }));
-  const fixesByDialect = new Map(
-    uniq(brokers.map(({ dialect }) => dialect)).map((dialect) => {
-      const missing = METRICS.filter((metric) =>
-        gaps.some((gap) => gap.dialect === dialect && gap.lacked.has(metric)),
-      );
-      return [dialect, rulesToAdd(dialect, missing)];
-    }),
-  );
-  return (metrics) => {
-    const lacking = gaps.filter(({ lacked }) => metrics.some((metric) => lacked.has(metric)));
-    const dialects = uniq(lacking.map(({ dialect }) => dialect));
-    return {
-      brokerIds: lacking.map(({ nodeId }) => nodeId),
-      fixes: dialects.flatMap((dialect) => fixesByDialect.get(dialect) ?? []),
-    };
-  };
-}
-
 export const NO_METRICS = "No broker's metrics were read.";
+
+function whyLacking(brokers: AnsweredScrape[], metrics: Metric[]): Words {
+  const isOwn = ({ metric }: { metric: Metric }) => metrics.includes(metric);
+  const stateOf = ({ doubts, readings, oneMinuteRates }: AnsweredScrape) => {
+    if (doubts?.some(isOwn)) return 'Exported in a form that cannot be read';
+    return readings.some(isOwn) || oneMinuteRates?.some(isOwn)
+      ? 'Exported only in part'
+      : 'Not exported';
+  };
+  const sentences = Object.entries(groupBy(brokers, stateOf)).map(
+    ([state, alike]) => say`${state} by ${named.brokers(alike.map(({ nodeId }) => nodeId))}.`,
+  );
+  return joined(sentences, ' ');
+}
+
+function trafficByTopic(rulesFor: RulesFor): FeatureReport[] {
+  const { topiclessOn, fixes } = rulesFor(TRAFFIC);
+  if (topiclessOn.length === 0) return [];
+  const detail = say`Would show which topics are busy. Only the total can be read from ${named.brokers(topiclessOn)}.`;
+  return [{ name: 'Traffic by topic', status: 'optional', detail, fixes }];
+}
+
+function promptRates(brokers: AnsweredScrape[], rulesFor: RulesFor): FeatureReport[] {
+  const metrics = uniq(
+    brokers.flatMap(({ oneMinuteRates = [] }) => oneMinuteRates.map(({ metric }) => metric)),
+  );
+  if (metrics.length === 0) return [];
+  const { laggingOn, fixes } = rulesFor(metrics);
+  const detail = say`The exporter of ${named.brokers(laggingOn)} gives ${describeOneMinuteRates(metrics)}.`;
+  return [{ name: 'Prompt rates', status: 'optional', detail, fixes }];
+}
 
 export function metricFeatures(
   brokers: AnsweredScrape[],
@@ -165,15 +158,21 @@ export function metricFeatures(
       fixes: [],
     }));
   }
-  return FEATURES.map(({ name, shows, metrics, isExtra }) => {
+  const features = FEATURES.map(({ name, shows, metrics, isExtra }): FeatureReport => {
     const [tooNew] = metrics.filter((metric) => kafkaVersion && predates(kafkaVersion, metric));
     if (tooNew) {
       const detail = `Would show ${shows}. Kafka has that from ${FIRST_RELEASE[tooNew]}.`;
       return { name, status: 'optional', detail, fixes: [] };
     }
-    const { brokerIds, fixes } = rulesFor(metrics);
-    if (brokerIds.length === 0) return { name, status: 'works', detail: `Shows ${shows}.`, fixes };
-    const detail = say`Would show ${shows}. Not exported by ${named.brokers(brokerIds)}.`;
+    const { brokerIds, partialOn, laggingOn, fixes } = rulesFor(metrics);
+    const lacking = brokers.filter(({ nodeId }) => [...brokerIds, ...partialOn].includes(nodeId));
+    if (lacking.length === 0) {
+      const lag =
+        laggingOn.length > 0 ? ' One-minute rates stand in for counters here, and they lag.' : '';
+      return { name, status: 'works', detail: `Shows ${shows}.${lag}`, fixes: [] };
+    }
+    const detail = say`Would show ${shows}. ${whyLacking(lacking, metrics)}`;
     return { name, status: isExtra ? 'optional' : 'missing', detail, fixes };
   });
+  return [...features, ...trafficByTopic(rulesFor), ...promptRates(brokers, rulesFor)];
 }

@@ -1,4 +1,6 @@
 import { upperFirst } from 'es-toolkit';
+import { rulesForEverything } from '@/lib/jmx-exporter-client/rules-to-add';
+import { NOTHING_TO_READ } from '@/lib/jmx-exporter-client/scrape-error';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
 import { valueOrNull, type FailureCode } from '@/lib/model/outcome';
 import type { RawPoll } from '@/lib/model/raw-poll';
@@ -10,6 +12,10 @@ import { named } from '@/lib/text/named';
 import { capital, say } from '@/lib/text/words';
 import { DIALECT_NAMES } from './dialect-names';
 
+const PROMETHEUS: SetupFix = {
+  text: "If a Prometheus scrapes the brokers' exporters, read that, with its history.",
+  snippet: '--prometheus http://prometheus:9090',
+};
 const TEMPLATE: SetupFix = {
   text: "Say where each broker's JMX exporter or Jolokia agent answers. {host} is filled in for each broker; ID=URL names one.",
   snippet: "--metrics 'http://{host}:7071/metrics'",
@@ -63,15 +69,20 @@ const FIXES: Partial<Record<FailureCode, SetupFix>> = {
 };
 FIXES['not-authorized'] = FIXES.authentication;
 
-const nameOf = ({ nodeId, role }: Pick<NodeScrape, 'nodeId' | 'role'>) =>
+export const nameOf = ({ nodeId, role }: Pick<NodeScrape, 'nodeId' | 'role'>) =>
   say`${capital(named.node(role, nodeId))} metrics`;
 
-function describePage({ dialect, exporterVersion }: Scrape): string {
+export function describePage({ dialect, exporterVersion }: Scrape): string {
+  if (dialect === 'opentelemetry') return `Metrics under ${DIALECT_NAMES[dialect]}.`;
   if (dialect === 'jolokia' || dialect === 'strimzi-reporter') return `${DIALECT_NAMES[dialect]}.`;
   return `JMX exporter${exporterVersion ? ` ${exporterVersion}` : ''} with ${DIALECT_NAMES[dialect]}.`;
 }
 
-function scrapedSource(scrape: NodeScrape, targets: ScrapeTarget[]): SourceReport {
+function scrapedSource(
+  scrape: NodeScrape,
+  targets: ScrapeTarget[],
+  settings: ClusterSettings,
+): SourceReport {
   const { nodeId, role, url, durationMs, outcome } = scrape;
   const page = valueOrNull(outcome);
   const source = {
@@ -87,7 +98,11 @@ function scrapedSource(scrape: NodeScrape, targets: ScrapeTarget[]): SourceRepor
   };
   if (!outcome.ok) {
     const fix = FIXES[outcome.failure.code];
-    return { ...source, reached: false, detail: outcome.failure.message, fixes: fix ? [fix] : [] };
+    const { message } = outcome.failure;
+    const rules = message.includes(NOTHING_TO_READ)
+      ? rulesForEverything(settings.exporterRules)
+      : [];
+    return { ...source, reached: false, detail: message, fixes: [...(fix ? [fix] : []), ...rules] };
   }
   // By the whole address: a scrape's own has lost its query string.
   const own = targets.find((target) => target.nodeId === nodeId);
@@ -117,9 +132,12 @@ const unread = (name: Words, detail: string, ...fixes: SetupFix[]): SourceReport
 export function metricsSources(settings: ClusterSettings, poll: RawPoll): SourceReport[] {
   const brokers = valueOrNull(poll.admin?.metadata)?.brokers ?? [];
   const targets = scrapeTargets(settings, brokers);
-  const scraped = poll.scrapes.map((scrape) => scrapedSource(scrape, targets));
+  const scraped = poll.scrapes.map((scrape) => scrapedSource(scrape, targets, settings));
   if (settings.metrics.length === 0) {
-    return [unread('Broker metrics', 'No metrics address is configured.', TEMPLATE), ...scraped];
+    return [
+      unread('Broker metrics', 'No metrics address is configured.', PROMETHEUS, TEMPLATE),
+      ...scraped,
+    ];
   }
   const pending = poll.pendingNodes.map((nodeId) => {
     const isController = settings.controllerMetrics.some((target) => target.nodeId === nodeId);

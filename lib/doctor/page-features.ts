@@ -9,7 +9,7 @@ import type { AnsweredScrape, Evidence } from './evidence';
 const namesOf = (nodes: AnsweredScrape[]) =>
   list(nodes.map(({ role, nodeId }) => named.node(role, nodeId)));
 
-function lostSeries(nodes: AnsweredScrape[]): FeatureReport[] {
+function lostSeries({ nodes, rules }: Evidence): FeatureReport[] {
   const losing = nodes.filter(({ lost }) => lost?.length);
   const [first] = losing;
   if (!first) return [];
@@ -24,7 +24,7 @@ function lostSeries(nodes: AnsweredScrape[]): FeatureReport[] {
           text: "Undo the latest change to the exporter's rules, or to a proxy that filters its page or cuts it short. Series of these have gone:",
           snippet: sourceOf(...lost),
         },
-        ...rulesToAdd(first.dialect, lost),
+        ...rulesToAdd(first, lost, rules),
       ],
     },
   ];
@@ -43,8 +43,27 @@ function cachedPages(nodes: AnsweredScrape[]): FeatureReport[] {
   ];
 }
 
-/** What shows only when a page is held against those before it. */
-export const pageFeatures = ({ nodes }: Evidence): FeatureReport[] => [
-  ...lostSeries(nodes),
-  ...cachedPages(nodes),
+function ruleFile({ nodes, rules }: Evidence): FeatureReport[] {
+  const others = nodes.filter(({ ruleFileMismatch }) => ruleFileMismatch);
+  const [first] = others;
+  if (!rules || !first) return [];
+  return [
+    {
+      name: 'Your rule file',
+      status: first.role === 'broker' ? 'missing' : 'optional',
+      detail: say`It does not fit the series of ${namesOf(others)}, so those are mapped without it. ${first.ruleFileMismatch ?? ''}`,
+      fixes: [
+        {
+          text: 'Give --exporter-rules the file that the exporters run now, and restart Brakelight; or leave the flag out.',
+        },
+      ],
+    },
+  ];
+}
+
+/** What shows only when a page is held against the rule file, or against the pages before it. */
+export const pageFeatures = (evidence: Evidence): FeatureReport[] => [
+  ...ruleFile(evidence),
+  ...lostSeries(evidence),
+  ...cachedPages(evidence.nodes),
 ];

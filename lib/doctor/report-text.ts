@@ -1,4 +1,10 @@
-import type { FeatureReport, SetupReport, SourceReport } from '@/lib/model/setup-report';
+import { howMapped, mappingsSummary, seriesOf } from '@/lib/model/setup-mappings';
+import type {
+  FeatureReport,
+  MappingReport,
+  SetupReport,
+  SourceReport,
+} from '@/lib/model/setup-report';
 import { scrapeCostOf, setupSteps, setupSummary, type SetupStep } from '@/lib/model/setup-steps';
 import { formatList } from '@/lib/model/units';
 import type { InPlainText } from '@/lib/model/words';
@@ -20,6 +26,18 @@ function sourceLines(source: InPlainText<SourceReport>): string[] {
 const featureLine = ({ name, status, detail }: InPlainText<FeatureReport>) =>
   row(LABELS[status], `${name}: ${detail}`);
 
+/** Only those that cannot be read, or lag, get a line. */
+function mappingLines(all: MappingReport[] = []): string[] {
+  if (all.length === 0) return [];
+  const troubled = all.filter(({ by, lags }) => !by || lags);
+  return [
+    `  ${mappingsSummary(all)} The Setup page lists them all.`,
+    ...troubled.map(
+      (one) => `  ${seriesOf(one)} = ${one.mbean} ${one.attribute}. ${howMapped(one, all)}`,
+    ),
+  ];
+}
+
 /** Snippets keep their own indentation, so that they can be pasted into YAML. */
 const stepLines = ({ mends, text, snippet }: InPlainText<SetupStep>, index: number) => [
   ...(index > 0 ? [''] : []),
@@ -32,6 +50,7 @@ export function formatSetupReport(name: string, found: SetupReport): string {
   const sections: [string, string[]][] = [
     ['Sources', report.sources.flatMap(sourceLines)],
     ['Features', report.features.map(featureLine)],
+    ['Mappings', mappingLines(found.mappings)],
     ['To fix', steps.filter(({ required }) => required).flatMap(stepLines)],
     ['Optional', steps.filter(({ required }) => !required).flatMap(stepLines)],
   ];

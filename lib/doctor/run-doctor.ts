@@ -2,7 +2,9 @@ import { setTimeout } from 'node:timers/promises';
 import { createAdminSource } from '@/lib/kafka/admin-source';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
 import { valueOrNull } from '@/lib/model/outcome';
+import type { NodeScrape } from '@/lib/model/scrape';
 import type { SetupReport } from '@/lib/model/setup-report';
+import { checkPrometheus } from '@/lib/prometheus/live';
 import { createPageChecks } from '@/lib/scraping/page-checks';
 import { scrapeTargets } from '@/lib/scraping/scrape-targets';
 import { createScrapers } from '@/lib/scraping/scrapers';
@@ -20,12 +22,25 @@ export async function runDoctor(settings: ClusterSettings): Promise<SetupReport>
     const admin = source && (await source.read());
     const metadata = valueOrNull(admin?.metadata);
     const endpoints = scrapers.follow(scrapeTargets(settings, metadata?.brokers ?? []));
-    const [slowAdmin] = await Promise.all([
+    const [slowAdmin, stored] = await Promise.all([
       source && metadata && source.readSlow(metadata),
+      settings.prometheus && checkPrometheus(settings, metadata?.brokers ?? []),
       scrapers.start(),
     ]);
     const { intervalMs } = settings;
-    const poll = { scheduledAt, intervalMs, admin, slowAdmin, ...scrapers.take(intervalMs) };
+    const direct = scrapers.take(intervalMs);
+    const isLeft = ({ nodeId }: NodeScrape) =>
+      !direct.scrapes.some((each) => each.nodeId === nodeId);
+    const indirect = settings.metrics.length === 0 ? (stored?.scrapes.filter(isLeft) ?? []) : [];
+    const poll = {
+      scheduledAt,
+      intervalMs,
+      admin,
+      slowAdmin,
+      prometheus: stored?.prometheus,
+      ...direct,
+      scrapes: [...indirect, ...direct.scrapes],
+    };
     const pageChecks = createPageChecks();
     const cluster = {
       partitions: metadata?.partitions ?? null,
@@ -34,7 +49,7 @@ export async function runDoctor(settings: ClusterSettings): Promise<SetupReport>
     const first = pageChecks.check(poll, cluster);
 
     const answered = new Set(
-      poll.scrapes.filter(({ outcome }) => outcome.ok).map(({ nodeId }) => nodeId),
+      direct.scrapes.filter(({ outcome }) => outcome.ok).map(({ nodeId }) => nodeId),
     );
     if (answered.size > 0) await setTimeout(BETWEEN_READS_MS);
     await scrapers.start(endpoints.filter(({ node }) => answered.has(node.nodeId)));

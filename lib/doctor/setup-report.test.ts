@@ -24,7 +24,7 @@ const setupReport = plainly(setupReportInWords);
 const FLAGS = { bootstrap: 'broker-1:9092', metrics: 'http://{host}:7071/metrics' };
 const BASICS = 'handlerIdleNanos networkIdle bytesIn bytesOut isrShrinks isrExpands ipThrottleTime'
   .split(' ')
-  .map((metric) => reading(metric, 1));
+  .map((metric) => reading(metric, 0));
 const PRODUCE = ['produceByteRate', 'produceThrottleTime'];
 const ALL_QUOTAS = ['producer_byte_rate', 'consumer_byte_rate', 'request_percentage'].map(
   (key) => ({
@@ -119,7 +119,11 @@ test('one paste closes all gaps of a dialect, and an extra alone fails nothing',
       scrapes: [scrape(BASICS, { dialect: 'bitnami', dropped })],
     });
   expect(required(dropping(...PRODUCE, 'requestTimeP99'))).toMatchObject([
-    { mends: [CLIENTS_FEATURE, 'Request times'] },
+    { mends: [CLIENTS_FEATURE, 'Request times'], text: expect.stringContaining('under `rules:`') },
+    {
+      mends: [CLIENTS_FEATURE, 'Request times'],
+      text: expect.stringContaining('includeObjectNames'),
+    },
   ]);
   expect(isComplete(dropping('requestTimeMean'))).toBe(true);
 });
@@ -129,7 +133,7 @@ test('rules that drop the series of IP quotas get the rule to add', () => {
   const report = reportOn({ scrapes: [scrape(BASICS, { dialect: 'confluent', dropped })] });
   expect(feature(report, 'IP quotas')).toMatchObject({
     status: 'optional',
-    fixes: [{ snippet: expect.stringContaining('ip-connection-accept-throttle-time') }],
+    fixes: [{ snippet: expect.stringContaining('ip-connection-accept-throttle-time') }, {}],
   });
   expect(feature(reportOn(), 'IP quotas').status).toBe('works');
 });
@@ -163,9 +167,62 @@ test('a broker without our listener is named, with what to do', () => {
 
 test('a metric that every broker has is missing when the page lacks it', () => {
   const report = reportOn({ scrapes: [scrape(BASICS.slice(1), { dialect: 'no-rules' })] });
-  expect(required(report)).toMatchObject([
-    { mends: ['Thread saturation'], snippet: expect.stringContaining('KafkaRequestHandlerPool') },
-  ]);
+  const step = {
+    mends: ['Thread saturation'],
+    snippet: expect.stringContaining('KafkaRequestHandlerPool'),
+  };
+  expect(required(report)).toMatchObject([step, step]);
+});
+
+describe('a page of rules that are not ours', () => {
+  const reportOf = (readings, more, parts = {}) =>
+    reportOn({ scrapes: [scrape(readings, { dialect: 'custom', ...more })], ...parts });
+
+  test('one-minute rates work, are said to lag, and get the rule for their counter', () => {
+    const report = reportOf(BASICS.slice(1), { oneMinuteRates: [reading('handlerIdleNanos', 1)] });
+    expect(isComplete(report)).toBe(true);
+    expect(feature(report, 'Thread saturation').detail).toContain('they lag');
+    expect(feature(report, 'Prompt rates').fixes[0].snippet).toContain('IdlePercent)><>(Count)');
+  });
+
+  test('the times of one phase alone are not all request times', () => {
+    const total = reading('requestTimeP99', 1, { request: 'Produce', phase: 'Total' });
+    expect(feature(reportOf([...BASICS, total], {}), 'Request times')).toMatchObject({
+      status: 'missing',
+      detail: expect.stringContaining('Exported only in part by broker 1'),
+    });
+  });
+
+  test('traffic without topics is an extra that is off', () => {
+    const report = reportOf([...BASICS, reading('messagesIn', 5)], {});
+    expect(isComplete(report)).toBe(true);
+    expect(feature(report, 'Traffic by topic').fixes[0].snippet).toContain('topic=');
+  });
+
+  test('without the quotas, clients that may be dropped are missing', () => {
+    const report = reportOf(BASICS, { unproven: PRODUCE }, { admin: null });
+    expect(feature(report, CLIENTS_FEATURE)).toMatchObject({
+      status: 'missing',
+      detail: expect.stringContaining('throttling cannot be ruled out'),
+    });
+  });
+
+  test('a mapping is printed only if it lags or cannot be read, and then with the reason', () => {
+    const report = reportOf(BASICS, {
+      mappings: [
+        { metric: 'isrShrinks', names: ['shrinks'], by: 'help', isOneMinuteRate: true },
+        { metric: 'leaderCount', names: ['led_here'], by: 'name' },
+      ],
+      doubts: [{ metric: 'produceByteRate', names: ['produce_a'], reason: 'folded' }],
+    });
+    const text = formatSetupReport('prod', report);
+    expect(text).toContain(
+      'shrinks = kafka.server:type=ReplicaManager,name=IsrShrinksPerSec OneMinuteRate. By the HELP line. It is a one-minute rate, which lags.',
+    );
+    expect(text).toContain('2 mappings: 1 by the HELP line and 1 by the name.');
+    expect(text).not.toContain('led_here');
+    expect(text).toContain('produce_a = kafka.server:type=Produce byte-rate. Not read: a client');
+  });
 });
 
 test.each(['broker', 'controller'])(
@@ -180,7 +237,7 @@ test.each(['broker', 'controller'])(
     expect(feature(report, 'Controller metrics')).toMatchObject({
       status: 'optional',
       detail: expect.stringContaining(`by ${role} 2.`),
-      fixes: [{ snippet: expect.stringContaining('ControllerMutation') }],
+      fixes: [{ snippet: expect.stringContaining('ControllerMutation') }, {}],
     });
   },
 );
@@ -226,4 +283,17 @@ a3fHO2UCkmsRfIhniueo+gEU6AQ=
 test('outside text cannot steer the terminal', () => {
   const scrapes = [{ ...deadScrape(), outcome: failed('other', 'a\x1b[2Jb') }];
   expect(formatSetupReport('prod', reportOn({ scrapes }))).toContain('a\uFFFD[2Jb');
+});
+
+test('Strimzi is noticed while no quota tool is set, and a tool changes the form of the default', () => {
+  const flags = { ...FLAGS, bootstrap: 'shop-kafka-bootstrap.kafka.svc:9092' };
+  expect(feature(reportOn(), 'Quotas as code')).toBeUndefined();
+  expect(feature(reportOn({}, flags), 'Quotas as code').fixes[0].snippet).toBe(
+    'quotaTool: strimzi',
+  );
+  const fixFor = (quotaTool) =>
+    feature(reportOn({}, { ...flags, quotaTool }), CLIENTS_FEATURE).fixes[0].snippet;
+  expect(fixFor('Strimzi')).toMatch(/^kubectl patch kafka shop -n kafka /);
+  expect(fixFor('terraform').match(/^resource/gm)).toHaveLength(1);
+  expect(() => fixFor('helm')).toThrow('--quota-tool: "helm" is not a quota tool');
 });

@@ -7,10 +7,15 @@ import { adminFeatures } from './admin-features';
 import { clientFeature } from './client-feature';
 import type { Evidence } from './evidence';
 import { extraFeatures } from './extra-features';
+import { quotaToolFeature } from './quota-tool-feature';
 import { kafkaSources } from './kafka-sources';
-import { metricFeatures, ruleFixes } from './metric-features';
+import { mappingReports } from './mapping-reports';
+import { metricFeatures } from './metric-features';
 import { metricsSources } from './metrics-sources';
 import { pageFeatures } from './page-features';
+import { prometheusSources } from './prometheus-sources';
+import { relabellingFeature } from './relabelling-feature';
+import { ruleFixes } from './rule-fixes';
 import { transactionFeatures } from './transaction-features';
 
 function unusableFile({ fileProblem }: ClusterSettings): SourceReport[] {
@@ -33,28 +38,40 @@ export function setupReport(
   );
   const evidence: Evidence = {
     settings,
+    rules: settings.exporterRules ?? null,
     admin: poll.admin,
     slow: metadata && (poll.slowAdmin ?? lastSlow),
     nodes,
     brokers: nodes.filter(({ role }) => role === 'broker'),
   };
   const kafkaVersion = metadata?.kafkaVersion ?? null;
-  const rulesFor = ruleFixes(evidence.brokers, kafkaVersion);
+  const rulesFor = ruleFixes(evidence, kafkaVersion);
+  const clients = clientFeature(evidence, rulesFor);
+  const ofMetrics = metricFeatures(evidence.brokers, rulesFor, kafkaVersion);
+  const features = [
+    ...pageFeatures(evidence),
+    clients,
+    ...adminFeatures(evidence),
+    ...ofMetrics,
+    ...transactionFeatures(evidence),
+    ...extraFeatures(evidence, rulesFor),
+    ...quotaToolFeature(evidence),
+  ];
+  // With exporters too, the features are theirs, and say nothing of what Prometheus has.
+  const hasGaps =
+    settings.metrics.length === 0 &&
+    [clients, ...ofMetrics].some(({ status }) => status === 'missing');
   return {
     at: poll.scheduledAt,
     kafkaVersion,
     sources: [
       ...unusableFile(settings),
       ...kafkaSources(evidence),
-      ...metricsSources(settings, poll),
+      ...(settings.prometheus
+        ? prometheusSources(settings, settings.prometheus, poll)
+        : metricsSources(settings, poll)),
     ],
-    features: [
-      ...pageFeatures(evidence),
-      clientFeature(evidence, rulesFor),
-      ...adminFeatures(evidence),
-      ...metricFeatures(evidence.brokers, rulesFor, kafkaVersion),
-      ...transactionFeatures(evidence),
-      ...extraFeatures(evidence, rulesFor),
-    ],
+    features: [...relabellingFeature(poll.prometheus, evidence.brokers, hasGaps), ...features],
+    mappings: mappingReports(nodes),
   };
 }

@@ -99,3 +99,37 @@ test('values follow their series when a page keeps its length but changes its or
   expect(exporter.page).not.toBe(page);
   expect(byName(await read())).toEqual(first);
 });
+
+test.each([
+  ['a usual name', 'confluent', 'kafka_server_quota_byte_rate', 1],
+  ['an unusual name in a known style', 'strimzi', 'acme_kafka_quota_byte_rate', 6],
+  ['an unusual name in an unknown style', null, 'acme_kafka_quota_byte_rate', 1],
+])('the first client of all is seen under %s', async (_, style, name, reads) => {
+  const own = 'acme_kafka_server_replicamanager_leadercount 3\n';
+  const page = style ? without(fixture(`${style}.1.0.1.txt`), /_(produce|fetch|request)_/) : own;
+  const exporter = await fakeExporter(page);
+  const read = open(exporter.url);
+  for (let count = 0; count < 12; count++) await read();
+  exporter.page = `${name}{resource="Fetch",client_id="a"} 5\n${page}`;
+  for (let count = 1; count < reads; count++) await read();
+  expect(valueOf(await read(), 'fetchByteRate', { clientId: 'a' })).toBe(5);
+});
+
+test('a first client that the rules fold into a name is a blind spot at once', async () => {
+  const page = fixture('example-kraft.1.0.1.txt');
+  const exporter = await fakeExporter(without(page, /_(user|client_id)_|_fetch_(byte|throttle)/));
+  const read = open(exporter.url);
+  expect((await read()).dropped).not.toContain('produceThrottleTime');
+  exporter.page = page;
+  expect((await read()).dropped).toContain('produceThrottleTime');
+});
+
+test('what a starting broker adds to its page is soon seen', async () => {
+  const page = fixture('confluent.1.0.1.txt');
+  const exporter = await fakeExporter(without(page, /handlerpool/));
+  const read = open(exporter.url);
+  await read();
+  exporter.page = page;
+  for (let count = 0; count < 3; count++) await read();
+  expect(valueOf(await read(), 'handlerIdleNanos')).toBeGreaterThan(0);
+});

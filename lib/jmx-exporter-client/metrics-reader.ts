@@ -1,4 +1,5 @@
 import type { Limits, MetricsAccess } from '@/lib/model/cluster-settings';
+import type { ExporterRules } from '@/lib/model/exporter-rules';
 import { failed, type Outcome, succeeded } from '@/lib/model/outcome';
 import type { Scrape } from '@/lib/model/scrape';
 import { createExporterSource } from './exporter-source';
@@ -18,10 +19,8 @@ interface Options {
   url: string;
   access: MetricsAccess;
   limits: Limits;
+  rules?: ExporterRules | null;
 }
-
-/** The collector groups quiet clients past the limit, for which it needs more than it keeps. */
-const CLIENT_SERIES_READ_PER_KEPT = 25;
 
 const invalidUrlReader: MetricsReader = {
   read: () =>
@@ -33,19 +32,17 @@ const invalidUrlReader: MetricsReader = {
   close: () => Promise.resolve(),
 };
 
-export function createMetricsReader({ url, access, limits }: Options): MetricsReader {
+export function createMetricsReader({ url, access, limits, rules }: Options): MetricsReader {
   if (!/^https?:/i.test(url) || !URL.canParse(url)) return invalidUrlReader;
   const endpoint = new Endpoint(new URL(url), access, limits);
-  const createSource = /\/jolokia\/?$/.test(endpoint.url.pathname)
-    ? createJolokiaSource
-    : createExporterSource;
-  const readSource = createSource(endpoint, limits);
+  const readSource = /\/jolokia\/?$/.test(endpoint.url.pathname)
+    ? createJolokiaSource(endpoint, limits)
+    : createExporterSource(endpoint, limits, rules);
 
   async function scrape(): Promise<Outcome<Scrape>> {
     try {
       const findings = await readSource();
-      const most = limits.clientSeriesPerBroker * CLIENT_SERIES_READ_PER_KEPT;
-      const kept = omitQuietClients(findings.readings, most);
+      const kept = omitQuietClients(findings.readings, limits);
       return succeeded({ ...findings, ...kept, bytes: endpoint.latest.bytes });
     } catch (error) {
       // Without the query, which may be secret.

@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit';
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
 import type { QuotaType } from '@/lib/model/quota';
 import { REQUEST_TYPES } from '@/lib/model/requests';
@@ -15,6 +16,13 @@ export const CLIENT_METRICS: Metric[] = QUOTA_SENSORS.flatMap((pair) => [
   pair.usage,
   pair.throttle,
 ]);
+/** Each delay, which is NaN while nothing is delayed, and a figure that the same bean always has. */
+export const DELAYS: { delay: Metric; beside: Metric }[] = [
+  ...QUOTA_SENSORS.map(({ throttle, usage }) => ({ delay: throttle, beside: usage })),
+  { delay: 'acceptThrottleTime', beside: 'listenerAcceptRate' },
+  { delay: 'ipThrottleTime', beside: 'listenerAcceptRate' },
+];
+
 export const MUTED_METRICS: Metric[] = ['produceMuted', 'fetchMuted', 'requestMuted'];
 
 /** These only help to check a page, so one without them has no gap. */
@@ -30,13 +38,13 @@ export interface BeanParts {
   attribute: string;
 }
 
-export function partsOf(metric: Metric): BeanParts {
+export const partsOf = memoize((metric: Metric): BeanParts => {
   const { objectName, attribute } = MBEANS[metric];
   const [domain = '', keys = ''] = objectName.split(':');
   const pairs = keys.split(',').map((pair) => pair.split('=') as [string, string]);
   const { type = '', name, ...fixedTags } = Object.fromEntries(pairs);
   return { domain, type, name, fixedTags, attribute };
-}
+});
 
 /** JMX patterns that find the metric's beans, and few others. */
 export function objectNamesOf(metric: Metric): string[] {

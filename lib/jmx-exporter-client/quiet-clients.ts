@@ -1,6 +1,10 @@
+import type { Limits } from '@/lib/model/cluster-settings';
 import type { Metric } from '@/lib/model/mbeans';
 import type { Reading, Scrape } from '@/lib/model/scrape';
 import { QUOTA_SENSORS } from './metrics';
+
+/** The collector groups quiet clients past the limit, for which it needs more than it keeps. */
+const CLIENT_SERIES_READ_PER_KEPT = 25;
 
 const SENSORS_OF = new Map<Metric, (typeof QUOTA_SENSORS)[number]>(
   QUOTA_SENSORS.flatMap((pair) => [
@@ -9,11 +13,12 @@ const SENSORS_OF = new Map<Metric, (typeof QUOTA_SENSORS)[number]>(
   ]),
 );
 
-/** Keeps every throttled client series, and the busiest others up to `most` in all. */
+/** Keeps every throttled client series, and as many of the busiest others as the limit allows. */
 export function omitQuietClients(
   readings: Reading[],
-  most: number,
+  { clientSeriesPerBroker }: Limits,
 ): Pick<Scrape, 'readings' | 'omittedClientSeries'> {
+  const most = clientSeriesPerBroker * CLIENT_SERIES_READ_PER_KEPT;
   if (readings.length <= most) return { readings, omittedClientSeries: 0 };
   const keyOf = ({ metric, tags }: Reading) => {
     const sensors = SENSORS_OF.get(metric);

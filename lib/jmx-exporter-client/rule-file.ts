@@ -1,7 +1,7 @@
 import { partition, uniq } from 'es-toolkit';
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
 import { CLIENT_METRICS, METRICS, MUTED_METRICS, objectNamesOf, partsOf } from './metrics';
-import { quotaRule, rule, ruleFor, TWO_TAGS } from './rule-text';
+import { GC_RULE, QUOTA_RULE, rule, TWO_TAGS } from './rule-text';
 
 const raw = String.raw;
 
@@ -13,14 +13,9 @@ const attributesOf = (metrics: Metric[]) => anyOf(metrics, (metric) => partsOf(m
 
 /** The exporter tries each rule on each attribute, so one rule serves all beans of a shape. */
 function rules(): string[] {
-  const others = METRICS.filter(
-    (metric) => !CLIENT_METRICS.includes(metric) && !MUTED_METRICS.includes(metric),
+  const regular = METRICS.filter(
+    (metric) => ![...CLIENT_METRICS, ...MUTED_METRICS, 'gcMillis'].includes(metric),
   );
-  const [odd, regular] = partition(others, (metric) => {
-    const { domain, name, attribute } = partsOf(metric);
-    if (attribute.includes('.')) return !attribute.startsWith('HeapMemoryUsage.');
-    return metric === 'gcMillis' || (name !== undefined && !domain.startsWith('kafka.'));
-  });
   const [named, unnamed] = partition(regular, (metric) => partsOf(metric).name !== undefined);
   const unnamedAttributes = attributesOf(unnamed).replaceAll('HeapMemoryUsage.', '(?<=Usage>)');
   return [
@@ -31,7 +26,7 @@ function rules(): string[] {
       { $3: '$4', $5: '$6' },
     ),
     '# Quotas. A user is percent-encoded, so it holds no comma; a client id may hold anything.',
-    quotaRule(),
+    QUOTA_RULE,
     '# Beans without a name, such as those of network threads and the JVM.',
     rule(
       raw`(?:${domainsOf(unnamed)})<type=([\w-]+)${TWO_TAGS}><(HeapMemoryUsage)?>(${unnamedAttributes})`,
@@ -39,7 +34,7 @@ function rules(): string[] {
       { $2: '$3', $4: '$5' },
     ),
     "# JVMs differ in the order of a bean's keys.",
-    ...odd.map(ruleFor),
+    GC_RULE,
   ];
 }
 

@@ -1,9 +1,8 @@
-import { uniq } from 'es-toolkit';
-import { MBEANS, type Metric } from '@/lib/model/mbeans';
-import { REQUEST_PHASES, REQUEST_TYPES } from '@/lib/model/requests';
-import type { MBeanAttribute } from '@/lib/model/signal-row';
-import { lowerName } from './dialects/dialect';
-import { CLIENT_METRICS, METRICS, MUTED_METRICS, partsOf } from './metrics';
+import { groupBy, partition, uniq } from 'es-toolkit';
+import { MBEANS } from '@/lib/model/mbeans';
+import type { MBeanAttribute, TagName } from '@/lib/model/signal-row';
+import type { Gap } from './gaps';
+import { CLIENT_METRICS, METRICS, partsOf } from './metrics';
 
 const raw = String.raw;
 
@@ -36,71 +35,104 @@ export function rule(
   ].join('\n');
 }
 
-export const quotaRule = (...moreAttributes: string[]): string =>
-  rule(
-    raw`kafka\.server<type=(${QUOTA_TYPES})${CLIENT_TAGS}><>(${[QUOTA_ATTRIBUTES, 'queue-size', ...moreAttributes].join('|')})`,
-    'brakelight_$1_$4',
-    { user: '$2', client_id: '$3' },
-  );
-const QUOTA_RULE = quotaRule('exempt-request-time');
-
-/** A replication throttle has no bean until it is used, so it shares a rule with beans that prove it. */
-const THROTTLE_TYPES = ['LeaderReplication', 'FollowerReplication'];
-const SOCKET_RULE = rule(
-  raw`kafka\.server<type=(socket-server-metrics|${THROTTLE_TYPES.join('|')})${SOCKET_TAGS}><>(${SOCKET_GAUGES}|${SOCKET_COUNTERS}|byte-rate)`,
-  'brakelight_$1_$5',
-  { ip: '$2', listener: '$3', networkProcessor: '$4' },
-);
-
-const HISTOGRAM_ATTRIBUTES = 'Count|Mean|50thPercentile|99thPercentile';
-
-const REQUEST_TIME_RULE = rule(
-  raw`kafka\.network<type=RequestMetrics, name=(${REQUEST_PHASES.join('|')})TimeMs, request=(${REQUEST_TYPES.join('|')})><>(${HISTOGRAM_ATTRIBUTES})`,
-  'brakelight_requestmetrics_$1timems_$3',
-  { request: '$2' },
-);
-
-const LOG_FLUSH_RULE = rule(
-  raw`kafka\.log<type=LogFlushStats, name=LogFlushRateAndTimeMs><>(${HISTOGRAM_ATTRIBUTES})`,
-  'brakelight_logflushstats_logflushrateandtimems_$1',
+export const QUOTA_RULE = rule(
+  raw`kafka\.server<type=(${QUOTA_TYPES})${CLIENT_TAGS}><>(${QUOTA_ATTRIBUTES}|queue-size)`,
+  'brakelight_$1_$4',
+  { user: '$2', client_id: '$3' },
 );
 
 /** JVMs differ in the order of these two keys. */
-const GC_RULE = rule(
+export const GC_RULE = rule(
   raw`java\.lang<(?:name=([^,>]+), )?type=GarbageCollector(?:, name=([^,>]+))?><>CollectionTime`,
   'brakelight_garbagecollector_collectiontime',
   { name: '$1$2' },
 );
 
-function keysPattern(domain: string, type: string, name: string | undefined): string {
-  if (!name) return `type=${type}`;
-  const usual = `type=${type}, name=${name}`;
-  return domain === 'java.lang' ? `(?:${usual}|name=${name}, type=${type})` : usual;
+/** The keys of the tags that Kafka may leave out. A client id or a path may hold a comma. */
+const TAG_PATTERNS: Partial<Record<TagName, string>> = {
+  topic: '(?:, topic=([^,>]+))?',
+  version: '(?:, version=([^,>]+))?',
+  user: '(?:, user=([^,>]+))?',
+  clientId: '(?:, client-id=((?s:.+)))?',
+  logDirectory: ', logDirectory=(.+)',
+};
+
+export const labelOf = (tag: TagName): string => (tag === 'clientId' ? 'client_id' : tag);
+
+/** The parts of a pattern. Each but `domain` and `tags` is a group, and may list alternatives. */
+interface Pattern {
+  domain: string;
+  type: string;
+  name: string;
+  request: string;
+  attribute: string;
+  /** Each label, and the text that captures its value. */
+  tags: [string, string][];
+}
+
+function patternOf({ metric, phase = '', request = '', only }: Gap): Pattern {
+  const { domain, type, name = '', fixedTags, attribute } = partsOf(metric);
+  const own = phase || only === 'total' ? [] : MBEANS[metric].tags;
+  const tags: Pattern['tags'] = [
+    ...Object.entries(fixedTags).map(([key, value]): [string, string] => [
+      key,
+      `, ${key}=(${value})`,
+    ]),
+    ...own.map((tag): [string, string] => [
+      labelOf(tag),
+      (!only && TAG_PATTERNS[tag]) || `, ${tag}=([^,>]+)`,
+    ]),
+  ];
+  return { domain, type, name: name.replace('*', phase), request, attribute, tags };
+}
+
+/** Joins the patterns that differ only in one part, so that they still match the same and no more. */
+function joinedBy(patterns: Pattern[], part: 'request' | 'attribute' | 'name' | 'type'): Pattern[] {
+  const alike = groupBy(patterns, (one) => JSON.stringify({ ...one, [part]: Boolean(one[part]) }));
+  return Object.values(alike).flatMap((group) =>
+    group
+      .slice(0, 1)
+      .map((one) => ({ ...one, [part]: uniq(group.map((each) => each[part])).join('|') })),
+  );
+}
+
+function ruleOf({ domain, type, name, request, attribute, tags }: Pattern): string {
+  const labelled = request ? [['request', `, request=(${request})`]] : tags;
+  const keys = `type=(${type})${name && `, name=(${name})`}${labelled.map(([, text]) => text).join('')}`;
+  const firstTag = name ? 3 : 2;
+  const next = firstTag + labelled.length;
+  const isHeap = type === 'Memory';
+  const path = isHeap
+    ? `<(HeapMemoryUsage)>(${attribute.replaceAll('HeapMemoryUsage.', '')})`
+    : `<>(${attribute})`;
+  return rule(
+    `${domain.replaceAll('.', raw`\.`)}<${keys}>${path}`,
+    [
+      'brakelight_$1',
+      ...(name ? ['$2'] : []),
+      `$${next}`,
+      ...(isHeap ? [`$${next + 1}`] : []),
+    ].join('_'),
+    Object.fromEntries(
+      labelled.map(([label = ''], index) => [label, `$${firstTag + index}`] as const),
+    ),
+  );
 }
 
 /**
- * A rule that gives the metric the name it has in our own file. The first rule to match an
- * attribute takes it, so at the end of a file it can only add series.
+ * Rules that export these beans under the names of our own file. They match nothing else, because
+ * the first rule to match an attribute takes it from all others.
  */
-export function ruleFor(metric: Metric): string {
-  const { domain, type, name, fixedTags, attribute } = partsOf(metric);
-  if (CLIENT_METRICS.includes(metric) || MUTED_METRICS.includes(metric)) return QUOTA_RULE;
-  if (MBEANS[metric].tags.length > 0 && type === 'socket-server-metrics') return SOCKET_RULE;
-  if (THROTTLE_TYPES.includes(type)) return SOCKET_RULE;
-  if (metric === 'gcMillis') return GC_RULE;
-  if (type === 'LogFlushStats' && HISTOGRAM_ATTRIBUTES.split('|').includes(attribute))
-    return LOG_FLUSH_RULE;
-  if (MBEANS[metric].tags.includes('phase')) return REQUEST_TIME_RULE;
-  const bean = `${domain.replaceAll('.', '\\.')}<${keysPattern(domain, type, name)}`;
-  const path = attribute.includes('.') ? `<${attribute.replace('.', '>')}` : `<>${attribute}`;
-  const exposed = lowerName('brakelight', type, name, attribute);
-  const hasTags = MBEANS[metric].tags.length > 0 || Object.keys(fixedTags).length > 0;
-  return hasTags
-    ? rule(`${bean}${TWO_TAGS}>${path}`, exposed, { $1: '$2', $3: '$4' })
-    : rule(`${bean}>${path}`, exposed);
+export function rulesFor(gaps: Gap[]): string[] {
+  const [ofGc, others] = partition(gaps, ({ metric }) => metric === 'gcMillis');
+  const patterns = (['request', 'attribute', 'name', 'type'] as const).reduce(
+    joinedBy,
+    others.map(patternOf),
+  );
+  return [...patterns.map(ruleOf), ...(ofGc.length > 0 ? [GC_RULE] : [])];
 }
 
-export const isFoldedByKraftExample = (metric: Metric): boolean =>
+export const isFoldedByKraftExample = ({ metric }: Gap): boolean =>
   CLIENT_METRICS.includes(metric) || partsOf(metric).type === 'socket-server-metrics';
 
 const labelledSocket = (attribute: string, name: string, type: string) =>

@@ -18,3 +18,6 @@ export const htmlPage = () =>
 
 export const pastLimit = (what: string, key: string) =>
   new ScrapeError('limit', `sent ${what}, which is past limits.${key}. The scrape was refused.`);
+
+/** In the message for an exporter whose rules may be all that is wrong. */
+export const NOTHING_TO_READ = 'is a JMX exporter, but shows no Kafka metric that Brakelight reads';

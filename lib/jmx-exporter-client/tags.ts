@@ -18,6 +18,8 @@ export const plainKey = (key: string): string =>
 /** Without any other of its tags, a series cannot be told from a total or from another bean. */
 const OPTIONAL_TAGS: TagName[] = ['user', 'clientId', 'topic', 'version'];
 
+const COLLECTOR_KEYS = ['gc', 'name', 'jvmgcname', 'jvm.gc.name'];
+
 function jmxUnquote(value: string): string {
   if (value.length < 2 || !value.startsWith('"') || !value.endsWith('"')) return value;
   return value.slice(1, -1).replace(/\\(.)/gs, (_, char: string) => (char === 'n' ? '\n' : char));
@@ -32,6 +34,10 @@ function decodeUser(user: string): string {
   }
 }
 
+/** Of the requests whose times are read. */
+export const isTimedRequest = (request: string | undefined): boolean =>
+  REQUEST_TYPES.some((type) => type === request);
+
 const isAboutTopics = (metric: Metric) =>
   MBEANS[metric].tags.includes('topic') || MBEANS[metric].objectName.includes(',topic=');
 
@@ -42,11 +48,13 @@ export function tagsOf(metric: Metric, keys: Keys, fixed: Tags, quoted = true): 
   const tags: Tags = {};
   for (const tag of MBEANS[metric].tags) {
     const raw =
-      tag === 'collector' ? (keys.get('gc') ?? keys.get('name')) : keys.get(plainKey(tag));
+      tag === 'collector'
+        ? COLLECTOR_KEYS.map((key) => keys.get(key)).find(Boolean)
+        : keys.get(plainKey(tag));
     const value = fixed[tag] ?? (quoted && raw ? jmxUnquote(raw) : raw);
     if (value) tags[tag] = tag === 'user' ? decodeUser(value) : value;
     else if (!OPTIONAL_TAGS.includes(tag)) return null;
   }
-  if (tags.phase && !REQUEST_TYPES.some((type) => type === tags.request)) return null;
+  if (tags.phase && !isTimedRequest(tags.request)) return null;
   return tags;
 }

@@ -1,6 +1,6 @@
 import { METRICS } from '@/lib/jmx-exporter-client/metrics';
 import { MBEANS } from '@/lib/model/mbeans';
-import { LONGEST_CACHE_MS } from '@/lib/model/scrape';
+import { LONGEST_CACHE_MS, type Reading } from '@/lib/model/scrape';
 import type { Readings } from './readings';
 
 /** A repeated page may come from a cache that will refresh it. A frozen one is past that. */
@@ -32,6 +32,15 @@ export function createFreshnessCheck(frozenAs?: number[]) {
   let refreshMs = 0;
   let freshness: Freshness = frozenAs ? 'frozen' : 'new';
 
+  let idleRate = { value: NaN, since: 0 };
+
+  /** A one-minute rate moves only every five seconds, so it can show a frozen page but not a cached one. */
+  function hasStuckRate(oneMinuteRates: Reading[], at: number): boolean {
+    const value = oneMinuteRates.find(({ metric }) => metric === 'handlerIdleNanos')?.value || NaN;
+    if (value !== idleRate.value) idleRate = { value, since: at };
+    return at - idleRate.since > LONGEST_CACHE_MS;
+  }
+
   function judge(readings: Readings, at: number, intervalMs: number): Freshness {
     const fingerprint = fingerprintOf(readings);
     // A cache that keeps a page for each query may step back to the one before.
@@ -53,8 +62,8 @@ export function createFreshnessCheck(frozenAs?: number[]) {
   }
 
   return {
-    check: (readings: Readings, at: number, intervalMs: number) =>
-      (freshness = judge(readings, at, intervalMs)),
+    check: (readings: Readings, at: number, intervalMs: number, oneMinuteRates: Reading[] = []) =>
+      (freshness = hasStuckRate(oneMinuteRates, at) ? 'frozen' : judge(readings, at, intervalMs)),
     isCached: () => freshness !== 'new' || refreshMs > 0,
     memory: () => (freshness === 'frozen' ? latest : undefined),
   };

@@ -7,7 +7,7 @@ import { formatList } from '@/lib/model/units';
 import type { Freshness } from './freshness';
 import type { Readings } from './readings';
 
-interface Page extends Pick<NodeScrape, 'nodeId' | 'role' | 'url' | 'monotonicMs' | 'durationMs'> {
+interface Page extends Omit<NodeScrape, 'outcome'> {
   readings: Readings;
   freshness: Freshness;
 }
@@ -100,10 +100,17 @@ function isOneProcess(a: Suspect, b: Suspect): boolean {
   return false;
 }
 
+/**
+ * Pages that may be one process's have the same key. Prometheus's targets have been told apart
+ * already, so only one address under two ids is in doubt there.
+ */
+const suspectKey = ({ process, url, scrapedAt }: Followed) =>
+  scrapedAt === undefined ? String(process.startMs ?? url) : `${process.startMs} ${url}`;
+
 /** For each node, the pages of other nodes that come from the same process. */
 function findTwins(pages: Followed[]): Map<number, Page[]> {
   const twins = new Map<number, Page[]>();
-  const groups = groupBy(pages, ({ process, url }) => String(process.startMs ?? url));
+  const groups = groupBy(pages, suspectKey);
   for (const group of Object.values(groups).filter(({ length }) => length > 1)) {
     const suspects = group.map((page) => ({
       ...page,

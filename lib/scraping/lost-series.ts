@@ -176,7 +176,8 @@ export function createLossCheck(remembered?: SeriesMemory) {
     // Other rules are known to give other series. Only clients must not go with them unnoticed.
     if (dialect && dialect !== scrape.dialect) for (const metric of LASTING) had.delete(metric);
     dialect = scrape.dialect;
-    const isThere = (metric: Metric) => readings.of(metric).length > 0;
+    const asRates = new Set(scrape.oneMinuteRates?.map(({ metric }) => metric));
+    const isThere = (metric: Metric) => readings.of(metric).length > 0 || asRates.has(metric);
     for (const metric of METRICS) if (isThere(metric)) had.add(metric);
 
     const gaps = LASTING.filter((metric) => had.has(metric) && !isThere(metric));

@@ -1,9 +1,11 @@
-import { isEqual } from 'es-toolkit';
+import { isEqual, union } from 'es-toolkit';
 import type { PartitionState } from '@/lib/model/admin-snapshot';
+import { clientShapeOf } from '@/lib/model/exporter-rules';
 import { failed, succeeded } from '@/lib/model/outcome';
-import type { Quota } from '@/lib/model/quota';
+import { type Quota, QUOTA_KEYS } from '@/lib/model/quota';
 import type { RawPoll } from '@/lib/model/raw-poll';
-import type { NodeScrape, PageMemory } from '@/lib/model/scrape';
+import type { NodeScrape, PageMemory, Scrape } from '@/lib/model/scrape';
+import { QUOTA_ROWS } from '@/lib/model/signals';
 import { createFreshnessCheck } from './freshness';
 import { createIdentityCheck } from './identity';
 import { createLossCheck } from './lost-series';
@@ -21,6 +23,17 @@ export interface CheckedScrape extends NodeScrape {
   /** The endpoint gave a page that it had given before. */
   repeated?: true;
 }
+
+/** The metrics of quotas whose clients the rule file leaves out. While the quotas are unknown, any may exist. */
+const unseenUnder = (quotas: Quota[] | null, { unseenClients = [] }: Scrape) =>
+  unseenClients
+    .filter(
+      ({ quotaType, shape }) =>
+        quotas?.some(
+          ({ key, entity }) => key === QUOTA_KEYS[quotaType] && clientShapeOf(entity) === shape,
+        ) ?? true,
+    )
+    .flatMap(({ quotaType }) => [QUOTA_ROWS[quotaType].usage, QUOTA_ROWS[quotaType].throttle]);
 
 /**
  * A page can be well formed and still mislead: it may be another broker's, stand still, or have lost
@@ -46,7 +59,12 @@ export function createPageChecks(remembered: PageMemory[] = []) {
       poll.scrapes.flatMap(({ nodeId, outcome, ...node }) => {
         if (!outcome.ok) return [];
         const readings = indexReadings(outcome.value.readings);
-        const freshness = stateOf(nodeId).freshness.check(readings, at, intervalMs);
+        const freshness = stateOf(nodeId).freshness.check(
+          readings,
+          at,
+          intervalMs,
+          outcome.value.oneMinuteRates,
+        );
         return [[nodeId, { ...node, nodeId, readings, freshness }] as const];
       }),
     );
@@ -66,11 +84,18 @@ export function createPageChecks(remembered: PageMemory[] = []) {
       const quotas = role === 'broker' ? cluster.quotas : null;
       const state = stateOf(nodeId);
       const gaps = state.losses.check(outcome.value, readings, { at, quotas });
+      const unseen = role === 'broker' ? unseenUnder(quotas, outcome.value) : [];
+      const dropped = unseen.length > 0 ? union(gaps.dropped, unseen) : gaps.dropped;
       return {
         ...scrape,
         readings,
         ...(freshness === 'repeated' && { repeated: true }),
-        outcome: succeeded({ ...outcome.value, ...gaps, cached: state.freshness.isCached() }),
+        outcome: succeeded({
+          ...outcome.value,
+          ...gaps,
+          dropped,
+          cached: state.freshness.isCached(),
+        }),
       };
     });
   }

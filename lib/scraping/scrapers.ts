@@ -17,11 +17,15 @@ interface Scraper {
 const withoutCredentials = (url: string) => url.replace(/\/\/[^/]*@/, '//').replace(/\?.*/, '');
 
 /** The metrics endpoints of one cluster. */
-export function createScrapers({ metricsAccess: access, limits }: ClusterSettings) {
+export function createScrapers({
+  metricsAccess: access,
+  limits,
+  exporterRules: rules,
+}: ClusterSettings) {
   const scrapers = new Map<string, Scraper>();
 
   function open({ nodeId, role, url }: ScrapeTarget): Scraper {
-    const reader = createMetricsReader({ url, access, limits });
+    const reader = createMetricsReader({ url, access, limits, rules });
     const lane = createLane(
       () => reader.read(),
       ({ outcome }) => outcome.ok,

@@ -11,11 +11,17 @@ import { identifyPort } from './identify-port';
 import { redirectTarget, statusFailure } from './status';
 
 interface Ask {
+  /** Another path on the same server. */
+  path?: string;
   query: string | null;
   accept: string;
-  /** Makes the request a POST. */
+  /** Either makes the request a POST. */
   json?: string;
+  form?: string;
+  headers?: Record<string, string>;
   maxBytes?: number;
+  /** Explains a status other than 200, for a server that is no exporter. */
+  explainStatus?: typeof statusFailure;
 }
 
 const MOST_REDIRECTS = 3;
@@ -55,7 +61,9 @@ export class Endpoint {
     try {
       const response = await this.follow(ask, () => deadline.passed);
       this.latest.answeredMs = performance.now();
-      if (response.statusCode !== 200) throw await statusFailure(response, this.authorization);
+      if (response.statusCode !== 200) {
+        throw await (ask.explainStatus ?? statusFailure)(response, this.authorization);
+      }
       this.latest.bytes = await readBody(response, ask.maxBytes ?? scrapeBytes, onChunk);
       this.probe = undefined;
     } catch (error) {
@@ -80,7 +88,8 @@ export class Endpoint {
 
   private async follow(ask: Ask, isLate: () => boolean): Promise<http.IncomingMessage> {
     const { pathname, search } = this.url;
-    let path = pathname + search + (ask.query ? `${search ? '&' : '?'}${ask.query}` : '');
+    let path =
+      (ask.path ?? pathname) + search + (ask.query ? `${search ? '&' : '?'}${ask.query}` : '');
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       const response = await this.send(path, ask).catch((error: NodeJS.ErrnoException) => {
         // The server may have closed a kept connection just as it was used again.
@@ -96,7 +105,9 @@ export class Endpoint {
     throw new ScrapeError('redirect', `redirects more than ${MOST_REDIRECTS} times.`);
   }
 
-  private send(path: string, { accept, json }: Ask): Promise<http.IncomingMessage> {
+  private send(path: string, ask: Ask): Promise<http.IncomingMessage> {
+    const { accept, json, form } = ask;
+    const body = json ?? form;
     const { authorization, agent } = this;
     const { hostname, port } = urlToHttpOptions(this.url);
     const headers = {
@@ -105,12 +116,14 @@ export class Endpoint {
       'user-agent': 'brakelight',
       ...(authorization && { authorization }),
       ...(json && { 'content-type': 'application/json' }),
+      ...(form && { 'content-type': 'application/x-www-form-urlencoded' }),
+      ...ask.headers,
     };
     return new Promise((resolve, reject) => {
       this.closing.signal.throwIfAborted();
-      const options = { hostname, port, path, agent, headers, method: json ? 'POST' : 'GET' };
+      const options = { hostname, port, path, agent, headers, method: body ? 'POST' : 'GET' };
       this.inFlight = this.transport.request(options, resolve);
-      this.inFlight.on('error', reject).end(json);
+      this.inFlight.on('error', reject).end(body);
     });
   }
 

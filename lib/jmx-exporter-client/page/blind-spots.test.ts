@@ -28,6 +28,17 @@ test.each(['confluent', 'example-2_0_0'])('%s without client series is unproven'
   expect(dropped).not.toContain('produceThrottleTime');
 });
 
+test('a catch-all rule that would fold a client into a name shows that there is none', () => {
+  const { dropped, unproven } = parsePage(calm(withoutClients('example-kraft')));
+  expect([...dropped, ...unproven].filter((metric) => CLIENT_METRICS.includes(metric))).toEqual([]);
+  expect(parsePage(fixture('example-kraft.1.0.1.txt')).dropped).toContain('produceThrottleTime');
+});
+
+test('some clients prove no rule for the others, but a catch-all rule does', () => {
+  const pages = [confluent(), fixture('no-rules.1.0.1.txt'), fixture('brakelight.1.0.1.txt')];
+  expect(pages.map((page) => parsePage(page).mayLackClients)).toEqual([true, undefined, undefined]);
+});
+
 test('delayed requests with no client series show that the quota rules were cut', () => {
   const page = calm(withoutClients('confluent')).replace(
     /(throttletimems\{quantile="0.99",request="Produce"\}) .*/,
@@ -36,11 +47,14 @@ test('delayed requests with no client series show that the quota rules were cut'
   expect(parsePage(page).dropped).toContain('produceThrottleTime');
 });
 
-test('a file that lost a bean every broker has is not trusted about absent ones', () => {
+test('beans that every serving broker has are dropped if they are missing', () => {
   const page = without(calm(withoutClients('confluent')), /isrshrinks|errorspersec/);
-  expect(parsePage(page).dropped).toEqual(
-    expect.arrayContaining(['isrShrinks', 'requestErrors', ...CLIENT_METRICS]),
-  );
+  expect(parsePage(page).dropped).toEqual(expect.arrayContaining(['isrShrinks', 'requestErrors']));
+});
+
+test('counts of requests are dropped if they are missing and the times cannot be read', () => {
+  const page = parsePage('kafka_network_requestmetrics_totaltimems{request="Produce"} 12');
+  expect(page.dropped).toEqual(expect.arrayContaining(['requests', 'requestErrors']));
 });
 
 test("active clients without throttle times are dropped; an idle one's sensor may have expired", () => {
@@ -55,12 +69,12 @@ test('a quota type left out of the bean list is dropped', () => {
   expect(droppedOf(page)).toEqual(['fetchByteRate', 'fetchThrottleTime', 'fetchMuted']);
 });
 
-test("the Strimzi operator's allow list drops every client", () => {
+test("the Strimzi operator's allow list proves nothing about clients", () => {
   const page = without(
     fixture('strimzi-reporter.txt'),
     /^kafka_server_(produce|fetch|controllermutation|request(?!_queue))_/,
   );
-  expect(parsePage(page).dropped).toEqual(expect.arrayContaining(CLIENT_METRICS));
+  expect(parsePage(calm(page)).unproven).toEqual(CLIENT_METRICS);
 });
 
 test('beans that older brokers lack are not dropped', () => {
@@ -73,16 +87,17 @@ test("a controller is not faulted for lacking a broker's beans", () => {
   expect(droppedOf(parsePage(without(withoutClients('brakelight'), brokers)))).toEqual([]);
 });
 
-test('a stock name on another attribute is dropped, not read', () => {
-  const rate = confluent().replace(/(# HELP \w+_bytesinpersec .*)=Count/, '$1=OneMinuteRate');
-  expect(parsePage(rate).dropped).toContain('bytesIn');
-  expect(valueOf(parsePage(rate), 'bytesIn')).toBeUndefined();
+test('a stock name on another attribute is never read as the stock one', () => {
+  const rate = confluent().replace(/(# HELP \w+_bytesinpersec .*)=Count/, '$1=MeanRate');
+  expect(parsePage(rate).readings.filter(({ metric }) => metric === 'bytesIn')).toEqual([]);
   expect(parsePage(`${IDLE} 0.93`).dropped).toContain('handlerIdleNanos');
 });
 
-test('series that lost the label that tells them apart are dropped, not summed', () => {
+test('series that lost the label that tells them apart are not taken for the total', () => {
   const page = confluent().replace(/^(\w+_bytesinpersec)\{topic=/gm, '$1{subject=');
-  expect(parsePage(page).dropped).toContain('bytesIn');
+  expect(parsePage(page).readings.filter(({ metric }) => metric === 'bytesIn')).toEqual([
+    { metric: 'bytesIn', tags: {}, value: valueOf(parsePage(confluent()), 'bytesIn') },
+  ]);
 });
 
 test('a replication throttle that was never used is not missing once its rule is pasted', () => {

@@ -1,4 +1,4 @@
-import { STATUS_NAMES } from '../dialects/tables';
+import { STATUS_NAMES } from '../mapping/fixed-names';
 import { ScrapeError } from '../scrape-error';
 import { type Findings, statusOf } from './interpret-page';
 import type { Ending, Page } from './page-scanner';
@@ -21,5 +21,5 @@ export function lacksItsEnd(
   const isInsideBroker = has(STATUS_NAMES.build) || dialect === 'strimzi-reporter';
   if (hasJvmSeries && isInsideBroker && !has(STATUS_NAMES.startedAt)) return true;
   // Only the JMX exporter names an MBean attribute in its HELP lines.
-  return !has(STATUS_NAMES.error) && [...page.values()].some(({ attribute }) => attribute);
+  return !has(STATUS_NAMES.error) && [...page.keys()].some(({ help }) => help);
 }

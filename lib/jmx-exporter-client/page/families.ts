@@ -1,27 +1,30 @@
-import type { Tags } from '@/lib/model/scrape';
-import { QUOTA_RULE_WITNESS } from '../dialects/brakelight';
-import type { DialectTable, Entry } from '../dialects/dialect';
-import { AGENT_ENTRIES, STATUS_NAMES, TABLES } from '../dialects/tables';
+import { groupBy, sumBy } from 'es-toolkit';
+import type { ExporterRules } from '@/lib/model/exporter-rules';
+import type { Dialect } from '@/lib/model/scrape';
+import { type BeanAttribute, parseHelp } from '../mapping/bean-text';
+import { AGENT_NAMES, type FixedName, STATUS_NAMES } from '../mapping/fixed-names';
+import { inferrerFor, type Tracer } from '../mapping/infer';
+import { OPENTELEMETRY_NAMES } from '../mapping/opentelemetry-names';
+import { RuleIndex } from '../mapping/rule-index';
+import { meaning, type Meaning, meaningsOf, type Trace } from '../mapping/trace';
 import { type Keys, plainKey, tagsOf } from '../tags';
 import { viewOf } from './bytes';
 import { parseLabels, unfoldLabels } from './labels';
 
-/** A table's entry for a series. The agent's own JVM metrics belong to no table. */
-interface Candidate {
-  table: DialectTable | null;
-  entry: Entry;
-}
-
-export interface Meaning extends Candidate {
-  tags: Tags;
-  /** Equal for equal metric and tags. */
-  key: string;
-}
-
-export interface Series {
-  meanings: Meaning[];
+/** What one series may mean. Which of it holds depends on the rest of its page. */
+export interface Meanings {
+  /** By HELP and name. */
+  inferred: Meaning[];
+  /** The same for a source that does not quote as JMX does, where that makes a difference. */
+  unquoted: Meaning[] | undefined;
+  /** By the rule file. Undefined without one, or if it does not give this series. */
+  byRules: Meaning[] | undefined;
+  hasQuantile: boolean;
   /** Kept only for series about the exporter itself. */
   labels: Keys | undefined;
+}
+
+export interface Series extends Meanings {
   /** The text of its labels. */
   bytes: DataView;
   length: number;
@@ -29,105 +32,184 @@ export interface Series {
   next: Series | undefined;
 }
 
-/** A series name that some dialect uses. */
+/** A name, with its HELP line, under which something that Brakelight reads may stand. */
 export interface Family {
   name: string;
-  candidates: Candidate[];
+  help: BeanAttribute | undefined;
   isStatus: boolean;
+  /** Named by our own rules. */
+  isOurs: boolean;
+  fixed: FixedName[] | undefined;
+  dialect: Dialect | undefined;
+  infer: Tracer | undefined;
+  ruled: ReturnType<RuleIndex['familyOf']>;
   /** By the text of the labels, which repeats from poll to poll and from broker to broker. */
   known: Map<string, Series>;
 }
 
 const CACHE_BYTES = 20 * 2 ** 20;
-/** Roughly what a series takes beside its text, and as much again if it has a meaning. */
+/** Roughly what a name or a series takes beside its text, and as much again if it has a meaning. */
 const RECORD_BYTES = 300;
+const MOST_HELP_TEXTS = 30;
+const NONE: Meaning[] = [];
 
-const families = new Map<string, Family>();
-let cachedBytes = 0;
+const FIXED = groupBy(
+  [...AGENT_NAMES, ...OPENTELEMETRY_NAMES].flatMap((row) =>
+    row.names.map((name) => ({ name, row })),
+  ),
+  ({ name }) => name,
+);
 
-function register(name: string): Family {
-  const family = families.get(name) ?? { name, candidates: [], isStatus: false, known: new Map() };
-  families.set(name, family);
-  return family;
+function fixedMeanings(rows: FixedName[], labels: Keys): Meaning[] {
+  return rows.flatMap(({ metric, where = {}, tags: fixed = {}, factor = 1 }) => {
+    const fits = Object.entries(where).every(
+      ([key, value]) => (labels.get(plainKey(key)) ?? null) === value,
+    );
+    const tags = fits && tagsOf(metric, labels, fixed);
+    return tags ? meaning({ metric, form: 'value', by: 'name', basis: 'agent', factor }, tags) : [];
+  });
 }
 
-for (const table of [...TABLES, null]) {
-  for (const entry of table?.entries ?? AGENT_ENTRIES) {
-    for (const name of entry.names) register(name).candidates.push({ table, entry });
+export const isOfUse = ({ inferred, byRules, labels }: Meanings): boolean =>
+  inferred.length > 0 || Boolean(byRules?.length) || labels !== undefined;
+
+/** A slice of a text would keep all of it alive. */
+const copyOf = (text: string) => Buffer.from(text, 'latin1').toString('latin1');
+
+/** Works out what names and series mean under one rule file or none, and remembers it. */
+export class Families {
+  readonly rules: RuleIndex | undefined;
+  private readonly byName = new Map<string, { helpText: string; family: Family | undefined }[]>();
+  private cachedBytes = 0;
+  private nameBytes = 0;
+
+  constructor(file?: ExporterRules) {
+    this.rules = file && new RuleIndex(file);
+  }
+
+  named(name: string, helpText = ''): Family | undefined {
+    // Which series comes first, and so what HELP says, differs between brokers.
+    for (const known of this.byName.get(name) ?? [])
+      if (known.helpText === helpText) return known.family;
+    const bytes = name.length + helpText.length + RECORD_BYTES;
+    this.nameBytes += bytes;
+    this.count(bytes);
+    const [ownName, ownText] = [copyOf(name), copyOf(helpText)];
+    const family = this.describe(ownName, parseHelp(ownText));
+    const others = this.byName.get(name)?.slice(-MOST_HELP_TEXTS) ?? [];
+    this.byName.set(ownName, [...others, { helpText: ownText, family }]);
+    return family;
+  }
+
+  describe(name: string, help: BeanAttribute | undefined): Family | undefined {
+    const isStatus = Object.values(STATUS_NAMES).includes(name);
+    // A rule may give an MBean a name that another program uses too.
+    const fixed =
+      Object.hasOwn(FIXED, name) && !help ? FIXED[name]?.map(({ row }) => row) : undefined;
+    const infer = fixed || isStatus ? undefined : inferrerFor(name, help);
+    const ruled = isStatus ? undefined : this.rules?.familyOf(name, help);
+    if (!isStatus && !fixed && !infer && !ruled?.isWanted) return undefined;
+    return {
+      name,
+      help,
+      isStatus,
+      isOurs: name.startsWith('brakelight_'),
+      fixed,
+      dialect: fixed?.[0]?.dialect,
+      infer,
+      ruled,
+      known: new Map(),
+    };
+  }
+
+  meaningsIn(family: Family, written: Keys): Meanings {
+    // In Prometheus an empty label is the same as none.
+    const labels = new Map([...written].filter(([, value]) => value));
+    const traces = family.infer?.(unfoldLabels(labels)) ?? [];
+    const read = (all: Trace[], quoted = true) =>
+      all.length > 0 ? all.flatMap((trace) => meaningsOf(trace, quoted)).slice() : NONE;
+    const fixed = family.fixed && fixedMeanings(family.fixed, labels);
+    const ruled = this.rules && this.byRules(this.rules, family, labels, traces);
+    return {
+      inferred: fixed ?? read(traces),
+      unquoted: !fixed && labels.get('clientid')?.includes('"') ? read(traces, false) : undefined,
+      byRules: ruled ? read(ruled) : this.rules && fixed,
+      hasQuantile: labels.has('quantile') || labels.has('percentile'),
+      labels: family.isStatus ? labels : undefined,
+    };
+  }
+
+  private byRules(rules: RuleIndex, { name, ruled }: Family, labels: Keys, inferred: Trace[]) {
+    const traced = labels.has('objectname') ? undefined : ruled?.trace(labels);
+    if (traced) return traced;
+    // A rule may be for certain values of a tag, which no probe has.
+    const confirmed = inferred.flatMap((trace) => rules.confirm(trace, name, labels) ?? []);
+    if (confirmed.length > 0) return confirmed;
+    if (labels.has('objectname')) return undefined;
+    // Of the rest of a family that they know, only a client with an odd name matters.
+    const odd = inferred.filter(
+      ({ bean, keys }) => bean.tags.includes('clientId') && keys.size > 0,
+    );
+    return (
+      ruled && [
+        ...inferred.filter(({ doubt }) => doubt),
+        ...odd.map((trace): Trace => ({ ...trace, doubt: 'folded', spoils: true })),
+      ]
+    );
+  }
+
+  /** `labelBytes` has one character per byte. Undefined if it is not a label set. */
+  seriesOf(family: Family, labelBytes: string): Series | undefined {
+    const known = family.known.get(labelBytes);
+    if (known) return known;
+    const bytes = Buffer.from(labelBytes, 'latin1');
+    const labels = parseLabels(bytes.toString());
+    if (!labels) return undefined;
+    const {
+      inferred,
+      unquoted,
+      byRules,
+      hasQuantile,
+      labels: kept,
+    } = this.meaningsIn(family, labels);
+    const series: Series = {
+      inferred,
+      unquoted,
+      byRules,
+      hasQuantile,
+      labels: kept,
+      bytes: viewOf(bytes),
+      length: bytes.length,
+      next: undefined,
+    };
+    const copies = 1 + sumBy([inferred, unquoted, byRules], (each) => (each?.length ? 1 : 0));
+    this.count((bytes.length + RECORD_BYTES) * copies);
+    family.known.set(bytes.toString('latin1'), series);
+    return series;
+  }
+
+  private count(bytes: number): void {
+    if ((this.cachedBytes += bytes) <= CACHE_BYTES) return;
+    for (const { family } of [...this.byName.values()].flat()) {
+      for (const series of family?.known.values() ?? []) series.next = undefined;
+      family?.known.clear();
+    }
+    // Names pile up only where rules fold clients into them.
+    if (this.nameBytes > CACHE_BYTES / 2) {
+      this.byName.clear();
+      this.nameBytes = 0;
+    }
+    this.cachedBytes = this.nameBytes;
   }
 }
-for (const name of [...Object.values(STATUS_NAMES), QUOTA_RULE_WITNESS]) {
-  register(name).isStatus = true;
-}
 
-const wildcards = [...families.values()]
-  .filter(({ name }) => name.includes('*'))
-  .map((family) => {
-    const [prefix = '', suffix = ''] = family.name.split('*');
-    return { prefix, suffix, family };
-  })
-  // One attribute's name can be the end of another's.
-  .sort((a, b) => b.suffix.length - a.suffix.length);
-const MAY_HOLD_TAGS = /^kafka_server_\w+?_(user|client_id|ip|listener)_/;
+const withoutRules = new Families();
+const byFile = new WeakMap<ExporterRules, Families>();
 
-export function familyNamed(name: string): Family | undefined {
-  const family = families.get(name);
-  if (family || !MAY_HOLD_TAGS.test(name)) return family;
-  return wildcards.find(({ prefix, suffix }) => name.endsWith(suffix) && name.startsWith(prefix))
-    ?.family;
-}
-
-function hasLabels({ where }: Entry, keys: Keys): boolean {
-  for (const label in where) {
-    const [wanted, value] = [where[label], keys.get(plainKey(label)) || null];
-    const isSame =
-      label === 'quantile' && wanted ? Number(value) === Number(wanted) : value === wanted;
-    if (!isSame) return false;
-  }
-  return true;
-}
-
-function meaningsOf({ candidates }: Family, labels: Keys): Meaning[] {
-  const meanings: Meaning[] = [];
-  for (const { table, entry } of candidates) {
-    if (!hasLabels(entry, labels)) continue;
-    const tags = tagsOf(entry.metric, labels, entry.tags ?? {}, table?.quoted);
-    if (!tags) continue;
-    const key = entry.metric + JSON.stringify(tags);
-    // Dialects mostly agree on what a series means, and then share one copy of that.
-    const same = meanings.find((meaning) => meaning.key === key);
-    meanings.push({ table, entry, tags: same?.tags ?? tags, key: same?.key ?? key });
-  }
-  // The copy has no spare room.
-  return meanings.slice();
-}
-
-/** `labelBytes` has one character per byte. Undefined if it is not a label set. */
-export function seriesOf(family: Family, labelBytes: string): Series | undefined {
-  const known = family.known.get(labelBytes);
-  if (known) return known;
-  const bytes = Buffer.from(labelBytes, 'latin1');
-  const text = bytes.toString();
-  const labels = parseLabels(text);
-  if (!labels) return undefined;
-  const series: Series = {
-    meanings: meaningsOf(family, unfoldLabels(labels)),
-    labels: family.isStatus ? labels : undefined,
-    bytes: viewOf(bytes),
-    length: bytes.length,
-    next: undefined,
-  };
-  cachedBytes += (bytes.length + RECORD_BYTES) * (series.meanings.length > 0 ? 2 : 1);
-  if (cachedBytes > CACHE_BYTES) forgetSeries();
-  // A copy, because a slice would keep the whole page alive.
-  family.known.set(bytes.toString('latin1'), series);
-  return series;
-}
-
-function forgetSeries(): void {
-  for (const { known } of families.values()) {
-    for (const series of known.values()) series.next = undefined;
-    known.clear();
-  }
-  cachedBytes = 0;
+/** Shared by all endpoints that run the same file. */
+export function familiesFor(file?: ExporterRules | null): Families {
+  if (!file) return withoutRules;
+  const families = byFile.get(file) ?? new Families(file);
+  byFile.set(file, families);
+  return families;
 }

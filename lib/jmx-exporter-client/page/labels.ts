@@ -28,14 +28,19 @@ const unescape = (value: string) =>
  * Only a client id can itself hold a comma, and it is the last key of its bean.
  */
 export function unfoldLabels(labels: Keys): Keys {
-  const greedy = ['resource', 'user', 'request'].filter((key) => labels.get(key)?.includes(', '));
+  const greedy = [...labels.keys()].filter(
+    (key) =>
+      !/^(client(id)?|objectname|logdirectory)$/.test(key) &&
+      /, [\w-]+=|^(type|name|user|client-id|topic)=/.test(labels.get(key) ?? ''),
+  );
   if (greedy.length === 0) return labels;
   const unfolded = new Map(labels);
   for (const key of greedy) {
-    const value = labels.get(key) ?? '';
+    const value = (labels.get(key) ?? '').replace(/^(?=(type|name|user|client-id|topic)=)/, ', ');
     const [head = '', ...clientId] = value.split(CLIENT_ID_KEY);
     const [own = '', ...folded] = head.split(', ');
-    unfolded.set(key, own);
+    if (own) unfolded.set(key, own);
+    else unfolded.delete(key);
     for (const pair of folded) {
       const [foldedKey = '', foldedValue = ''] = pair.split('=');
       unfolded.set(plainKey(foldedKey), foldedValue);

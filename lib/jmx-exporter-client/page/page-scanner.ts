@@ -1,18 +1,24 @@
 import type { Limits } from '@/lib/model/cluster-settings';
 import { formatBytes, formatNumber } from '@/lib/model/units';
 import { htmlPage, pastLimit, ScrapeError } from '../scrape-error';
+import { withoutSuffix } from '../safe-name';
 import { sameBytes, viewOf } from './bytes';
-import { type Family, familyNamed, type Series, seriesOf } from './families';
+import {
+  type Families,
+  familiesFor,
+  type Family,
+  isOfUse,
+  type Meanings,
+  type Series,
+} from './families';
 import { plainValue } from './plain-value';
 
 interface FamilySamples {
-  series: Series[];
+  series: Meanings[];
   values: number[];
-  /** The MBean attribute that the HELP line names. */
-  attribute: string | undefined;
 }
 
-/** The series of a page that some dialect has a meaning for. */
+/** The series of a page that may have a meaning. */
 export type Page = Map<Family, FamilySamples>;
 
 export interface Ending {
@@ -25,7 +31,6 @@ export interface Ending {
 const NAME = /^[a-zA-Z_:][\w:]*(?=[{ \t])/;
 const VALUE_AND_TIME =
   /^[ \t]+([+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf|infinity))(?:[ \t]+-?[\d.]+)?\s*$/i;
-const HELP_ATTRIBUTE = /(?:,attribute=|><[^>]*>)([\w-]+)\)?\s*$/;
 const BLANK = /^(?:\xef\xbb\xbf)?[ \t\r]*/;
 const SPACE = 32;
 const OPENING_BRACE = 123;
@@ -51,7 +56,10 @@ export class PageScanner {
   private family: Family | undefined;
   private samples: FamilySamples | undefined;
 
-  constructor(private readonly limits: Limits) {}
+  constructor(
+    private readonly limits: Limits,
+    private readonly families: Families = familiesFor(),
+  ) {}
 
   write(chunk: Buffer): void {
     let start = 0;
@@ -160,14 +168,15 @@ export class PageScanner {
   private enterFamily(name: string, rest: string): void {
     this.previous = undefined;
     this.lastName = name;
-    this.family = familyNamed(name);
+    const described = this.help.slice(0, this.help.indexOf(' '));
+    // Exporter 0.x writes a counter's HELP line with a `_total` that its series may lack.
+    const isDescribed = described === name || withoutSuffix(described) === withoutSuffix(name);
+    this.family = this.families.named(name, isDescribed ? this.help.slice(described.length) : '');
     if (!this.family) {
       // Enough to tell prose from metrics, without reading any labels.
       this.valueOf(rest.slice(rest.lastIndexOf('}') + 1));
     } else {
-      const described = this.help.startsWith(`${name} `) ? this.help : '';
-      const attribute = HELP_ATTRIBUTE.exec(described.slice(-100))?.[1];
-      this.samples = this.page.get(this.family) ?? { series: [], values: [], attribute };
+      this.samples = this.page.get(this.family) ?? { series: [], values: [] };
       this.page.set(this.family, this.samples);
     }
     this.sawSeries = true;
@@ -177,7 +186,7 @@ export class PageScanner {
     const { view } = this;
     let labelsEnd = end;
     while (labelsEnd > start && view.getUint8(labelsEnd - 1) !== CLOSING_BRACE) labelsEnd--;
-    const series = seriesOf(family, this.textOf(start, labelsEnd));
+    const series = this.families.seriesOf(family, this.textOf(start, labelsEnd));
     if (!series) throw this.unreadable('');
     if (this.previous) this.previous.next = series;
     this.takeSample(series, labelsEnd, end);
@@ -185,7 +194,7 @@ export class PageScanner {
 
   private takeSample(series: Series, valueStart: number, end: number): void {
     this.previous = series;
-    if (series.meanings.length === 0 && !this.family?.isStatus) return;
+    if (!isOfUse(series)) return;
     this.samples?.series.push(series);
     this.samples?.values.push(
       plainValue(this.bytes, valueStart, end) ?? this.valueOf(this.textOf(valueStart, end)),

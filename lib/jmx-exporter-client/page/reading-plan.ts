@@ -1,60 +1,244 @@
+import { groupBy, intersection, uniq } from 'es-toolkit';
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
-import type { DialectTable } from '../dialects/dialect';
-import type { Family, Meaning } from './families';
+import type { Doubt, Mapping, Tags } from '@/lib/model/scrape';
+import { STATUS_NAMES } from '../mapping/fixed-names';
+import type { RuleIndex } from '../mapping/rule-index';
+import { BASES, type Meaning, type Way } from '../mapping/trace';
+import { CLIENT_METRICS, METRICS } from '../metrics';
+import { isJmxExporter, isReporter } from './dialect';
+import type { Family, Meanings } from './families';
 import type { Page } from './page-scanner';
+import { mismatchOf } from './rule-mismatch';
+
+/** The series of one family that give one metric in one way. */
+export interface Part {
+  family: Family;
+  way: Way;
+  /** Where each meaning's value stands among the family's. */
+  places: number[];
+  meanings: Meaning[];
+}
+
+/** Parts that together give a metric. */
+export interface Choice {
+  parts: Part[];
+  mapping: Mapping;
+}
+
+export interface MetricPlan {
+  metric: Metric;
+  /** Ways to read it, best first. The first whose values are plausible is used. */
+  choices: Choice[];
+  /** Why there is no choice. */
+  doubt?: Doubt;
+}
 
 /** Which series of a page give which readings. It depends on no value, so it serves many polls. */
-export interface ReadingPlan {
-  /** Each meaning with the place of its value among the family's. */
-  parts: { family: Family; places: number[]; meanings: Meaning[] }[];
-  mangled: Set<Metric>;
-  sources: Map<Metric, DialectTable | null>;
+export interface ReadingPlan extends Source {
+  metrics: MetricPlan[];
+  /** Why the page does not fit the rule file. The plan then has no `rules`. */
+  mismatch?: string;
 }
 
-/** Where two of the tables give the same reading, the earlier one wins. Null is the agent's. */
-export type Planner = (page: Page, tables: (DialectTable | null)[]) => ReadingPlan;
-
-/** Home-made rules often give a stock name to another attribute, such as a rate for a count. */
-function holdsAnotherAttribute(family: Family, attribute: string | undefined): boolean {
-  if (attribute === undefined || attribute.endsWith('thPercentile')) return false;
-  return !family.candidates.some(({ entry }) => MBEANS[entry.metric].attribute.endsWith(attribute));
+export interface Source {
+  rules?: RuleIndex;
+  /** It has every series that the exporter makes, which a Prometheus need not. */
+  isWhole: boolean;
 }
 
-export const planReadings: Planner = (page, tables) => {
-  const plan: ReadingPlan = { parts: [], mangled: new Set(), sources: new Map() };
-  const { mangled, sources } = plan;
-  const misnamed = new Set<Metric>();
-  const keys = new Set<string>();
+export type Planner = (page: Page, source: Source) => ReadingPlan;
 
-  for (const table of tables) {
-    const earlier = new Set(sources.keys());
-    for (const [family, { series, attribute }] of page) {
-      if (!family.candidates.some((candidate) => candidate.table === table)) continue;
-      const isForeign = holdsAnotherAttribute(family, attribute);
-      const part: ReadingPlan['parts'][number] = { family, places: [], meanings: [] };
-      const add = (meaning: Meaning, place: number) => {
-        const { metric } = meaning.entry;
-        const isKnown = keys.has(meaning.key);
-        if (earlier.has(metric) && (table === null || isKnown)) return;
-        // Two series for one reading mean that a rule has lost a tag.
-        if (isKnown) mangled.add(metric);
-        keys.add(meaning.key);
-        sources.set(metric, table);
+function partsIn(page: Page, meaningsOf: (series: Meanings) => Meaning[]): Part[] {
+  const parts: Part[] = [];
+  for (const [family, { series }] of page) {
+    const hasQuantiles = series.some(({ hasQuantile }) => hasQuantile);
+    // A topic's meter and the broker's often come from two rules, so each is judged by itself.
+    const [ofTopics, others] = [new Map<Way, Part>(), new Map<Way, Part>()];
+    series.forEach((each, place) => {
+      for (const meaning of meaningsOf(each)) {
+        const { way, tags } = meaning;
+        if ((way.ifQuantiles ?? hasQuantiles) !== hasQuantiles) continue;
+        const own = tags.topic ? ofTopics : others;
+        const part = own.get(way) ?? { family, way, places: [], meanings: [] };
+        own.set(way, part);
         part.places.push(place);
         part.meanings.push(meaning);
-      };
-      series.forEach(({ meanings }, place) => {
-        for (const meaning of meanings) {
-          if (meaning.table !== table) continue;
-          if (isForeign) misnamed.add(meaning.entry.metric);
-          else add(meaning, place);
-        }
-      });
-      plan.parts.push(part);
+      }
+    });
+    parts.push(...others.values(), ...ofTopics.values());
+  }
+  return parts;
+}
+
+const MAY_BE_LEFT_OUT = ['user', 'clientId', 'topic'] as const;
+const mayHideTag = ({ metric, basis }: Way, tags: Tags) =>
+  basis === 'help' ||
+  MAY_BE_LEFT_OUT.some((tag) => !tags[tag] && MBEANS[metric].tags.includes(tag));
+
+/** Labels that say nothing of a bean: those on every series, or on one that has no tag to hide. */
+function commonLabels(parts: Part[]): Set<string> {
+  const common = new Set<string>();
+  let onAll: string[] | undefined;
+  for (const { way, meanings } of parts) {
+    if (way.doubt || way.basis === 'agent') continue;
+    for (const { strays = [], tags } of meanings) {
+      if (onAll?.length !== 0) onAll = intersection(onAll ?? strays, strays);
+      if (strays.length > 0 && !mayHideTag(way, tags)) {
+        for (const label of strays) common.add(label);
+      }
     }
   }
-  for (const metric of misnamed) if (!sources.has(metric)) mangled.add(metric);
-  return plan;
+  return new Set([...common, ...(onAll ?? [])]);
+}
+
+const keeping = (part: Part, isKept: (meaning: Meaning) => boolean): Part => {
+  const kept = part.meanings.map(isKept);
+  if (kept.every(Boolean)) return part;
+  const only = (_: unknown, index: number) => kept[index];
+  return { ...part, places: part.places.filter(only), meanings: part.meanings.filter(only) };
+};
+
+/** Sets apart, as folded, the series that have lost a tag: an unknown label may hold it, or two are alike. */
+function withoutFolded(part: Part, common: Set<string>): Part[] {
+  const { way } = part;
+  if (way.doubt) return [part];
+  const sure = keeping(
+    part,
+    ({ strays, tags }) => !strays?.some((label) => !common.has(label)) || !mayHideTag(way, tags),
+  );
+  const isDistinct = new Set(sure.meanings.map(({ key }) => key)).size === sure.meanings.length;
+  if (sure === part && isDistinct) return [part];
+  const spoils = !isDistinct || CLIENT_METRICS.includes(way.metric);
+  const folded: Part = { ...part, way: { ...way, doubt: 'folded', spoils } };
+  return isDistinct && sure.meanings.length > 0 ? [sure, folded] : [folded];
+}
+
+const rankOf = ({ way }: Part) => BASES.indexOf(way.basis) * 2 + Number(way.form === 'sum');
+
+/** Gives each reading once, from the best part that has it. Undefined if two are equally good and may differ. */
+function merge(parts: Part[]): Part[] | undefined {
+  if (parts.length < 2) return parts;
+  const owners = new Map<string, Part>();
+  let isContested = false;
+  const best = parts.toSorted(
+    (a, b) => rankOf(a) - rankOf(b) || a.family.name.localeCompare(b.family.name),
+  );
+  const merged = best
+    // The agent's figure for a collector is no further collector.
+    .filter(({ way }) => way.basis !== 'agent' || best[0]?.way.basis === 'agent')
+    .map((part) =>
+      keeping(part, ({ key }) => {
+        const owner = owners.get(key) ?? part;
+        owners.set(key, owner);
+        isContested ||=
+          owner !== part && rankOf(owner) === rankOf(part) && /help|bare/.test(part.way.basis);
+        return owner === part;
+      }),
+    );
+  return isContested ? undefined : merged.filter(({ meanings }) => meanings.length > 0);
+}
+
+/** Rules that put clients into names make as many names. */
+const MOST_NAMES = 8;
+
+function choiceOf(metric: Metric, parts: Part[]): Choice {
+  const ways = parts.map(({ way }) => way);
+  const by = ways.find((way) => way.by === 'name')?.by ?? ways[0]?.by ?? 'name';
+  const names = uniq(parts.map(({ family }) => family.name))
+    .sort()
+    .slice(0, MOST_NAMES);
+  return {
+    parts,
+    mapping: { metric, names, by, ...(ways[0]?.form === 'rate' && { isOneMinuteRate: true }) },
+  };
+}
+
+export const hasTags = ({ meanings }: Part): boolean => meanings.some(({ key }) => key !== '{}');
+const hasTotal = (parts: Part[]) => parts.some(({ meanings }) => meanings[0]?.key === '{}');
+
+/**
+ * A rule that ignores tags gives many beans one series, and exporter 0.x shows any one of them.
+ * If that happened to the requests, a meter without a topic need not be the broker's total.
+ */
+const ignoresTags = ({ way, meanings }: Part) =>
+  way.doubt === 'folded' &&
+  !way.spoils &&
+  way.by !== 'rule-file' &&
+  way.basis !== 'help' &&
+  MBEANS[way.metric].tags.includes('request') &&
+  meanings.every(({ key }) => key === '{}');
+
+function planMetric(metric: Metric, parts: Part[], areTagsIgnored: boolean): MetricPlan {
+  const [doubted, sure] = [
+    parts.filter(({ way }) => way.doubt),
+    parts.filter(({ way }) => !way.doubt),
+  ];
+  const refuse = (reason: Doubt['reason'], { family }: Part): MetricPlan => ({
+    metric,
+    choices: [],
+    doubt: { metric, names: [family.name], reason },
+  });
+  // The broker's total is whole without its topics. A list of clients or listeners is not without some of them.
+  const { tags } = MBEANS[metric];
+  const isList = tags.length > 0 && !tags.includes('topic') && !tags.includes('phase');
+  const spoiling = doubted.filter(
+    ({ way }) =>
+      isList &&
+      way.form === 'value' &&
+      (way.spoils || !sure.some(hasTags)) &&
+      metric !== 'gcMillis',
+  );
+  const first = (some: Part[]) =>
+    some.toSorted((a, b) => a.family.name.localeCompare(b.family.name))[0];
+  const spoiler = first(sure.length > 0 ? spoiling : doubted);
+  if (spoiler) return refuse(spoiler.way.doubt ?? 'ambiguous', spoiler);
+
+  if (areTagsIgnored && tags.includes('topic') && !parts.some(hasTags))
+    return refuse('folded', first(parts) as Part);
+
+  const forms = groupBy(sure, ({ way }) => (way.form === 'rate' ? 'rates' : 'values'));
+  const [values = [], rates = []] = [forms.values, forms.rates].map((each = []) => merge(each));
+  const choices = (hasTotal(rates) && !hasTotal(values) ? [rates, values] : [values, rates]).filter(
+    (choice) => choice.length > 0,
+  );
+  return choices.length > 0
+    ? { metric, choices: choices.map((each) => choiceOf(metric, each)) }
+    : refuse('ambiguous', first(sure) as Part);
+}
+
+export const planReadings: Planner = (page, { rules, isWhole }) => {
+  const families = [...page.keys()];
+  const isUnquoted = isReporter(families);
+  const inferred = partsIn(page, (series) => (isUnquoted && series.unquoted) || series.inferred);
+  const byRules = rules ? partsIn(page, (series) => series.byRules ?? []) : [];
+  const mismatch = rules && mismatchOf(page, rules, byRules, isWhole);
+  const trusted = mismatch ? undefined : rules;
+
+  // A standalone exporter's own JVM is not the broker's.
+  const build = families.find(({ name }) => name === STATUS_NAMES.build);
+  const program = build && page.get(build)?.series[0]?.labels?.get('name');
+  const isInsideBroker = program?.includes('javaagent') ?? true;
+  // A rule may give any attribute a name that OpenTelemetry uses too.
+  const hasOwnNames = isJmxExporter(families);
+  const all = trusted ? byRules : inferred;
+  // Alone, `kafka_server_request_queue_size` is as likely to be someone's name for the request queue.
+  const hasMuted = all.some(({ way }) => way.metric === 'produceMuted');
+  const parts = all
+    .filter(({ way }) => isInsideBroker || way.basis !== 'agent')
+    .filter(
+      ({ family, way }) =>
+        !hasOwnNames || family.dialect !== 'opentelemetry' || way.by === 'rule-file',
+    )
+    .filter(({ way }) => hasMuted || way.metric !== 'requestMuted' || way.by !== 'name');
+  const [common, areTagsIgnored] = [commonLabels(parts), !trusted && inferred.some(ignoresTags)];
+  const byMetric = groupBy(
+    parts.flatMap((part) => withoutFolded(part, common)),
+    ({ way }) => way.metric,
+  );
+  const metrics = METRICS.filter((metric) => metric in byMetric).map((metric) =>
+    planMetric(metric, byMetric[metric], areTagsIgnored),
+  );
+  return { metrics, rules: trusted, isWhole, mismatch };
 };
 
 /** By identity: the scanner gives the same object for a series that it has seen before. */
@@ -64,14 +248,13 @@ const sameItems = (a: unknown[], b: unknown[]) =>
 /** For one endpoint: it plans again only when the page's series have changed. */
 export function createPlanner(): Planner {
   let last: { inputs: unknown[][]; plan: ReadingPlan } | undefined;
-  return (page, tables) => {
-    const samples = [...page.values()];
+  return (page, source) => {
     const inputs: unknown[][] = [
-      [...tables, ...page.keys(), ...samples.map(({ attribute }) => attribute)],
-      ...samples.map(({ series }) => series),
+      [...page.keys()],
+      ...[...page.values()].map(({ series }) => series),
     ];
     if (!last?.inputs.every((list, index) => sameItems(list, inputs[index] ?? []))) {
-      last = { inputs, plan: planReadings(page, tables) };
+      last = { inputs, plan: planReadings(page, source) };
     }
     return last.plan;
   };

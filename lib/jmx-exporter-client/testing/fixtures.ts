@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { DEFAULT_LIMITS } from '@/lib/model/cluster-settings';
+import type { ExporterRules } from '@/lib/model/exporter-rules';
+import { familiesFor } from '../page/families';
 import { type Findings, interpretPage } from '../page/interpret-page';
 import { PageScanner } from '../page/page-scanner';
+import { planReadings } from '../page/reading-plan';
 
 /** What a lab broker printed. `npm run lab:dialects -- --save-fixtures` captures them again. */
 export const fixture = (name: string): string =>
@@ -14,13 +17,19 @@ export const without = (page: string, unwanted: RegExp): string =>
     .filter((line) => !unwanted.test(line))
     .join('\n');
 
-export function parsePage(page: string | Buffer, pieceBytes = Infinity): Findings {
+export function parsePage(
+  page: string | Buffer,
+  pieceBytes = Infinity,
+  rules?: ExporterRules,
+): Findings {
   const bytes = Buffer.from(page);
-  const scanner = new PageScanner(DEFAULT_LIMITS);
+  const families = familiesFor(rules);
+  const scanner = new PageScanner(DEFAULT_LIMITS, families);
   for (let at = 0; at < bytes.length; at += pieceBytes) {
     scanner.write(bytes.subarray(at, at + pieceBytes));
   }
-  return interpretPage(scanner.end());
+  const read = scanner.end();
+  return interpretPage(read, planReadings(read, { rules: families.rules, isWhole: true }));
 }
 
 /** A signal that was added since the fixtures were captured is in none of them. */

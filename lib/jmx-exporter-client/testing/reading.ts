@@ -1,4 +1,5 @@
 import { DEFAULT_LIMITS, type Limits, type MetricsAccess } from '@/lib/model/cluster-settings';
+import type { ExporterRules } from '@/lib/model/exporter-rules';
 import type { Metric } from '@/lib/model/mbeans';
 import type { Scrape, Tags } from '@/lib/model/scrape';
 import { createMetricsReader, type MetricsReader } from '../metrics-reader';
@@ -6,11 +7,16 @@ import { createMetricsReader, type MetricsReader } from '../metrics-reader';
 interface ReaderOptions {
   access?: Partial<MetricsAccess>;
   limits?: Partial<Limits>;
+  rules?: ExporterRules;
 }
 
-export const readerOf = (url: string, { access, limits }: ReaderOptions = {}): MetricsReader =>
+export const readerOf = (
+  url: string,
+  { access, limits, rules }: ReaderOptions = {},
+): MetricsReader =>
   createMetricsReader({
     url,
+    rules,
     access: { tls: null, basicAuth: null, bearerToken: null, ...access },
     limits: { ...DEFAULT_LIMITS, ...limits },
   });

@@ -25,7 +25,11 @@ export async function fakeExporter(page: string) {
   exporter.url = await serve((request, response) => {
     const names = new URLSearchParams(request.url?.split('?')[1]).getAll('name[]');
     exporter.asked.push(names);
-    const isAsked = (line: string) => names.includes(/^(?:# \w+ )?(\w*)/.exec(line)?.[1] ?? '');
+    // Exporter 0.x writes a counter's HELP line with a `_total` that its series may lack.
+    const isAsked = (line: string) =>
+      [/^(?:# \w+ )?(\w*)/, /^# \w+ (\w*)_total /].some((name) =>
+        names.includes(name.exec(line)?.[1] ?? ''),
+      );
     const lines = exporter.page.split('\n').filter((line) => names.length === 0 || isAsked(line));
     response.setHeader('content-encoding', 'gzip').end(gzipSync(`${lines.join('\n')}\n`));
   });

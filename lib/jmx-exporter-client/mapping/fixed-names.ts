@@ -1,28 +1,25 @@
-import { bitnami } from './bitnami';
-import { brakelight } from './brakelight';
-import { confluent } from './confluent';
-import type { DialectTable, Entry } from './dialect';
-import { example200, exampleKraft, strimzi } from './exporter-examples';
-import { noRules } from './no-rules';
-import { strimziReporter } from './strimzi-reporter';
+import type { Metric } from '@/lib/model/mbeans';
+import type { Dialect, Tags } from '@/lib/model/scrape';
 
-/** Of dialects that explain a page equally well, the earliest is taken. */
-export const STOCK_TABLES: DialectTable[] = [
-  confluent,
-  example200,
-  strimzi,
-  exampleKraft,
-  bitnami,
-  strimziReporter,
-  noRules,
-];
-
-export const TABLES = [...STOCK_TABLES, brakelight];
+/** A series that a program names by itself, with no rule file to read and no MBean in its name. */
+export interface FixedName {
+  metric: Metric;
+  /** Each spelling of the series' name. */
+  names: string[];
+  /** Labels that must have these values; null means absent. */
+  where?: Record<string, string | null>;
+  /** Tags that no label of the same name gives. */
+  tags?: Tags;
+  /** Turns the value into the MBean's unit. */
+  factor?: number;
+  /** The program that the name gives away. */
+  dialect?: Dialect;
+}
 
 const heap = { area: 'heap' };
 
 /** What the exporter's Java agent and Strimzi's reporter say of their own JVM, whatever the rules. */
-export const AGENT_ENTRIES: Entry[] = [
+export const AGENT_NAMES: FixedName[] = [
   { metric: 'gcMillis', names: ['jvm_gc_collection_seconds_sum'], factor: 1000 },
   {
     metric: 'heapUsedBytes',
@@ -40,4 +37,6 @@ export const STATUS_NAMES = {
   error: 'jmx_scrape_error',
   reloads: 'jmx_config_reload_success_total',
   startedAt: 'process_start_time_seconds',
+  /** Always there when our quota rule is, so it proves that rule while no client has a sensor. */
+  quotaRule: 'brakelight_request_exempt_request_time',
 };

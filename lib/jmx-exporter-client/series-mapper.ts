@@ -1,0 +1,91 @@
+import { LRUCache } from 'lru-cache';
+import type { ExporterRules } from '@/lib/model/exporter-rules';
+import { parseHelp, SOME_PERCENTILE } from './mapping/bean-text';
+import { familiesFor, type Family, isOfUse, type Meanings } from './page/families';
+import { type Findings, interpretPage } from './page/interpret-page';
+import type { Page } from './page/page-scanner';
+import { createPlanner } from './page/reading-plan';
+import { withoutSuffix } from './safe-name';
+import { type Keys, plainKey } from './tags';
+
+type Labels = Readonly<Record<string, string>>;
+
+/** What a series may mean. Work it out once, and keep it for all of the series' samples. */
+export interface MappedSeries {
+  family: Family;
+  series: Meanings;
+}
+
+export interface SeriesMapper {
+  /** Whether series of this name are worth asking for. */
+  wants(name: string): boolean;
+  /** `target` holds the labels that Prometheus added, as on `up`. Null if the series is of no use. */
+  map(name: string, labels: Labels, target?: Labels): MappedSeries | null;
+  /**
+   * For one node: turns the samples of one scrape into its findings, or throws a `ScrapeError`.
+   * It is quick while the same series come in the same order.
+   */
+  createReader(): (series: MappedSeries[], values: number[]) => Findings;
+}
+
+interface Options {
+  rules?: ExporterRules | null;
+  /** HELP texts by family, as far as they are known. */
+  help?: ReadonlyMap<string, string>;
+}
+
+/** A cluster's brokers have mostly the same series, which are then mapped and kept once. */
+const mapped = new LRUCache<string, MappedSeries>({ max: 20_000 });
+
+/** Where the exporter's label has the name of a target's, Prometheus puts `exported_` before it. */
+function ownLabels(labels: Labels, target: Labels): Keys {
+  const own = Object.entries(labels)
+    .filter(([key, value]) => key !== '__name__' && target[key] !== value)
+    .sort(([a], [b]) => a.length - b.length);
+  return new Map(own.map(([key, value]) => [plainKey(key.replace(/^(exported_)+/, '')), value]));
+}
+
+function helpOf(name: string, texts: Options['help']) {
+  const help = parseHelp(texts?.get(name) ?? texts?.get(withoutSuffix(name)) ?? '');
+  const rank = /^\d+(?=thPercentile)/.exec(help?.attribute ?? '')?.[0];
+  // Relabelling may have dropped the percentile that HELP is about, and left a count in its family.
+  return rank && help && !name.includes(rank) ? { ...help, attribute: SOME_PERCENTILE } : help;
+}
+
+/** Maps series that do not come as a page, such as those of a Prometheus. */
+export function createSeriesMapper({ rules, help }: Options = {}): SeriesMapper {
+  const families = familiesFor(rules);
+  const wanted = new Map<string, Family>();
+  const familyOf = (name: string) => {
+    const family = wanted.get(name) ?? families.describe(name, helpOf(name, help));
+    if (family) wanted.set(name, family);
+    return family;
+  };
+  return {
+    wants: (name) => familyOf(name) !== undefined,
+    map(name, labels, target = {}) {
+      const family = familyOf(name);
+      if (!family) return null;
+      const own = ownLabels(labels, target);
+      const key = JSON.stringify([name, ...own]);
+      const known = mapped.get(key);
+      if (known?.family === family) return isOfUse(known.series) ? known : null;
+      const found = { family, series: families.meaningsIn(family, own) };
+      mapped.set(key, found);
+      return isOfUse(found.series) ? found : null;
+    },
+    createReader() {
+      const planner = createPlanner();
+      return (all, values) => {
+        const page: Page = new Map();
+        all.forEach(({ family, series }, index) => {
+          let samples = page.get(family);
+          if (!samples) page.set(family, (samples = { series: [], values: [] }));
+          samples.series.push(series);
+          samples.values.push(values[index] ?? NaN);
+        });
+        return interpretPage(page, planner(page, { rules: families.rules, isWhole: false }));
+      };
+    },
+  };
+}
