@@ -1,8 +1,9 @@
-// `npm run bench -- [PART…] [--speed N] [--profile DIR]`. Linux only. See docs/performance.md.
+// `npm run bench -- [PART…] [--speed N] [--backfill DURATION] [--profile DIR]`. Linux only. See docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { admin } from './parts/admin';
+import { backfill } from './parts/backfill';
 import { churn } from './parts/churn';
 import { embedded } from './parts/embedded';
 import { fleet } from './parts/fleet';
@@ -13,7 +14,7 @@ import { Bed } from './support/bed';
 import { printTable, type Part, type Row } from './support/rows';
 
 const PARTS = new Map<string, Part>(
-  Object.entries({ fleet, admin, churn, scale, history, lists, embedded }),
+  Object.entries({ fleet, admin, churn, scale, history, lists, embedded, backfill }),
 );
 
 function refuse(message: string): never {
@@ -23,7 +24,7 @@ function refuse(message: string): never {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { speed: { type: 'string' }, profile: { type: 'string' } },
+  options: { speed: { type: 'string' }, backfill: { type: 'string' }, profile: { type: 'string' } },
 });
 const speed = values.speed === undefined ? undefined : Number(values.speed);
 if (speed !== undefined && !(speed >= 1)) refuse('--speed takes a number, 1 at the least.');
@@ -47,7 +48,7 @@ for (const { name, run } of chosen) {
   const startedAt = Date.now();
   console.error(`Running ${name}…`);
   try {
-    rows.push(...(await run(bed, { speed })));
+    rows.push(...(await run(bed, { speed, backfill: values.backfill })));
   } catch (error) {
     console.error(error);
     rows.push({ what: name, figure: 'failed', target: { text: 'runs', met: false } });

@@ -111,6 +111,10 @@ export function exporterJar(version: ExporterVersion): Promise<string> {
   return fetchArtifact(`io.prometheus.jmx:jmx_prometheus_javaagent:${version}`);
 }
 
+export function openTelemetryAgentJar(): Promise<string> {
+  return fetchArtifact('io.opentelemetry.javaagent:opentelemetry-javaagent:2.34.0');
+}
+
 export function jolokiaJar(): Promise<string> {
   return fetchArtifact('org.jolokia:jolokia-agent-jvm:2.6.0:javaagent');
 }

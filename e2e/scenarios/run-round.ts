@@ -9,9 +9,9 @@ import { primeExporters, recordWhile, waitUntilWarm } from './recorder';
 import { recordingPath, type Round, type Scenario, type ScenarioTruth } from './scenario';
 
 const LEAD_IN_MS = 12_000;
-const TOPIC = 'orders';
+export const TOPIC = 'orders';
 
-async function startTraffic(lab: Lab, traffic: Scenario['traffic']): Promise<void> {
+export async function startTraffic(lab: Lab, traffic: Scenario['traffic']): Promise<void> {
   if (traffic === 'none') return;
   lab.clients.consume({ topic: TOPIC, clientId: 'fulfilment', group: 'fulfilment' });
   if (traffic === 'consumers-only') return;

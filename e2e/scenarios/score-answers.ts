@@ -39,7 +39,7 @@ function matches(finding: NamedFinding, expected: ExpectedFinding): boolean {
 }
 
 /** Advisories count only where one of them is expected. */
-function withoutAdvisories(answer: Answer, { cause, alongside }: Expectation): Answer {
+export function withoutAdvisories(answer: Answer, { cause, alongside }: Expectation): Answer {
   const counts = ({ kind }: NamedFinding) =>
     !isAdvisory(kind) || kind === cause?.kind || kind === alongside?.kind;
   return { ...answer, findings: answer.findings.filter(counts) };
@@ -56,7 +56,7 @@ function isRight({ verdict, findings }: Answer, expected: Expectation): boolean 
   );
 }
 
-function isQuiet({ verdict, findings }: Answer): boolean {
+export function isQuiet({ verdict, findings }: Answer): boolean {
   return (
     (verdict === 'healthy' || verdict === 'unknown') &&
     findings.every(({ severity }) => severity === 'info')

@@ -4,7 +4,6 @@ import { format, resolveConfig } from 'prettier';
 import type { Score } from './score-answers';
 
 const PAGE = fileURLToPath(new URL('../../docs/scorecard.md', import.meta.url));
-const GENERATED = /(?<=<!-- results -->)[^]*(?=<!-- end of results -->)/;
 const COLUMNS = ['Scenario', 'Names', 'Verdict', 'Cause', 'Broker', 'Seconds to detect', 'Result'];
 
 function row({ truth, last, secondsToDetect, misses }: Score): string[] {
@@ -47,7 +46,9 @@ export function scorecardTable(scores: Score[]): Promise<string> {
   return format(`${headline(scores)}\n\n${table}\n`, { parser: 'markdown' });
 }
 
-export async function writeScorecard(table: string): Promise<void> {
-  const page = (await readFile(PAGE, 'utf8')).replace(GENERATED, () => `\n\n${table}\n`);
+/** Replaces what stands between the comments that name `part`. */
+export async function writeScorecard(table: string, part = 'results'): Promise<void> {
+  const generated = new RegExp(`(?<=<!-- ${part} -->)[^]*(?=<!-- end of ${part} -->)`);
+  const page = (await readFile(PAGE, 'utf8')).replace(generated, () => `\n\n${table}\n`);
   await writeFile(PAGE, await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE }));
 }

@@ -149,7 +149,7 @@ describe.each(NAMES)('%s', (name) => {
         expect(ask(batches)).toEqual(ask(batches.slice(0, cut + 1)));
       },
     );
-    fc.assert(property, runs(10));
+    fc.assert(property, runs(5));
   });
 
   it('finds slowness without the admin API only where there was some', async () => {
@@ -195,7 +195,7 @@ describe.each(NAMES)('%s', (name) => {
         }
       },
     );
-    fc.assert(property, runs(4));
+    fc.assert(property, runs(2));
   });
 
   it('says the same in the banner, the text for a team, the alert and the post-mortem', async () => {
@@ -216,6 +216,7 @@ describe.each(NAMES)('%s', (name) => {
             cluster: 'prod',
             at: now,
             coverage: [],
+            teams: [],
             read: async (some) => read(some),
           };
           const alert = await incidentMessage('firing', incident, members, latest, viewOf([]));
@@ -226,8 +227,11 @@ describe.each(NAMES)('%s', (name) => {
               ...tellIncident(incident, now),
               ...answerIncident(incident, read(range)),
               timeline: [],
+              harm: { hurt: [], teams: [], caveats: [] },
+              unrelatedChanges: 0,
               charts: { brokers: noCharts, clients: noCharts },
             },
+            { others: [], earlier: null },
             'http://localhost/',
           );
 

@@ -1,24 +1,25 @@
-import { uniq } from 'es-toolkit';
+import { sumBy, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import type { ReplicationHealth, ShortPartition } from '@/lib/analysis/isr/replication-health';
-import { matchesAny } from '@/lib/analysis/name-pattern';
+import { matchesAny } from '@/lib/model/name-pattern';
 import { leadersOf } from '@/lib/model/admin-snapshot';
 import type { KnownBroker } from '@/lib/model/observation';
+import { FENCED_WITHIN_MS, type Absence } from '@/lib/model/samples';
 import { threshold } from '@/lib/model/thresholds';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { formatCount } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
-import { capital, IS, list, say } from '@/lib/text/words';
+import { capital, IS, list, say, verb } from '@/lib/text/words';
 import {
   cannotTell,
   defineCause,
-  switchedOff,
   type Condition,
+  type Judged,
   type Poll,
   type Told,
 } from './cause';
-import { isBrieflyAbsent } from './shared/broker-absence';
-import { figureLine } from './shared/evidence';
+import { isBrieflyAbsent, isRecent } from './shared/broker-absence';
+import { figure, figureLine, sourceOf } from './shared/evidence';
 import { sameBroker, sameOrUnattributed } from './shared/links';
 import { EVICTED_WITHIN_MS } from './shared/replicas';
 
@@ -40,6 +41,8 @@ const schema = z.object({
   offline: z.number(),
   underMinIsr: z.number(),
   short: z.number(),
+  /** Set where only metrics tell. The counts are then the cluster's, and may not all be its. */
+  inferred: z.object({ takenOver: figure, offlineCounted: z.boolean() }).optional(),
 });
 type Facts = z.infer<typeof schema>;
 
@@ -63,6 +66,7 @@ function conditionOf(
     subject: { broker: id },
     reach: { brokers: uniq([id, ...leadersOf(short)]), topics: null },
     intensity: offline.length + underMinIsr.length,
+    beganAfter: (awaySince ?? poll.at) - poll.intervalMs - FENCED_WITHIN_MS,
     facts: {
       broker: id,
       awaySeconds: Math.round((poll.at - (awaySince ?? poll.at)) / SECOND_MS),
@@ -75,6 +79,48 @@ function conditionOf(
     },
   };
 }
+
+function inferredCondition(id: number, absence: Absence, poll: Poll): Condition<Facts> {
+  const signals = poll.brokers.map(({ now }) => now.signals);
+  const short = sumBy(signals, (one) => one.underReplicatedPartitions ?? 0);
+  const underMinIsr = Math.min(
+    short,
+    sumBy(signals, (one) => one.underMinIsrPartitions ?? 0),
+  );
+  const counts = poll.nodes.flatMap((node) => node.signals.offlinePartitions ?? []);
+  const offline = Math.max(absence.leaderless, ...counts);
+  const [failing, brief] = [offline + underMinIsr > 0, isRecent(absence.since, poll)];
+  const leaders = poll.brokers.filter(({ now }) => now.signals.underReplicatedPartitions);
+  return {
+    key: String(id),
+    severity: failing ? 'critical' : brief ? 'info' : 'warning',
+    subject: { broker: id },
+    reach: { brokers: [id, ...leaders.map((leader) => leader.id)], topics: null },
+    intensity: offline + underMinIsr,
+    beganAfter: absence.lastReadAt,
+    facts: {
+      broker: id,
+      awaySeconds: Math.round((poll.at - absence.since) / SECOND_MS),
+      briefSeconds: poll.thresholds.brokerAwaySeconds,
+      harmless: brief && !failing,
+      lacksListener: false,
+      offline,
+      underMinIsr,
+      short: short - underMinIsr,
+      inferred: { takenOver: absence.takenOver, offlineCounted: counts.length > 0 },
+    },
+  };
+}
+
+/** A broker that is not scraped at all shows only in the others' counts, so no check is passed for it. */
+const fromMetrics = (poll: Poll): Judged<Facts> => ({
+  conditions: poll.nodes.flatMap(({ nodeId, absence }) =>
+    absence ? inferredCondition(nodeId, absence, poll) : [],
+  ),
+  checked: [],
+  blindSpots: [],
+  wasChecked: () => poll.nodes.some(({ status }) => status === 'read'),
+});
 
 function withoutListener({ cluster }: Poll) {
   const ids = cluster.brokers.flatMap(({ id, awaySince, lacksListener }) =>
@@ -96,6 +142,35 @@ function words(facts: Facts): Told {
   const harms = harm
     .filter(([count]) => count > 0)
     .map(([count, state]) => `${formatCount(count, 'partition')} ${state}`);
+  const counts = harm.flatMap(([count, state]) =>
+    facts.inferred && count === 0 ? [] : figureLine(`Partitions ${state}`, count, 'count'),
+  );
+  const advice = [
+    {
+      text: facts.harmless
+        ? say`If this is a planned restart, there is nothing to do. Restart no other broker until ${broker} is back in every ISR.`
+        : say`Check the process and host of ${broker}, and its connection to the controllers, then start it. Restart no other broker meanwhile. If it is gone for good, reassign its replicas.`,
+    },
+  ];
+  if (facts.inferred) {
+    const { takenOver, offlineCounted } = facts.inferred;
+    return {
+      summary: say`${capital(broker)} ${IS} probably down: it ${verb('gives', 'gave')} no metrics${harms.length > 0 ? say`, and the cluster ${verb('has', 'had')} ${list(harms)}` : ''}.`,
+      notes: offlineCounted
+        ? []
+        : [
+            'No controller’s metrics were read, and only they count offline partitions for certain.',
+          ],
+      evidence: [
+        ...figureLine('No metrics for at least', facts.awaySeconds || null, 'seconds'),
+        ...figureLine('Partitions that other brokers took over', takenOver, 'count', {
+          source: sourceOf('leaderCount'),
+        }),
+        ...counts,
+      ],
+      advice,
+    };
+  }
   return {
     summary: say`${capital(broker)} ${IS} out of ${facts.lacksListener ? 'the cluster, or of every ISR' : 'the cluster'}${harms.length > 0 ? say`, leaving ${list(harms)}` : ''}.`,
     evidence: [
@@ -108,19 +183,13 @@ function words(facts: Facts): Told {
           source: 'Metadata request',
         },
       ),
-      ...harm.flatMap(([count, state]) => figureLine(`Partitions ${state}`, count, 'count')),
+      ...counts,
     ],
-    advice: [
-      {
-        text: facts.harmless
-          ? say`If this is a planned restart, there is nothing to do. Restart no other broker until ${broker} is back in every ISR.`
-          : say`Check the process and host of ${broker}, and its connection to the controllers, then start it. Restart no other broker meanwhile. If it is gone for good, reassign its replicas.`,
-      },
-    ],
+    advice,
   };
 }
 
-/** Only Kafka's own word counts: an exporter that does not answer is a blind spot. */
+/** An exporter that does not answer is only a blind spot, unless Kafka or the other brokers bear it out. */
 export const brokerDown = defineCause({
   kind: 'broker-down',
   title: 'Broker down',
@@ -150,11 +219,7 @@ export const brokerDown = defineCause({
   facts: { version: 1, schema },
   judge: () => (poll) => {
     const { replication, cluster, gaps } = poll;
-    if (gaps.metadata === 'unconfigured') {
-      return switchedOff(
-        'Cannot tell whether a broker has left the cluster: there is no bootstrap address.',
-      );
-    }
+    if (gaps.metadata === 'unconfigured') return fromMetrics(poll);
     if (!replication) return { conditions: [], checked: [], blindSpots: [] };
     const away = cluster.brokers.filter(({ awaySince }) => awaySince !== null);
     const conditions = away.map((broker) => conditionOf(broker, replication, poll));

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { QuotaSetup } from '@/lib/analysis/quotas/commands';
 import type { ReplicationHealth } from '@/lib/analysis/isr/replication-health';
 import type { Hold } from '@/lib/analysis/topics/lag-cause';
 import type { BrokerSignal } from '@/lib/model/broker-signals';
@@ -90,6 +91,9 @@ export interface Condition<Facts> {
   delayMs?: number | null;
   /** Set where the subject and the reach do not tell. */
   expected?: boolean;
+  /** Set where Kafka counts it only once it is over: how long it had lasted by then. */
+  lastedMs?: number;
+  beganAfter?: Trouble['beganAfter'];
   /** Overrules its cause's, where only some of its conditions are Kafka's own word. */
   confirmed?: Cause['confirmed'];
 }
@@ -103,6 +107,10 @@ export interface Trouble {
   quotaType?: QuotaType;
   reach: Reach;
   since: number;
+  /** Set where it is known not to have been there yet on the poll of this time. */
+  beganAfter?: number;
+  /** A condition has none, as it holds now. */
+  lastHeldAt?: number;
 }
 
 export interface Judged<Facts> {
@@ -128,6 +136,7 @@ export interface Sequel {
   end: TimeRange | null;
   /** Up to the present. */
   quotaEdits: QuotaChange[];
+  quotaSetup?: QuotaSetup;
 }
 
 export interface Told {
@@ -168,8 +177,17 @@ export interface Cause<Facts = unknown, Kind extends FindingKind = FindingKind> 
   explains: Partial<Record<FindingKind, Link>>;
   /** How long its effects may show before it does, beyond the polls that it takes to see anything. */
   showsLateByMs: number;
+  /** However early they begin, they go on until it shows, as writes wait until a follower is evicted. */
+  effectsLastUntilShown?: true;
   /** It is only a symptom, reported where no other cause of slowness explains it. */
   symptom?: true;
+  /**
+   * Its judge keeps nothing between polls, and goes by averages, which a long interval dilutes. One
+   * slow request can lift a mean, but a share of the `time` shows by itself that the trouble lasted.
+   */
+  averages?: 'time' | 'requests';
+  /** It cannot be checked from metrics alone. */
+  needsAdmin?: true;
   thresholds: Record<CauseThresholds[Kind], Threshold>;
   /** The broker signals that show it, and whether ISR changes do. */
   charts: { signals: readonly BrokerSignal[]; isr: boolean };

@@ -1,8 +1,13 @@
-import { maxBy, uniq } from 'es-toolkit';
+import { difference, maxBy, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { isExpectedClient } from '@/lib/analysis/expected';
 import { groupBy } from '@/lib/analysis/group-by';
-import { countLive, firstLiveBroker, quotaCommand } from '@/lib/analysis/quotas/commands';
+import {
+  countLive,
+  firstLiveBroker,
+  quotaCommand,
+  withCommands,
+} from '@/lib/analysis/quotas/commands';
 import { afterEdits, editThatLowered, editThatRaised } from '@/lib/analysis/quotas/limit-edits';
 import { describeLeastLimit, formatLeastLimit } from '@/lib/analysis/quotas/oversized-batch';
 import { createLimitLookup } from '@/lib/analysis/quotas/precedence';
@@ -45,6 +50,7 @@ import {
   refusedBatch,
   type RefusedBatchLookup,
 } from './shared/refused-batches';
+import { createUnshownClients, LEAST_MEAN_DELAY_MS } from './shared/unshown-clients';
 
 declare module '@/lib/model/finding' {
   interface CauseThresholds {
@@ -62,6 +68,8 @@ const LINGER_MS = MINUTE_MS;
 /** The answer with the quotas may come a moment after the scrape that shows their effect. */
 const QUOTAS_LATE_MS = 2_500;
 const AT_LIMIT = 0.9;
+/** More than a gap between polls may span. */
+const FADED_POLLS = 3;
 
 const METRICS = {
   produce: ['produceThrottleTime', 'produceByteRate'],
@@ -145,6 +153,18 @@ function hasClientTraffic({ signals }: NodeSample, type: QuotaType): boolean {
   );
 }
 
+/**
+ * A kind without series either has no quota or is dropped by the rules, and only the quotas can say
+ * which. Delays of zero on the broker cannot: a busy neighbour's requests hide those of a slow client.
+ */
+function mayBeDropped(node: NodeSample, type: QuotaType, { cluster, gaps }: Poll): boolean {
+  if (!node.unproven?.includes(METRICS[type][0])) return false;
+  if (!cluster.quotas || gaps.quotas) return true;
+  const traffic = type === 'fetch' ? node.signals.bytesOutPerSec : node.signals.bytesInPerSec;
+  const mayHaveClients = traffic === null || hasClientTraffic(node, type);
+  return mayHaveClients && cluster.quotas.some(({ key }) => key === QUOTA_KEYS[type]);
+}
+
 /** The kinds of throttling that could exist on this broker without showing per client. */
 function hiddenQuotaTypes(node: NodeSample, poll: Poll) {
   const plugin = pluginWarning(poll.cluster.brokerConfigs.values()) !== null;
@@ -152,6 +172,7 @@ function hiddenQuotaTypes(node: NodeSample, poll: Poll) {
     const exists = hasQuota(poll, type);
     if (exists === false) return false;
     if (node.dropped.includes(`${type}ThrottleTime`)) return true;
+    if (mayBeDropped(node, type, poll)) return true;
     // Under any quota of a kind, every client with such traffic has a series.
     const dueSeries = (exists || plugin) && hasClientTraffic(node, type);
     return dueSeries && !node.clients.some(({ quotaType }) => quotaType === type);
@@ -161,10 +182,35 @@ function hiddenQuotaTypes(node: NodeSample, poll: Poll) {
 const mutesSomeone = ({ signals, clients }: NodeSample) =>
   Boolean(signals.mutedConnections) && clients.every(({ throttleMs }) => throttleMs === 0);
 
+/** Rules that show some kinds of client nearly always show all, so a kind without series has probably no quota. */
+function probablyUnset(now: NodeSample, poll: Poll) {
+  if (poll.cluster.quotas || now.clients.length === 0) return [];
+  return BROKER_QUOTA_TYPES.filter(
+    (type) => mayBeDropped(now, type, poll) && !now.dropped.includes(`${type}ThrottleTime`),
+  );
+}
+
+function whyProbablyUnset(now: NodeSample, poll: Poll): string | null {
+  const types = probablyUnset(now, poll);
+  return types.length > 0
+    ? `the exporter shows no client for ${formatList(types)} quotas, probably because none is set`
+    : null;
+}
+
 function whyBlind(now: NodeSample, poll: Poll): string | null {
-  const hidden = hiddenQuotaTypes(now, poll);
+  const hidden = difference(hiddenQuotaTypes(now, poll), probablyUnset(now, poll));
+  if (
+    hidden.length > 0 &&
+    !poll.cluster.quotas &&
+    hidden.every((type) => mayBeDropped(now, type, poll))
+  ) {
+    return `the exporter shows no client for ${formatList(hidden)} quotas, and nothing says whether there is no such quota or its rules drop them. The Setup page says how to settle that`;
+  }
   if (hidden.length > 0) {
-    return `the exporter does not show ${formatList(hidden)} throttling per client. The Setup page has the rules to add`;
+    const showsSome = now.clients.some(({ quotaType }) =>
+      hidden.some((type) => type === quotaType),
+    );
+    return `the exporter does not show ${formatList(hidden)} throttling ${showsSome ? 'for every' : 'per'} client. The Setup page has the rules to add`;
   }
   if (mutesSomeone(now)) return 'a quota holds back a connection, and nothing shows whose';
   const impossible = now.clients.some(({ throttleMs }) => throttleMs === null);
@@ -173,9 +219,9 @@ function whyBlind(now: NodeSample, poll: Poll): string | null {
 
 function mutationBlindSpots(poll: Poll) {
   const seen = poll.nodes.some(
-    ({ role, status, dropped, signals }) =>
+    ({ role, status, dropped, unproven = [], signals }) =>
       status === 'read' &&
-      !dropped.includes('mutationThrottleTime') &&
+      ![...dropped, ...unproven].includes('mutationThrottleTime') &&
       (role === 'controller' || signals.offlinePartitions !== null),
   );
   if (seen || !hasQuota(poll, 'mutation')) return [];
@@ -347,7 +393,7 @@ function signsOfThrottling({ id: broker, now: { signals } }: BrokerView): Sign[]
     const mean = signals[`${request}ThrottleMeanMs`];
     return mean === null
       ? ([`${request}P99`, signals[`${request}ThrottleP99Ms`]] as const)
-      : ([`${request}Mean`, mean >= 0.005 ? mean : null] as const);
+      : ([`${request}Mean`, mean >= LEAST_MEAN_DELAY_MS ? mean : null] as const);
   });
   return [['muted', signals.mutedConnections] as const, ...delays].flatMap(([sign, value]) =>
     value ? { broker, sign, value } : [],
@@ -380,6 +426,21 @@ function judge(): Judge<Facts> {
   let edits: QuotaChange[] = [];
   const brokersOf = new Map<string | undefined, number[]>();
   const findRefusedBatches = createRefusedBatches();
+  const findUnshown = createUnshownClients();
+  let lastSignAt: number | undefined;
+
+  /** Signs that fade are no recovery. The finding goes out of sight, and then ends with its end unseen. */
+  function hasOnlyFaded({ key, reach }: Trouble, poll: Poll): boolean {
+    if (key !== 'client-throttled:unnamed') return false;
+    lastSignAt ??= poll.at;
+    const isStillHidden = (node: NodeSample) =>
+      reach.brokers.includes(node.nodeId) && hiddenQuotaTypes(node, poll).length > 0;
+    return (
+      poll.at - lastSignAt <= LINGER_MS + FADED_POLLS * poll.intervalMs &&
+      poll.nodes.some(isStillHidden)
+    );
+  }
+
   return (poll, open) => {
     edits = edits
       .concat(poll.followsOn ? poll.quotaChanges.filter(({ initial }) => !initial) : [])
@@ -391,24 +452,34 @@ function judge(): Judge<Facts> {
     const byName = namedThrottling(poll, open, edits, refusedOn);
     for (const key of brokersOf.keys()) if (!open.has(key)) brokersOf.delete(key);
     for (const { key, reach } of byName) brokersOf.set(key, reach.brokers);
-    const conditions = [...byName, ...unnamedThrottling(poll, [...brokersOf.values()].flat())];
+    const unnamed = unnamedThrottling(poll, [...brokersOf.values()].flat());
+    if (unnamed.length > 0) lastSignAt = poll.at;
+    const conditions = [...byName, ...unnamed];
     if (listedQuotas(poll)?.length === 0) {
       return { conditions, checked: 'cluster', blindSpots: [], ruledOut: true };
     }
+    const unshown = findUnshown(poll);
+    const whyUnproven = ({ now }: BrokerView) =>
+      whyProbablyUnset(now, poll) ?? unshown.whyUnproven(now);
     const { blindSpots } = judgeable(
       {
         of: 'throttling',
         essential: true,
-        whyBlind: ({ now }) => whyBlind(withMutedClient(now, poll, open), poll),
+        whyBlind: ({ now }) =>
+          whyBlind(withMutedClient(now, poll, open), poll) ?? unshown.whyBlind(now),
       },
       poll,
     );
     return {
       conditions,
-      // A broker whose clients have no names still shows when nobody is throttled any more.
       checked: poll.nodes.filter(({ status }) => status === 'read').map(({ nodeId }) => nodeId),
-      blindSpots: [...blindSpots, ...mutationBlindSpots(poll)],
-      wasChecked: (finding) => (isOutOfSight(finding, poll) ? false : undefined),
+      blindSpots: [
+        ...blindSpots,
+        ...judgeable({ of: 'every kind of throttling', whyBlind: whyUnproven }, poll).blindSpots,
+        ...mutationBlindSpots(poll),
+      ],
+      wasChecked: (finding) =>
+        isOutOfSight(finding, poll) || hasOnlyFaded(finding, poll) ? false : undefined,
     };
   };
 }
@@ -492,16 +563,17 @@ function courseOf(facts: OneClient, sequel: Sequel): Pick<Told, 'notes' | 'advic
   const throttling = throttlingOf(facts);
   const takeBack: Advice[] = edit
     ? [
-        {
-          text: 'If that edit was a mistake, take it back.',
-          ...quotaCommand({
+        withCommands(
+          'If that edit was a mistake, take it back.',
+          quotaCommand({
             bootstrap,
+            setup: sequel.quotaSetup,
             key,
             entity: edit.entity,
             before: findQuota(presentRules, key, edit.entity)?.value ?? null,
             after: edit.before,
           }),
-        },
+        ),
       ]
     : [];
   const smallDelays = {
@@ -514,6 +586,7 @@ function courseOf(facts: OneClient, sequel: Sequel): Pick<Told, 'notes' | 'advic
       ...throttleAdvice({
         ...facts,
         presentRules,
+        setup: sequel.quotaSetup,
         held: held && throttling && { quota: held, throttling },
       }).filter(({ command }) => !command || command !== takeBack[0]?.command),
       ...(batch ? [] : [smallDelays]),

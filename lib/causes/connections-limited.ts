@@ -1,15 +1,18 @@
 import { z } from 'zod';
 import type { Limit } from '@/lib/analysis/connections/limits';
 import { groupBy } from '@/lib/analysis/group-by';
-import { firstLiveBroker, quotaCommand } from '@/lib/analysis/quotas/commands';
+import { firstLiveBroker, quotaCommand, withCommands } from '@/lib/analysis/quotas/commands';
 import type { Advice } from '@/lib/model/finding';
 import { IP_QUOTA_KEY } from '@/lib/model/quota';
+import { USUAL_INTERVAL_MS } from '@/lib/model/sparse-polls';
 import { threshold } from '@/lib/model/thresholds';
+import { SECOND_MS } from '@/lib/model/time-range';
 import { formatCount, formatList } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
+import { kafkaTool } from '@/lib/text/kafka-command';
 import { shellQuote } from '@/lib/text/shell-quote';
 import { capital, IS, list, quantity, say, verb } from '@/lib/text/words';
-import { defineCause, WARNING, type Condition, type Judge, type Told } from './cause';
+import { defineCause, WARNING, type Condition, type Judge, type Sequel, type Told } from './cause';
 import { createChecks, reachedLimit, type ReachedLimit } from './shared/connection-checks';
 import { hysteresis } from './shared/each-broker';
 import { figureLine, sourceOf } from './shared/evidence';
@@ -34,6 +37,7 @@ function judge(): Judge<Facts> {
   return (poll, open) => {
     checksOf = new Map(poll.brokers.map(({ id }) => [id, checksOf.get(id) ?? createChecks()]));
     const bootstrap = firstLiveBroker(poll.cluster.brokers);
+    const lastingSeconds = (poll.thresholds.confirmPolls * USUAL_INTERVAL_MS) / SECOND_MS;
     const read = poll.brokers.filter(({ now }) => now.status === 'read');
     const results = read.flatMap((broker) => {
       const all = poll.cluster.brokerConfigs.get(broker.id);
@@ -51,6 +55,12 @@ function judge(): Judge<Facts> {
         subject: { broker: id },
         reach: { brokers: [id], topics: null },
         expected: false,
+        // One wait this long has lasted already, and is counted only once.
+        ...(reached.on === 'blocked' &&
+          reached.seconds >= lastingSeconds && {
+            confirmed: 'at-once',
+            lastedMs: Math.round(reached.seconds * SECOND_MS),
+          }),
         delayMs: 'delayMs' in reached ? reached.delayMs : null,
         facts: { ...reached, broker: id, bootstrap },
       })),
@@ -84,7 +94,7 @@ const place = ({ broker, listener }: Facts) =>
 
 function raise({ broker, bootstrap }: Facts, { key, value }: Limit, text: string): Advice {
   const setTo = (limit: number) =>
-    `kafka-configs.sh --bootstrap-server ${shellQuote(bootstrap ?? 'HOST:PORT')} --alter --entity-type brokers --entity-name ${broker} --add-config ${shellQuote(`${key}=${limit}`)}`;
+    `${kafkaTool('kafka-configs', bootstrap)} --alter --entity-type brokers --entity-name ${broker} --add-config ${shellQuote(`${key}=${limit}`)}`;
   return { text, command: setTo(2 * value), undo: setTo(value) };
 }
 
@@ -124,17 +134,34 @@ function tellCount(facts: On<'count'>): Told {
   };
 }
 
+const tellBlocked = (facts: On<'blocked'>): Told => ({
+  summary: say`${capital(place(facts))} ${verb('makes', 'made')} new connections wait, as it does at a limit on connections.`,
+  evidence: figureLine('Time in which no connection could be taken', facts.seconds, 'seconds', {
+    source: sourceOf('acceptorBlockedNanos'),
+  }),
+  advice: [
+    {
+      text: 'The limit is not known for this time. Look at max.connections and max.connection.creation.rate, of the broker and of that listener.',
+    },
+    findThem(facts),
+  ],
+});
+
 function tellAddress(facts: On<'address'>): Told {
   const { count, seconds } = facts.turnedAway;
   return {
-    summary: say`${capital(place(facts))} ${verb('turns', 'turned')} away connections from an address that ${verb('has', 'had')} all that max.connections.per.ip or its overrides allow.`,
+    summary: say`${capital(place(facts))} ${verb('turns', 'turned')} away connections${facts.settings.length > 0 ? '' : ', probably'} from an address that ${verb('has', 'had')} all that max.connections.per.ip or its overrides allow.`,
     evidence: [
       {
         label: 'Attempts that opened no connection',
         observed: say`at least ${quantity(count, 'count')} in ${quantity(seconds, 'seconds')}`,
         source: `${sourceOf('listenerAcceptRate')}, less connection-creation-total`,
       },
-      { label: 'Limit', observed: facts.settings.join('; '), source: 'DescribeConfigs request' },
+      {
+        label: 'Limit',
+        observed: facts.settings.join('; ') || 'not known for this time',
+        source: 'DescribeConfigs request',
+      },
     ],
     advice: [
       {
@@ -177,7 +204,7 @@ function tellRate(facts: On<'rate'>): Told {
   };
 }
 
-function tellIpQuota(facts: On<'ip-quota'>): Told {
+function tellIpQuota(facts: On<'ip-quota'>, { quotaSetup }: Sequel): Told {
   const { addresses, bootstrap } = facts;
   const [first, another] = addresses;
   const atQuota = list(addresses.map(({ ip }) => named.entity({ ip })));
@@ -199,29 +226,33 @@ function tellIpQuota(facts: On<'ip-quota'>): Told {
       {
         text: 'Have the clients there reuse their connections. The Quotas page shows each address’s rate.',
       },
-      ...addresses.slice(0, 1).map(({ ip, quota, own }) => ({
-        text: `If many clients share ${ip}, give it twice the quota.`,
-        ...quotaCommand({
-          bootstrap,
-          entity: { ip },
-          key: IP_QUOTA_KEY,
-          before: own ? quota : null,
-          after: Math.max(1, 2 * quota),
-        }),
-      })),
+      ...addresses.slice(0, 1).map(({ ip, quota, own }) =>
+        withCommands(
+          `If many clients share ${ip}, give it twice the quota.`,
+          quotaCommand({
+            bootstrap,
+            setup: quotaSetup,
+            entity: { ip },
+            key: IP_QUOTA_KEY,
+            before: own ? quota : null,
+            after: Math.max(1, 2 * quota),
+          }),
+        ),
+      ),
     ],
   };
 }
 
-function words(facts: Facts): Told {
+function words(facts: Facts, sequel: Sequel): Told {
   if (facts.on === 'count') return tellCount(facts);
+  if (facts.on === 'blocked') return tellBlocked(facts);
   if (facts.on === 'address') return tellAddress(facts);
-  return facts.on === 'rate' ? tellRate(facts) : tellIpQuota(facts);
+  return facts.on === 'rate' ? tellRate(facts) : tellIpQuota(facts, sequel);
 }
 
 function limitIn(reached: ReachedLimit) {
   if (reached.on === 'address') return reached.settings;
-  return reached.on === 'ip-quota' ? null : reached.limit;
+  return 'limit' in reached ? reached.limit : null;
 }
 
 export const connectionsLimited = defineCause({

@@ -348,6 +348,7 @@ export const consumerBehind = defineCause({
   ...GROUP_TROUBLE,
   kind: 'consumer-behind',
   title: 'Consumer behind',
+  needsAdmin: true,
   confirmed: 'at-once',
   alertsOnlyByName: true,
   thresholds: {

@@ -2,6 +2,7 @@ import { union } from 'es-toolkit';
 import { z } from 'zod';
 import { valueOrNull } from '@/lib/model/outcome';
 import type { NodeSample } from '@/lib/model/samples';
+import { pollWeight } from '@/lib/model/sparse-polls';
 import { threshold } from '@/lib/model/thresholds';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { named } from '@/lib/text/named';
@@ -78,7 +79,8 @@ function judge(): Judge<Facts> {
     );
     const stalled = measured.filter((node) => hasStalled(node, limitSeconds));
     const isHeard = measured.some(isHearing);
-    if (pollsHeard < STEADY_POLLS) pollsHeard = isHeard ? pollsHeard + 1 : 0;
+    if (pollsHeard < STEADY_POLLS)
+      pollsHeard = isHeard ? pollsHeard + pollWeight(poll.intervalMs, STEADY_POLLS) : 0;
     if (quorum?.state === 'led' && quorum.highWatermark !== log?.highWatermark) {
       log = { highWatermark: quorum.highWatermark, grewAt: log ? poll.at : -Infinity };
     }

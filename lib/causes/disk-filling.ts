@@ -227,6 +227,7 @@ export const diskFilling = defineCause({
   ...WARNING,
   kind: 'disk-filling',
   title: 'Disk filling',
+  needsAdmin: true,
   // It has taken several rounds to see it at all.
   confirmed: 'at-once',
   thresholds: {

@@ -96,6 +96,7 @@ export const frequentCommits = defineCause({
   ...ADVISORY,
   kind: 'frequent-commits',
   title: 'Frequent commits',
+  needsAdmin: true,
   confirmed: 'once-sustained',
   thresholds: {
     commitsPerSec: threshold(

@@ -30,6 +30,7 @@ export const gcPressure = defineCause({
   ...SLOWNESS,
   kind: 'gc-pressure',
   title: 'GC pressure',
+  averages: 'time',
   hurts: ['produce', 'fetch'],
   explains: {
     ...OF_A_STRUGGLING_BROKER,

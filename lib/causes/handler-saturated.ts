@@ -176,6 +176,7 @@ export const handlerSaturated = defineCause({
   ...SLOWNESS,
   kind: 'handler-saturated',
   title: 'Handlers saturated',
+  averages: 'time',
   hurts: ['produce', 'fetch'],
   explains: OF_A_STRUGGLING_BROKER,
   thresholds: {

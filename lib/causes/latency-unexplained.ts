@@ -54,6 +54,7 @@ export const latencyUnexplained = defineCause({
   ...SLOWNESS,
   kind: 'latency-unexplained',
   title: 'Unexplained latency',
+  averages: 'requests',
   hurts: ['produce'],
   explains: {},
   symptom: true,

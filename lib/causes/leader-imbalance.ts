@@ -6,7 +6,7 @@ import { threshold } from '@/lib/model/thresholds';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { formatCount } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
-import { shellQuote } from '@/lib/text/shell-quote';
+import { kafkaTool } from '@/lib/text/kafka-command';
 import { capital, IS, quantity, say, verb } from '@/lib/text/words';
 import {
   ADVISORY,
@@ -144,7 +144,7 @@ function words(facts: Facts): Told {
     advice: [
       {
         text: 'A leader takes all of a partition’s writes, so the others carry this broker’s load. Unless it is kept from leading on purpose, hand every partition in the cluster back to its first replica. Clients retry once as their leader moves.',
-        command: `kafka-leader-election.sh --bootstrap-server ${shellQuote(bootstrap ?? 'HOST:PORT')} --election-type preferred --all-topic-partitions`,
+        command: `${kafkaTool('kafka-leader-election', bootstrap)} --election-type preferred --all-topic-partitions`,
       },
       {
         text: say`Kafka does that by itself, by default every five minutes, where the controller runs with ${AUTO_REBALANCE}=true. Check it there${autoRebalance ? say`; on ${broker} it is ${autoRebalance}` : ''}.`,
@@ -157,6 +157,7 @@ export const leaderImbalance = defineCause({
   ...ADVISORY,
   kind: 'leader-imbalance',
   title: 'Leader imbalance',
+  needsAdmin: true,
   thresholds: {
     leaderImbalanceShare: threshold(
       0.1,

@@ -80,6 +80,7 @@ export const linkSaturated = defineCause({
   ...SLOWNESS,
   kind: 'link-saturated',
   title: 'Link saturated',
+  averages: 'time',
   hurts: ['produce', 'fetch'],
   explains: {
     ...OF_A_STRUGGLING_BROKER,

@@ -96,6 +96,7 @@ export const networkThreadsSaturated = defineCause({
   ...SLOWNESS,
   kind: 'network-threads-saturated',
   title: 'Network threads saturated',
+  averages: 'time',
   hurts: ['produce', 'fetch'],
   explains: OF_A_STRUGGLING_BROKER,
   thresholds: {

@@ -10,7 +10,15 @@ import {
 import { pluginWarning } from '@/lib/analysis/quotas/quota-settings';
 import { QUOTA_KEYS } from '@/lib/model/quota';
 import { formatCount } from '@/lib/model/units';
-import { ADVISORY, cannotTell, defineCause, switchedOff, type Judge, type Told } from './cause';
+import {
+  ADVISORY,
+  cannotTell,
+  defineCause,
+  switchedOff,
+  type Judge,
+  type Sequel,
+  type Told,
+} from './cause';
 import { figure } from './shared/evidence';
 import { quotaEntity } from './shared/quota-facts';
 
@@ -67,7 +75,7 @@ function judge(): Judge<Facts> {
   };
 }
 
-function words(facts: Facts): Told {
+function words(facts: Facts, sequel?: Sequel): Told {
   return {
     summary: describeMissingDefault(facts),
     evidence: facts.missing.map(({ type, rules }) => ({
@@ -76,7 +84,7 @@ function words(facts: Facts): Told {
       threshold: 'a default client or default user',
       source: 'DescribeClientQuotas request',
     })),
-    advice: defaultQuotaAdvice(facts),
+    advice: defaultQuotaAdvice({ ...facts, setup: sequel?.quotaSetup }),
   };
 }
 
@@ -84,6 +92,7 @@ export const noDefaultQuota = defineCause({
   ...ADVISORY,
   kind: 'no-default-quota',
   title: 'No default quota',
+  needsAdmin: true,
   thresholds: {},
   facts: { version: 1, schema },
   judge,

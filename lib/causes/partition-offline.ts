@@ -30,6 +30,7 @@ import {
   itsOwnCount,
   tellCount,
   withGaugeFallback,
+  withSuspect,
   type PartitionGauge,
 } from './shared/partition-gauges';
 import { partitionLine, partitionSet, reachOf, setOf, subjectOf } from './shared/replicas';
@@ -105,6 +106,11 @@ function createJudge(): Judge<Facts> {
   };
 }
 
+function onlyAbsent({ nodes }: Poll): number | undefined {
+  const [only, another] = nodes.filter(({ absence }) => absence);
+  return another ? undefined : only?.nodeId;
+}
+
 function words(facts: Facts): Told {
   if (facts.from === 'counts') return tellCount(GAUGE, facts);
   const { count } = facts.partitions;
@@ -139,7 +145,7 @@ export const partitionOffline = defineCause({
   thresholds: {},
   charts: { signals: ['offlinePartitions', 'leaderCount'], isr: true },
   facts: { version: 1, schema },
-  judge: createJudge,
+  judge: () => withSuspect(createJudge(), onlyAbsent),
   words,
   passed: {
     words: say`Every partition ${verb('has', 'had')} a leader`,

@@ -189,6 +189,7 @@ export const partitionSkew = defineCause({
   ...ADVISORY,
   kind: 'partition-skew',
   title: 'Partition skew',
+  needsAdmin: true,
   thresholds: {
     skewRatio: threshold(
       2,

@@ -8,7 +8,7 @@ import type { GroupLag } from '@/lib/model/samples';
 import { threshold } from '@/lib/model/thresholds';
 import { formatBytes, formatCount, formatDuration } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
-import { shellQuote } from '@/lib/text/shell-quote';
+import { kafkaTool, toolOption } from '@/lib/text/kafka-command';
 import { capital, IS, say, verb } from '@/lib/text/words';
 import { defineCause, GROUP_TROUBLE, type Condition, type Poll, type Told } from './cause';
 import { figure, figureLine } from './shared/evidence';
@@ -137,7 +137,7 @@ const limitText = ({ setting, limit }: NonNullable<Facts['retention']>) =>
 
 function adviceOf({ topic, lostRecords, retention, members, bootstrap }: Facts): Advice[] {
   const set = (value: number) =>
-    `kafka-configs.sh --bootstrap-server ${shellQuote(bootstrap ?? 'HOST:PORT')} --alter --entity-type topics --entity-name ${shellQuote(topic)} --add-config ${retention?.setting}=${BigInt(value)}`;
+    `${kafkaTool('kafka-configs', bootstrap)} --alter --entity-type topics ${toolOption('entity-name', topic)} --add-config ${retention?.setting}=${BigInt(value)}`;
   const advice: (Advice | false | null)[] = [
     retention && {
       text: `Double ${retention.setting} until the group has caught up, if the disks have room for it.`,
@@ -202,6 +202,7 @@ export const recordsExpiring = defineCause({
   ...GROUP_TROUBLE,
   kind: 'records-expiring',
   title: 'Records expiring unread',
+  needsAdmin: true,
   confirmed: 'at-once',
   alertsOnlyByName: true,
   thresholds: {

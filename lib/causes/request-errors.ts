@@ -62,6 +62,7 @@ export const requestErrors = defineCause({
   ...SLOWNESS,
   kind: 'request-errors',
   title: 'Request errors',
+  averages: 'requests',
   hurts: ['produce', 'fetch'],
   explains: {},
   thresholds: {

@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { matchesAny } from '@/lib/analysis/name-pattern';
+import { matchesAny } from '@/lib/model/name-pattern';
 import { isInternalTopic, type Settings } from '@/lib/model/admin-snapshot';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import { formatCount } from '@/lib/model/units';
@@ -107,7 +107,7 @@ type Facts = z.infer<typeof schema>;
 
 function judgeSettings(poll: Poll): Judged<Facts> {
   const gap = poll.gaps.metadata ?? poll.gaps.topicConfigs ?? poll.gaps.brokerConfigs;
-  const why = gap === 'unconfigured' ? 'There is no bootstrap address.' : gap?.message;
+  const why = gap === 'unconfigured' ? 'The admin API was not read.' : gap?.message;
   const summary = `Cannot check all topic and broker settings. ${why}`;
   const topics = topicsOf(poll);
   const facts = {
@@ -189,6 +189,7 @@ export const riskyConfig = defineCause({
   ...ADVISORY,
   kind: 'risky-config',
   title: 'Risky settings',
+  needsAdmin: true,
   thresholds: {},
   facts: { version: 1, schema },
   judge,

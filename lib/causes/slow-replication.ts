@@ -328,6 +328,7 @@ export const slowReplication = defineCause({
   ...SLOWNESS,
   kind: 'slow-replication',
   title: 'Slow replication',
+  averages: 'requests',
   hurts: ['produce'],
   explains: {},
   thresholds: {

@@ -104,6 +104,7 @@ export const slowStorage = defineCause({
   ...SLOWNESS,
   kind: 'slow-storage',
   title: 'Slow storage',
+  averages: 'requests',
   hurts: ['produce'],
   explains: { ...OF_A_STRUGGLING_BROKER, 'handler-saturated': sameBroker },
   thresholds: {

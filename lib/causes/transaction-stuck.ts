@@ -1,7 +1,8 @@
 import { maxBy, sumBy, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { groupBy } from '@/lib/analysis/group-by';
-import { canBePasted, firstLiveBroker } from '@/lib/analysis/quotas/commands';
+import { canBePasted } from '@/lib/analysis/quotas/as-code/shell';
+import { firstLiveBroker } from '@/lib/analysis/quotas/commands';
 import { measured } from '@/lib/analysis/statistics';
 import type { Advice } from '@/lib/model/finding';
 import type { LogsRound } from '@/lib/model/log-position';
@@ -9,7 +10,8 @@ import { threshold } from '@/lib/model/thresholds';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import { formatCount, formatDuration } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
-import { shellQuote } from '@/lib/text/shell-quote';
+import { isWithheld, withheldAs } from '@/lib/model/withheld';
+import { kafkaTool, toolOption } from '@/lib/text/kafka-command';
 import { capital, IS, say, verb } from '@/lib/text/words';
 import { defineCause, GROUP_TROUBLE, type Condition, type Poll, type Told } from './cause';
 import { figure, figureLine } from './shared/evidence';
@@ -158,24 +160,23 @@ const judge: LogsJudge<Facts> = (poll, { open, tailsUnknown }, findings) => {
 const nameOf = ({ transactionalId, state }: Facts) =>
   transactionalId === null
     ? `a ${state === 'hanging' ? 'hanging ' : ''}transaction`
-    : `transaction “${transactionalId}”`;
+    : isWithheld(transactionalId)
+      ? withheldAs('transaction', transactionalId)
+      : `transaction “${transactionalId}”`;
 
 const ageOf = ({ transactionalId, ageSeconds }: Facts) =>
   `${transactionalId === null ? 'at least ' : ''}${formatDuration(1000 * ageSeconds)}`;
 
 function adviceOf(facts: Facts): Advice[] {
   const { topic, transactionalId, state, timeoutSeconds, partitions, partitionCount } = facts;
-  const tool = `kafka-transactions.sh --bootstrap-server ${shellQuote(facts.bootstrap ?? 'HOST:PORT')}`;
-  // A value that starts with a dash would be taken for the next option.
-  const option = (name: string, value: string) =>
-    `--${name}${value.startsWith('-') ? '=' : ' '}${shellQuote(value)}`;
+  const tool = kafkaTool('kafka-transactions', facts.bootstrap);
   const aborts = (text: string): Advice[] =>
     partitions.map(({ partition, startOffset }, index) => ({
       text:
         index === 0
           ? `${text}${partitionCount > partitions.length ? ` These are the first ${partitions.length} of its ${partitionCount} partitions here.` : ''}`
           : `The same on partition ${partition}.`,
-      command: `${tool} abort ${option('topic', topic)} --partition ${partition} --start-offset ${startOffset}`,
+      command: `${tool} abort ${toolOption('topic', topic)} --partition ${partition} --start-offset ${startOffset}`,
     }));
 
   if (state === 'hanging') {
@@ -187,7 +188,7 @@ function adviceOf(facts: Facts): Advice[] {
     return [
       {
         text: 'Find out whether it hangs. If this does not list it, its producer may still commit it, and its transaction.timeout.ms will end it otherwise.',
-        command: `${tool} find-hanging ${option('topic', topic)}`,
+        command: `${tool} find-hanging ${toolOption('topic', topic)}`,
       },
       ...aborts('If it hangs, abort it. This cannot be undone.'),
     ];
@@ -211,7 +212,7 @@ function adviceOf(facts: Facts): Advice[] {
       ? [
           {
             text: 'To abort it now on all its partitions, and fence its producer. Its records are then never delivered to read_committed consumers, and this cannot be undone.',
-            command: `${tool} forceTerminateTransaction ${option('transactionalId', transactionalId)}`,
+            command: `${tool} forceTerminateTransaction ${toolOption('transactionalId', transactionalId)}`,
           },
         ]
       : []),
@@ -262,6 +263,7 @@ export const transactionStuck = defineCause({
   ...GROUP_TROUBLE,
   kind: 'transaction-stuck',
   title: 'Transaction left open',
+  needsAdmin: true,
   confirmed: 'at-once',
   explains: OF_HELD_GROUPS,
   // A group that stands still shows before the transaction has been open for long enough.

@@ -16,6 +16,7 @@ import {
   itsOwnCount,
   tellCount,
   withGaugeFallback,
+  withSuspect,
   type PartitionGauge,
 } from './shared/partition-gauges';
 import {
@@ -189,10 +190,11 @@ export const underMinIsr = defineCause({
     'request-errors': overlapping,
   },
   showsLateByMs: EVICTED_WITHIN_MS,
+  effectsLastUntilShown: true,
   thresholds: {},
   charts: { signals: ['underMinIsrPartitions', 'errorsPerSec'], isr: true },
   facts: { version: 1, schema },
-  judge: () => judge,
+  judge: () => withSuspect(judge),
   settings: (facts) => (facts.from === 'metadata' ? facts.minIsr : null),
   words,
   passed: {

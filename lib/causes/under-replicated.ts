@@ -4,7 +4,7 @@ import { formatCount } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
 import { ARE, capital, IS, say, verb } from '@/lib/text/words';
 import { defineCause, type Condition, type Link, type Poll, type Told } from './cause';
-import { isAway, isBrieflyAbsent, mayBeRestarting } from './shared/broker-absence';
+import { isAway, isBrieflyAbsent, isRecent, mayBeRestarting } from './shared/broker-absence';
 import { figure, figureLine } from './shared/evidence';
 import { either, sameBroker, unattributed } from './shared/links';
 import { hasFailedDir } from './shared/log-dirs';
@@ -13,6 +13,7 @@ import {
   itsOwnCount,
   tellCount,
   withGaugeFallback,
+  withSuspect,
   type PartitionGauge,
 } from './shared/partition-gauges';
 import {
@@ -49,7 +50,10 @@ declare module '@/lib/model/finding' {
 const GAUGE: PartitionGauge = {
   signal: 'underReplicatedPartitions',
   severity: (poll) =>
-    poll.brokers.some((broker) => mayBeRestarting(broker, poll)) ? 'info' : 'warning',
+    poll.nodes.some(({ absence }) => absence && isRecent(absence.since, poll)) ||
+    poll.brokers.some((broker) => mayBeRestarting(broker, poll))
+      ? 'info'
+      : 'warning',
   state: 'short of an in-sync replica',
   advice:
     'This is a risk to durability, not a cause of slowness. Restart no other broker meanwhile.',
@@ -178,19 +182,21 @@ export const underReplicated = defineCause({
     'slow-replication': either(sameBroker, evictedAfterWaiting),
   },
   showsLateByMs: EVICTED_WITHIN_MS,
+  effectsLastUntilShown: true,
   thresholds: {},
   charts: { signals: ['underReplicatedPartitions', 'replicationBytesInPerSec'], isr: true },
   facts: { version: 1, schema },
-  judge: () => (poll) => {
-    const blames =
-      poll.replication &&
-      blameReplicas(
-        poll.replication.underReplicated,
-        ({ missing }) => missing,
-        (id) => isAway(poll, id) || hasFailedDir(poll, id),
-      );
-    return withGaugeFallback(GAUGE, poll, blames?.map((one) => conditionOf(one, poll)) ?? null);
-  },
+  judge: () =>
+    withSuspect<Facts>((poll) => {
+      const blames =
+        poll.replication &&
+        blameReplicas(
+          poll.replication.underReplicated,
+          ({ missing }) => missing,
+          (id) => isAway(poll, id) || hasFailedDir(poll, id),
+        );
+      return withGaugeFallback(GAUGE, poll, blames?.map((one) => conditionOf(one, poll)) ?? null);
+    }),
   settings: () => null,
   words,
   passed: {

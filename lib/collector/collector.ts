@@ -1,13 +1,18 @@
 import { pause } from '@/lib/io/pause';
-import { type ClusterSettings, waitsForFile } from '@/lib/model/cluster-settings';
+import {
+  type ClusterSettings,
+  DEFAULT_RETENTION,
+  type Retention,
+  waitsForFile,
+} from '@/lib/model/cluster-settings';
 import { messageOf } from '@/lib/io/error-text';
 import { LeaseLostError } from '@/lib/model/lease';
 import type { Logger } from '@/lib/model/logger';
-import type { PollBatch } from '@/lib/model/poll-batch';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { formatDuration } from '@/lib/model/units';
 import { LEAP_MS } from '@/lib/store/clock-leaps/leaps';
 import type { Database } from '@/lib/store/database';
+import { startBackfill } from './backfill/beside-live';
 import { createIdentityGuard } from './cluster-identity';
 import { createPipeline } from './pipeline';
 import { createPollWrites, DISK_IS_FULL } from './poll-writes';
@@ -15,6 +20,7 @@ import { createRenewingPoller } from './renewing-poller';
 import { scheduledPolls } from './schedule';
 import { createSetupWatch } from './setup-watch';
 import { createStateLog, type StateLog } from './state-log';
+import { withoutOverlap } from './without-overlap';
 import { createWriteQueue, samplesIn } from './write-queue';
 
 const RESTART_MS = 3000;
@@ -32,23 +38,8 @@ export interface CollectorOptions {
   logger: Logger;
   /** That of the cluster's lease, where the database is shared. */
   epoch?: number;
-}
-
-/**
- * A node's first reading counts for a whole interval. Just after another collector's last poll it
- * must count only from there, or throttled seconds would be counted twice.
- */
-function withoutOverlap(batch: PollBatch, lastPollAt: number | null): PollBatch {
-  const sinceMs = batch.at - (lastPollAt ?? -Infinity);
-  if (sinceMs >= batch.intervalMs) return batch;
-  const seconds = sinceMs / SECOND_MS;
-  return {
-    ...batch,
-    nodes: batch.nodes.map((node) => ({
-      ...node,
-      seconds: Math.min(node.seconds || seconds, seconds),
-    })),
-  };
+  /** Bounds a backfill. */
+  retention?: Retention;
 }
 
 /** Says on the cluster's pages which file it lacks, until that is there. */
@@ -129,6 +120,13 @@ async function collect(options: CollectorOptions, log: StateLog, signal: AbortSi
   const announce = (ms: number) => queue.add(() => writer.expectPollsEvery(id, ms, epoch));
   announce(settings.intervalMs);
 
+  const backfill = startBackfill({
+    ...{ settings, pipeline, logger },
+    writer: writer.past(id, epoch),
+    lastPollAt: memory.lastPollAt,
+    isIdle: queue.isEmpty,
+    retention: () => writer.safeRetention(options.retention ?? DEFAULT_RETENTION, Date.now()),
+  });
   const poller = createRenewingPoller(settings, memory.cluster.brokers);
   const { lastPollAt } = memory;
   const schedule = { lastPollAt, onLongerInterval: announce };
@@ -148,13 +146,17 @@ async function collect(options: CollectorOptions, log: StateLog, signal: AbortSi
       log.trouble('buffer', queue.isFull() ? QUEUE_FULL : null, 'Polls are stored again.');
       if (halted || queue.isFull()) continue;
 
-      const judged = withoutOverlap(pipeline.process(poll), lastPollAt);
-      const batch = { ...judged, setup: watchSetup(poll, judged.nodes) };
-      log.poll(batch, poll.adminPending ?? false);
-      queue.add(() => writes.writePoll(batch), samplesIn(batch));
+      const isInStep = await backfill.live(poll, () => {
+        const judged = withoutOverlap(pipeline.process(poll), lastPollAt);
+        const batch = { ...judged, setup: watchSetup(poll, judged.nodes) };
+        log.poll(batch, poll.adminPending ?? false);
+        queue.add(() => writes.writePoll(batch), samplesIn(batch));
+        return batch;
+      });
+      if (!isInStep) return;
     }
   } finally {
-    const lost = await queue.close();
+    const [lost] = await Promise.all([queue.close(), backfill.stop()]);
     if (lost > 0 && signal.aborted && !(queue.refusal() instanceof LeaseLostError))
       logger.warn('Stopped with polls unwritten.', { cluster: name, lost });
   }

@@ -10,6 +10,7 @@ import { createClusterTracker, emptyCluster, type ClusterStep } from './cluster/
 import { createIsrEvents } from './cluster/isr-events';
 import * as marks from './cluster/marks';
 import { createRestartInputs } from './cluster/restart-inputs';
+import { createAbsences } from './nodes/absences';
 import { createNodesTracker } from './nodes/nodes-tracker';
 import { createDiskTracker, createVolumeTracker } from './offsets/disk-tracker';
 import { failedLogDirs } from './offsets/failed-log-dirs';
@@ -21,9 +22,10 @@ export interface Observed {
 }
 
 function isUp(
-  { nodeId, role, status }: NodeSample,
+  { nodeId, role, status, absence }: NodeSample,
   { cluster, gaps }: ClusterStep,
 ): boolean | null {
+  if (absence?.sure) return false;
   if (role === 'controller' || gaps.metadata) return status === 'read' || null;
   return cluster.brokers.some(({ id, awaySince }) => id === nodeId && awaySince === null);
 }
@@ -49,6 +51,7 @@ export function createObserver(
 ): (poll: RawPoll) => Observed {
   const trackCluster = createClusterTracker(remembered);
   const trackNodes = createNodesTracker(limits, pages);
+  const withAbsences = createAbsences();
   const findIsrEvents = createIsrEvents(remembered);
   const offsetsTracker = createOffsetsTracker(remembered.groups);
   const disks = createDiskTracker();
@@ -83,7 +86,9 @@ export function createObserver(
     }
     const cluster = { ...step.cluster, groups: offsetsTracker.groups() };
 
-    const { nodes, marks: nodeMarks } = trackNodes(poll, cluster);
+    const { nodes: scraped, marks: nodeMarks } = trackNodes(poll, cluster);
+    const nodes =
+      gaps.metadata === 'unconfigured' ? withAbsences(scraped, at, intervalMs) : scraped;
     for (const node of nodes) {
       node.up = isUp(node, step);
       if (node.up && !gaps.metadata) Object.assign(node.signals, disks.diskOf(node.nodeId));
@@ -100,6 +105,7 @@ export function createObserver(
         ...shared,
         cluster,
         gaps,
+        prometheusProblem: poll.prometheus?.problem?.message,
         withheld,
         logDirs: slow?.logDirs,
         ...replicas,

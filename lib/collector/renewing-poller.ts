@@ -7,14 +7,18 @@ import { createPoller, type Poller } from './poller';
 export function createRenewingPoller(settings: ClusterSettings, known: BrokerAddress[]): Poller {
   let brokers = known;
   let used = { ...settings };
-  let poller = createPoller(used, brokers);
+  let poller = createPoller(settings, brokers);
 
   return {
     async poll(scheduledAt, intervalMs) {
-      if (settings.kafka !== used.kafka || settings.metricsAccess !== used.metricsAccess) {
+      if (
+        settings.kafka !== used.kafka ||
+        settings.metricsAccess !== used.metricsAccess ||
+        settings.exporterRules !== used.exporterRules
+      ) {
         void poller.close();
         used = { ...settings };
-        poller = createPoller(used, brokers);
+        poller = createPoller(settings, brokers);
       }
       const poll = await poller.poll(scheduledAt, intervalMs);
       if (poll.admin?.metadata.ok) brokers = brokersToScrape(brokers, poll.admin.metadata.value);

@@ -1,5 +1,5 @@
 import { pause } from '@/lib/io/pause';
-import type { ClusterSettings } from '@/lib/model/cluster-settings';
+import { type ClusterSettings, readsPrometheusLive } from '@/lib/model/cluster-settings';
 import type { RawPoll } from '@/lib/model/raw-poll';
 import { MINUTE_MS, SECOND_MS } from '@/lib/model/time-range';
 import { createPacing } from './pacing';
@@ -20,7 +20,7 @@ interface ScheduleOptions {
  */
 export async function* scheduledPolls(
   poller: Poller,
-  settings: Pick<ClusterSettings, 'intervalMs' | 'intervalIsFixed'>,
+  settings: Pick<ClusterSettings, 'intervalMs' | 'intervalIsFixed'> & Partial<ClusterSettings>,
   signal: AbortSignal,
   { lastPollAt = null, onLongerInterval }: ScheduleOptions = {},
 ): AsyncGenerator<RawPoll> {
@@ -42,7 +42,8 @@ export async function* scheduledPolls(
       const poll = await poller.poll(at, intervalMs);
       if (signal.aborted) return;
       yield poll;
-      const pacedMs = pace(poll.scrapes);
+      // Brokers that Prometheus scrapes are polled at its pace, and at no cost to them.
+      const pacedMs = readsPrometheusLive(settings) ? poll.intervalMs : pace(poll.scrapes);
       if (pacedMs > intervalMs) onLongerInterval?.(pacedMs);
       intervalMs = pacedMs;
       leastStepMs = Math.min(intervalMs, MINUTE_MS) / 2;

@@ -64,6 +64,7 @@ export function createSetupWatch(
     const { admin, scrapes, scheduledAt: at } = last;
     const sources = [
       settings.fileProblem,
+      poll.prometheus && [poll.prometheus.problem?.code, poll.prometheus.problem?.fixes.length],
       admin && [stateOf(admin.metadata), stateOf(admin.quotas)],
       scrapes.map(({ nodeId, outcome }) => [
         nodeId,

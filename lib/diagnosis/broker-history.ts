@@ -5,6 +5,7 @@ import type { Observation } from '@/lib/model/observation';
 import type { DiagnosisMemory } from '@/lib/model/poll-batch';
 import type { BrokerSignals } from '@/lib/model/broker-signals';
 import type { NodeSample } from '@/lib/model/samples';
+import { USUAL_INTERVAL_MS } from '@/lib/model/sparse-polls';
 import { median } from '@/lib/analysis/statistics';
 import { HOUR_MS, SECOND_MS } from '@/lib/model/time-range';
 
@@ -56,15 +57,21 @@ export function createBrokerHistory(thresholds: Thresholds, memory: DiagnosisMem
     histories.set(id, history);
     return history;
   };
-  for (const { at, brokerId, signals } of memory?.signals ?? []) {
-    const troubled = memory?.findings.some(
-      ({ kind, since, reach }) =>
-        CAUSES[kind].symptom && since <= at && reach.brokers.includes(brokerId),
-    );
-    if (!troubled) addToBaselines(historyOf(brokerId), signals);
-  }
 
-  function view(now: NodeSample, at: number): BrokerView {
+  /** Replaces the baselines. */
+  function remember({ signals: readings, findings }: DiagnosisMemory) {
+    for (const history of histories.values()) history.baselines = newHistory().baselines;
+    for (const { at, brokerId, signals } of readings) {
+      const troubled = findings.some(
+        ({ kind, since, reach }) =>
+          CAUSES[kind].symptom && since <= at && reach.brokers.includes(brokerId),
+      );
+      if (!troubled) addToBaselines(historyOf(brokerId), signals);
+    }
+  }
+  if (memory) remember(memory);
+
+  function view(now: NodeSample, { at, intervalMs }: Observation): BrokerView {
     const history = historyOf(now.nodeId);
     if (history.away || now.restarted) history.backAt = at;
     if (now.restarted) history.recent = [];
@@ -77,6 +84,9 @@ export function createBrokerHistory(thresholds: Thresholds, memory: DiagnosisMem
     }
     const sinceBack = history.backAt === null ? Infinity : (at - history.backAt) / SECOND_MS;
     const secondsUp = Math.min(now.signals.uptimeSeconds ?? Infinity, sinceBack);
+    // The rates of a sparse poll reach further back, and so into the start.
+    const reachBackSeconds = Math.max(0, intervalMs - USUAL_INTERVAL_MS) / SECOND_MS;
+    const upAtStart = (now.signals.uptimeSeconds ?? sinceBack) - reachBackSeconds;
     const baseline = (signal: BaselineSignal) => history.baselines.get(signal) ?? [];
     const hasUsual = (signal: BaselineSignal) =>
       baseline(signal).length >= BASELINE_READINGS.fewest;
@@ -91,18 +101,20 @@ export function createBrokerHistory(thresholds: Thresholds, memory: DiagnosisMem
       hasUsual,
       usual: (signal) => (hasUsual(signal) ? median(baseline(signal)) : null),
       secondsUp: Number.isFinite(secondsUp) ? secondsUp : null,
-      warmingUp: secondsUp < thresholds.warmUpSeconds,
+      warmingUp: Math.min(secondsUp, upAtStart) < thresholds.warmUpSeconds,
       causeSeenAt: history.causeSeenAt,
     };
   }
 
   return {
-    views({ nodes, at }: Observation): BrokerView[] {
-      const brokers = nodes.filter(({ role }) => role === 'broker');
+    remember,
+
+    views(observation: Observation): BrokerView[] {
+      const brokers = observation.nodes.filter(({ role }) => role === 'broker');
       const known = new Set(brokers.map(({ nodeId }) => nodeId));
       for (const id of histories.keys()) if (!known.has(id) && known.size > 0) histories.delete(id);
       for (const { nodeId, up } of brokers) if (up === false) historyOf(nodeId).away = true;
-      return brokers.filter(({ up }) => up !== false).map((node) => view(node, at));
+      return brokers.filter(({ up }) => up !== false).map((node) => view(node, observation));
     },
 
     /** Called once the causes have judged the poll. */

@@ -23,12 +23,16 @@ export const overrunMs = (intervalMs: number): number =>
 /** The exporter answered, so its own message is the whole reason. */
 const UNTRUSTED: FailureCode[] = ['cut-short', 'frozen', 'wrong-broker'];
 
-function whyUnread({ status, failure, cached }: NodeSample): string {
+const OF_PROMETHEUS: FailureCode[] = ['target-down', 'stale', 'partial'];
+
+function whyUnread({ status, failure, cached }: NodeSample, { prometheusProblem }: Poll): string {
   if (status === 'unconfigured') return 'no metrics address is set. Add one with --metrics.';
   if (status === 'pending' && cached) return 'the exporter has not given a new page yet.';
   if (failure && UNTRUSTED.includes(failure.code)) return failure.message;
   if (status === 'pending') return 'the exporter has not answered yet.';
-  return `the exporter gave no data, which does not mean that Kafka is down. ${failure?.message ?? ''}`.trim();
+  const isPrometheus =
+    failure && (OF_PROMETHEUS.includes(failure.code) || failure.message === prometheusProblem);
+  return `${isPrometheus ? 'Prometheus' : 'the exporter'} gave no data, which does not mean that Kafka is down. ${failure?.message ?? ''}`.trim();
 }
 
 function unreadSources(context: Poll, overrunning: number[]): BlindSpot[] {
@@ -45,7 +49,7 @@ function unreadSources(context: Poll, overrunning: number[]): BlindSpot[] {
   const spots = [...groupBy(unread, ({ status, failure }) => failure?.code ?? status).values()].map(
     (nodes) => {
       const ids = nodes.map(({ nodeId }) => nodeId);
-      const summary = say`Cannot see the metrics of ${named.brokers(ids)}: ${whyUnread(nodes[0])}`;
+      const summary = say`Cannot see the metrics of ${named.brokers(ids)}: ${whyUnread(nodes[0], context)}`;
       return spot(summary, ids, nodes[0].status === 'unconfigured' ? undefined : 'exporter');
     },
   );
@@ -63,7 +67,10 @@ function unreadSources(context: Poll, overrunning: number[]): BlindSpot[] {
         'kafka',
       ),
     );
-  } else if (context.brokers.length === 0) spots.push(spot('No live broker is known yet.', []));
+  } else if (context.brokers.length === 0) {
+    const why = context.prometheusProblem ? ` ${context.prometheusProblem}` : '';
+    spots.push(spot(`No live broker is known yet.${why}`, []));
+  }
   return spots;
 }
 
@@ -78,10 +85,19 @@ function withBrokers(made: CheckMade[], earlier: CheckMade[], ids: number[]): Ch
 }
 
 /** Figures in a reason, such as how long a request took, do not make it another. */
-const signature = ({ intervalMs, made, blindSpots, throttlingRuledOut }: Coverage) =>
+const signature = ({
+  intervalMs,
+  made,
+  blindSpots,
+  throttlingRuledOut,
+  metricsOnly,
+  signs,
+}: Coverage) =>
   JSON.stringify([
     intervalMs,
     throttlingRuledOut,
+    metricsOnly,
+    signs?.map(({ kind, brokers }) => `${kind} ${brokers.join()}`).sort(),
     made.map(({ kind, brokers }) => `${kind} ${brokers.join()}`).sort(),
     blindSpots
       .map(({ kind, brokers, groups, essential, silent, summary }) =>
@@ -96,7 +112,7 @@ const signature = ({ intervalMs, made, blindSpots, throttlingRuledOut }: Coverag
 export function nextCoverage(
   previous: Coverage | null,
   context: Poll,
-  poll: Pick<Coverage, 'made' | 'blindSpots' | 'throttlingRuledOut'>,
+  poll: Pick<Coverage, 'made' | 'blindSpots' | 'throttlingRuledOut' | 'signs'>,
 ): Coverage {
   const { at, intervalMs } = context;
   const last = previous && at - previous.until <= gapAfterMs(intervalMs) ? previous : null;
@@ -110,6 +126,8 @@ export function nextCoverage(
   );
   const covered = ({ kind, brokers }: BlindSpot) =>
     standing.some((spot) => spot.kind === kind && brokers.every((id) => spot.brokers.includes(id)));
+  const isRelayed =
+    last?.isRelayed ?? context.nodes.some(({ scrapedAt }) => scrapedAt !== undefined);
   const next: Coverage = {
     since: at,
     until: at,
@@ -121,6 +139,11 @@ export function nextCoverage(
       ...poll.blindSpots.filter((spot) => !covered(spot)),
     ],
     throttlingRuledOut: poll.throttlingRuledOut,
+    ...(context.gaps.metadata === 'unconfigured' && { metricsOnly: true }),
+    ...(isRelayed && { isRelayed }),
+    ...(poll.signs?.length && { signs: poll.signs }),
   };
-  return last && signature(last) === signature(next) ? { ...last, until: at } : next;
+  return last && signature(last) === signature(next)
+    ? { ...last, ...(isRelayed && { isRelayed }), until: at }
+    : next;
 }

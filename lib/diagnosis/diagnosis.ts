@@ -1,20 +1,24 @@
 import { createReplicationHealth } from '@/lib/analysis/isr/replication-health';
 import type { Poll, Trouble } from '@/lib/causes/cause';
-import { CAUSES, makesSlow } from '@/lib/causes/causes';
+import { CAUSES, isThrottling, makesSlow } from '@/lib/causes/causes';
 import type { DiagnosisSettings } from '@/lib/model/cluster-settings';
 import type { BlindSpot, CheckMade, Coverage, Judgement } from '@/lib/model/finding';
 import type { Observation } from '@/lib/model/observation';
 import type { DiagnosisMemory } from '@/lib/model/poll-batch';
+import { pollWeight, usualPollsIn } from '@/lib/model/sparse-polls';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { createBrokerHistory } from './broker-history';
 import { gapAfterMs, nextCoverage } from './coverage';
 import { createFindingTracker, link } from './finding-tracker';
 import { createIncidentTracker } from './incident-tracker';
-import { createJudges } from './judges';
+import { createJudges, type Seen } from './judges';
 import { explains, rootCauses } from './root-causes';
+import { signsIn } from './signs';
 
 interface Diagnosis {
   judge(observation: Observation): Judgement;
+  warmUp(observation: Observation): void;
+  adopt(memory: DiagnosisMemory): void;
 }
 
 const TOO_EARLY: BlindSpot = {
@@ -41,15 +45,32 @@ function covers(made: CheckMade[], { kind, reach }: Trouble, { nodes }: Poll): b
 const hides = ({ kind, brokers, essential }: BlindSpot, trouble: Trouble) =>
   essential && kind === trouble.kind && trouble.reach.brokers.some((id) => brokers.includes(id));
 
-/** A cached page's rates cover all the polls since the last one, so slowness in it has lasted that long. */
-function pollsSpanned({ kind, reach }: Trouble, { nodes, intervalMs }: Poll): number {
-  if (!makesSlow(kind)) return 1;
+/** The rates of a sparse poll or a cached page cover several usual polls, so slowness in them has lasted that long. */
+function pollsSpanned({ kind, reach }: Trouble, { nodes, intervalMs, thresholds }: Poll): number {
+  const own =
+    CAUSES[kind].averages === 'time'
+      ? Math.min(usualPollsIn(intervalMs), thresholds.confirmPolls)
+      : pollWeight(intervalMs, thresholds.confirmPolls);
+  if (!makesSlow(kind)) return own;
   const seconds = nodes
     .filter(({ nodeId, status }) => status === 'read' && reach.brokers.includes(nodeId))
     .map((node) => (node.cached ? node.seconds : 0));
   return seconds.length === 0
-    ? 1
-    : Math.max(1, Math.round((Math.min(...seconds) * SECOND_MS) / intervalMs));
+    ? own
+    : Math.max(own, Math.round((Math.min(...seconds) * SECOND_MS) / intervalMs));
+}
+
+/** By the latest scrape of the brokers that it reaches. None for what the admin API may have told. */
+function lagsOf({ kind, reach, lastedMs }: Seen, { at, intervalMs, nodes, gaps }: Poll) {
+  const isOfMetrics = CAUSES[kind].averages ?? isThrottling(kind);
+  if (!isOfMetrics && gaps.metadata !== 'unconfigured') return {};
+  const times = nodes
+    .filter(({ nodeId }) => reach.brokers.includes(nodeId))
+    .flatMap(({ scrapedAt }) => scrapedAt ?? []);
+  if (times.length === 0) return {};
+  const lagMs = Math.min(intervalMs, at - Math.max(...times));
+  const endLagMs = lagMs + (CAUSES[kind].averages || lastedMs ? intervalMs / 2 : 0);
+  return { lagMs: lastedMs ? endLagMs + lastedMs : lagMs, endLagMs };
 }
 
 function troubleOn(id: number, slow: Trouble[]) {
@@ -70,7 +91,7 @@ export function createDiagnosis(
   const history = createBrokerHistory(thresholds, memory);
   const replicationOf = createReplicationHealth();
   const findings = createFindingTracker(settings, memory?.findings ?? []);
-  const incidents = createIncidentTracker(thresholds, memory);
+  let incidents = createIncidentTracker(thresholds, memory);
   const judgeAll = createJudges(findings, memory);
   let coverage = memory?.coverage ?? null;
   let isrEvents = memory?.isrEvents ?? [];
@@ -93,19 +114,35 @@ export function createDiagnosis(
     };
   }
 
+  function look(observation: Observation) {
+    const poll = pollOf(observation);
+    const judged = judgeAll(poll);
+    return { poll, judged, slow: judged.seen.filter(({ kind }) => makesSlow(kind)) };
+  }
+
   return {
+    warmUp(observation) {
+      const { poll, slow } = look(observation);
+      for (const broker of poll.brokers) history.learn(broker, poll.at, troubleOn(broker.id, slow));
+    },
+
+    adopt(stored) {
+      findings.adopt(stored.findings, coverage?.until ?? 0);
+      incidents = createIncidentTracker(thresholds, stored);
+      if (stored.signals.length > 0) history.remember(stored);
+    },
+
     judge(observation) {
       const { at, intervalMs } = observation;
-      const poll = pollOf(observation);
-      const judged = judgeAll(poll);
-      const slow = judged.seen.filter(({ kind }) => makesSlow(kind));
+      const { poll, judged, slow } = look(observation);
       const seen = judged.seen.filter(
         (one) =>
           !CAUSES[one.kind].symptom || !slow.some((cause) => explains(cause, one, intervalMs)),
       );
+      const checks = { ...judged, signs: signsIn(poll, seen, judged.failures.length === 0) };
       for (const broker of poll.brokers) history.learn(broker, at, troubleOn(broker.id, slow));
 
-      let next = nextCoverage(coverage, poll, judged);
+      let next = nextCoverage(coverage, poll, checks);
       const before = lately.slice(-POLLS_BEFORE_A_START);
       const { changed, measurements } = findings.update({
         cluster: `${clusterName} ${observation.cluster.kafkaClusterId}`,
@@ -113,6 +150,7 @@ export function createDiagnosis(
         intervalMs,
         seen,
         pollsSpanned: (trouble) => pollsSpanned(trouble, poll),
+        lagsOf: (trouble) => lagsOf(trouble, poll),
         wasChecked: (trouble) => judged.wasChecked(trouble) ?? covers(judged.made, trouble, poll),
         isInSight: (trouble) => judged.wasChecked(trouble) ?? covers(next.made, trouble, poll),
         wasInSight: (trouble) =>
@@ -136,7 +174,7 @@ export function createDiagnosis(
       const unconfirmed = seen.some(({ kind, key }) => makesSlow(kind) && !findings.find(key));
       if (unconfirmed && lately.length <= thresholds.confirmPolls) {
         next = nextCoverage(coverage, poll, {
-          ...judged,
+          ...checks,
           blindSpots: [...judged.blindSpots, TOO_EARLY],
         });
       }

@@ -10,6 +10,7 @@ import {
   type Measurement,
   type Spell,
 } from '@/lib/model/finding';
+import { pollWeight, USUAL_INTERVAL_MS } from '@/lib/model/sparse-polls';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import { freshForMs, gapAfterMs } from './coverage';
 import { isExpected, type Seen } from './judges';
@@ -51,6 +52,8 @@ interface JudgedPoll {
   isInSight: (trouble: Trouble) => boolean;
   /** How many polls this sight of it stands for. */
   pollsSpanned: (trouble: Trouble) => number;
+  /** How long ago the scrapes that show it were made. */
+  lagsOf: (seen: Seen) => Pick<Finding, 'lagMs' | 'endLagMs'>;
   /** The polls before this one would have seen it. */
   wasInSight: (trouble: Trouble) => boolean;
 }
@@ -83,13 +86,14 @@ const trackOf = (finding: Finding, spell: Spell): Track => ({
   unstored: [],
 });
 
-function begin(one: Seen, { cluster, wasInSight }: JudgedPoll): Track {
+function begin(one: Seen, { cluster, wasInSight, lagsOf }: JudgedPoll): Track {
   const seen = one.confirmed === 'as-info' ? asInfo(one) : one;
-  const trouble = omit(seen, ['measurement', 'confirmed']);
+  const trouble = omit(seen, ['measurement', 'confirmed', 'lastedMs']);
   const spell = beginSpell(seen, wasInSight(seen));
   const finding: Finding = {
     ...trouble,
     id: stableId(cluster, seen.key, seen.since),
+    ...lagsOf(seen),
     lastHeldAt: seen.since,
     until: null,
     overBy: null,
@@ -106,17 +110,31 @@ function begin(one: Seen, { cluster, wasInSight }: JudgedPoll): Track {
 export function createFindingTracker(settings: DiagnosisSettings, remembered: Finding[]) {
   const { confirmPolls, clearPolls } = settings.thresholds;
   const tracks = new Map<string, Track>();
-  for (const stored of remembered) {
-    const last = stored.spells.at(-1);
-    if (stored.until !== null || !last) continue;
-    const spell = { ...last };
-    tracks.set(stored.key, {
-      ...trackOf({ ...stored, spells: [spell] }, spell),
-      confirmed: true,
-      heldPolls: spell.severity === 'info' ? 1 : confirmPolls,
-      excused: !stored.expected && isExpected(stored, settings.expected),
-    });
+
+  /** Goes on from the open findings as they are stored. `lastAt` is the last poll that was judged here. */
+  function adopt(findings: Finding[], lastAt: number) {
+    const earlier = new Map([...tracks].filter(([, { confirmed }]) => confirmed));
+    for (const key of earlier.keys()) tracks.delete(key);
+    for (const stored of findings) {
+      const last = stored.spells.at(-1);
+      if (stored.until !== null || !last) continue;
+      const spell = { ...last };
+      const finding = { ...stored, spells: [spell] };
+      const track = earlier.get(stored.key) ?? {
+        ...trackOf(finding, spell),
+        confirmed: true,
+        heldPolls: spell.severity === 'info' ? 1 : confirmPolls,
+        excused: !stored.expected && isExpected(stored, settings.expected),
+      };
+      // What a backfill saw up to the first live poll has not been out of sight since.
+      const isHandedOver = spell.until === stored.backfilledUntil;
+      const inSightAt = Math.max(track.inSightAt, isHandedOver ? lastAt : 0);
+      const heldPolls = Math.max(track.heldPolls, spell.severity === 'info' ? 1 : confirmPolls);
+      const tentative = track.tentative && heldPolls < confirmPolls;
+      tracks.set(stored.key, { ...track, finding, spell, inSightAt, heldPolls, tentative });
+    }
   }
+  adopt(remembered, 0);
 
   /** A spell that has been stored stays as it was, but for the polls that it takes to confirm a finding. */
   function nextSpell(track: Track, seen: Seen, { at, intervalMs, wasInSight }: JudgedPoll): Spell {
@@ -125,8 +143,8 @@ export function createFindingTracker(settings: DiagnosisSettings, remembered: Fi
     const isYoung =
       track.heldPolls <= confirmPolls &&
       at - finding.since <= confirmPolls * gapAfterMs(intervalMs);
-    const isDue =
-      at - spell.since >= Math.max(grainMs(at - finding.since), confirmPolls * intervalMs);
+    const confirmMs = confirmPolls * Math.min(intervalMs, USUAL_INTERVAL_MS);
+    const isDue = at - spell.since >= Math.max(grainMs(at - finding.since), confirmMs);
     const changes = !isYoung && (hasGrown(spell, seen) || (isDue && differs(spell, seen)));
     if (changes || (track.confirmed && hasNewSettings(spell, seen))) {
       Object.assign(spell, { end: 'changed', holdsUntil: at - 1 });
@@ -199,7 +217,8 @@ export function createFindingTracker(settings: DiagnosisSettings, remembered: Fi
   function miss(track: Track, { at, intervalMs, wasChecked, isInSight }: JudgedPoll): boolean {
     const { finding, spell } = track;
     if (wasChecked(finding)) {
-      if (++track.absentPolls === 1) track.firstAbsentAt = at;
+      if (track.absentPolls === 0) track.firstAbsentAt = at;
+      track.absentPolls += pollWeight(intervalMs, clearPolls);
       if (track.tentative) track.heldPolls = 0;
       if (!track.confirmed || track.absentPolls >= clearPolls) {
         end(track, spell.end ? at : track.firstAbsentAt);
@@ -215,6 +234,8 @@ export function createFindingTracker(settings: DiagnosisSettings, remembered: Fi
   }
 
   return {
+    adopt,
+
     find(key: string): Finding | undefined {
       const track = tracks.get(key);
       return track?.confirmed ? track.finding : undefined;

@@ -1,4 +1,5 @@
 import { CAUSES } from '@/lib/causes/causes';
+import { wasOverBefore } from '@/lib/causes/timing';
 import { worseSeverity, type Finding, type Incident, type Spell } from '@/lib/model/finding';
 import type { DiagnosisMemory } from '@/lib/model/poll-batch';
 import type { Thresholds } from '@/lib/model/thresholds';
@@ -21,6 +22,11 @@ interface TrackedPoll {
   /** Each finding that is linked to an incident is added. */
   changed: Set<Finding>;
 }
+
+/** What is itself an effect began no earlier than its own root did. */
+const accountsFor = (finding: Finding, effect: Finding, { roots, intervalMs }: TrackedPoll) =>
+  explains(finding, effect, intervalMs) &&
+  !wasOverBefore(roots.get(finding) ?? finding, effect, intervalMs);
 
 /** Groups findings into incidents: one for each root cause, however often it comes and goes. */
 export function createIncidentTracker(thresholds: Thresholds, memory: DiagnosisMemory | null) {
@@ -51,48 +57,44 @@ export function createIncidentTracker(thresholds: Thresholds, memory: DiagnosisM
   }
 
   /** A cause is often confirmed after its first effect, and then takes that effect's incident over. */
-  function takesOver(finding: Finding, { incident, members }: OpenIncident, intervalMs: number) {
+  function takesOver(finding: Finding, { incident, members }: OpenIncident, poll: TrackedPoll) {
     const lead = members.get(incident.key);
-    return (
-      lead !== undefined && explains(finding, { ...lead, since: incident.openedAt }, intervalMs)
-    );
+    return lead !== undefined && accountsFor(finding, { ...lead, since: incident.openedAt }, poll);
   }
 
   /** Or it has an effect in common with the incident's cause, and is of a kind that this cause brings about. */
-  const belongsTo = (finding: Finding, entry: OpenIncident, intervalMs: number) =>
-    takesOver(finding, entry, intervalMs) ||
+  const belongsTo = (finding: Finding, entry: OpenIncident, poll: TrackedPoll) =>
+    takesOver(finding, entry, poll) ||
     (finding.kind in CAUSES[entry.incident.kind].explains &&
-      [...entry.members.values()].some((member) => explains(finding, member, intervalMs)));
+      [...entry.members.values()].some((member) => accountsFor(finding, member, poll)));
 
-  function incidentFor(finding: Finding, { roots, intervalMs }: TrackedPoll) {
+  function incidentFor(finding: Finding, poll: TrackedPoll) {
     const own = open.get(finding.incidentId ?? '');
     if (own?.incident.key === finding.key) return own;
-    const known = open.get(roots.get(finding)?.incidentId ?? '') ?? own;
+    const known = open.get(poll.roots.get(finding)?.incidentId ?? '') ?? own;
     if (known) return known;
     const entries = [...open.values()];
     const related =
       entries.find(({ incident }) => incident.key === finding.key) ??
-      entries.find(
-        (entry) => entry.members.has(finding.key) || belongsTo(finding, entry, intervalMs),
-      );
+      entries.find((entry) => entry.members.has(finding.key) || belongsTo(finding, entry, poll));
     const spell = finding.spells.at(-1);
     return related ?? (spell && finding.severity !== 'info' ? start(finding, spell) : undefined);
   }
 
-  function join(entry: OpenIncident, finding: Finding, { at, intervalMs, changed }: TrackedPoll) {
+  function join(entry: OpenIncident, finding: Finding, poll: TrackedPoll) {
+    const { at, changed } = poll;
     const { incident, members } = entry;
     const left = open.get(finding.incidentId ?? '');
     if (left && left !== entry) left.members.delete(finding.key);
     link(finding, { incidentId: incident.id }, at, changed);
     members.set(finding.key, finding);
-    if (takesOver(finding, entry, intervalMs)) {
+    if (takesOver(finding, entry, poll)) {
       const { key, kind, spells } = finding;
       Object.assign(incident, { key, kind, worst: spells.at(-1)?.worst ?? incident.worst });
     }
     if (incident.key !== finding.key) return;
     for (const member of members.values()) {
-      if (member.until === null || member.causeId || !explains(finding, member, intervalMs))
-        continue;
+      if (member.until === null || member.causeId || !accountsFor(finding, member, poll)) continue;
       link(member, { causeId: finding.id }, at, changed);
     }
   }
@@ -105,7 +107,7 @@ export function createIncidentTracker(thresholds: Thresholds, memory: DiagnosisM
     const latest = spells.filter(({ until }) => until === lastHeldAt);
     const isBack =
       lastHeldAt > incident.lastHeldAt &&
-      latest.every(({ since, startSeen }) => since === at && !startSeen);
+      latest.every(({ runSince, startSeen }) => runSince === at && !startSeen);
     if (isBack) incident.unseenMs += at - incident.lastHeldAt;
     incident.lastHeldAt = lastHeldAt;
     incident.endSeen = latest.every(({ end }) => end !== 'unseen');

@@ -1,5 +1,6 @@
+import { uniq } from 'es-toolkit';
 import { isExpectedClient } from '@/lib/analysis/expected';
-import { matchesAny } from '@/lib/analysis/name-pattern';
+import { matchesAny } from '@/lib/model/name-pattern';
 import type { Cause, Condition, Judged, Poll, Trouble } from '@/lib/causes/cause';
 import { CAUSES, FINDING_KINDS, isThrottling, type AnyCause } from '@/lib/causes/causes';
 import type { Expected } from '@/lib/model/cluster-settings';
@@ -13,6 +14,7 @@ import type {
   Severity,
 } from '@/lib/model/finding';
 import type { DiagnosisMemory } from '@/lib/model/poll-batch';
+import { laggingRates } from './lagging-rates';
 import { createLastMembers } from './last-members';
 import { shortHash } from './stable-id';
 
@@ -21,6 +23,7 @@ export interface Seen extends Trouble {
   severity: Severity;
   expected: boolean;
   confirmed: Cause['confirmed'];
+  lastedMs?: number;
   measurement: Measurement;
 }
 
@@ -46,6 +49,11 @@ function seenOf(
   poll: Poll,
 ): Seen {
   const { severity, subject, quotaType, reach, intensity = 0, delayMs = null } = condition;
+  const oneMinuteRates = uniq(
+    poll.nodes.flatMap(
+      (node) => (reach.brokers.includes(node.nodeId) && node.oneMinuteRates) || [],
+    ),
+  );
   return {
     kind,
     key: fullKey(kind, condition.key),
@@ -54,8 +62,10 @@ function seenOf(
     ...(quotaType && { quotaType }),
     reach: { ...reach, brokers: reach.brokers.toSorted((a, b) => a - b) },
     since: poll.at,
+    ...(condition.beganAfter !== undefined && { beganAfter: condition.beganAfter }),
     expected: condition.expected ?? isExpected({ kind, subject, reach }, poll.expected),
     confirmed: condition.confirmed ?? confirmed,
+    ...(condition.lastedMs && { lastedMs: condition.lastedMs }),
     measurement: {
       at: poll.at,
       facts: condition.facts,
@@ -64,6 +74,7 @@ function seenOf(
       // The store ranks them by thousandths.
       intensity: Math.round(1000 * intensity) / 1000,
       delayMs,
+      ...(oneMinuteRates.length > 0 && { oneMinuteRates }),
     },
   };
 }
@@ -148,7 +159,7 @@ export function createJudges(
     return {
       seen,
       made,
-      blindSpots,
+      blindSpots: [...blindSpots, ...laggingRates(poll)],
       failures,
       throttlingRuledOut: [...results].some(
         ([kind, { ruledOut }]) => isThrottling(kind) && ruledOut,

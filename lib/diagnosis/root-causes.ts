@@ -1,15 +1,12 @@
 import type { Trouble } from '@/lib/causes/cause';
 import { CAUSES, FINDING_KINDS, makesSlow } from '@/lib/causes/causes';
 import { overlapping } from '@/lib/causes/shared/links';
-import { SECOND_MS } from '@/lib/model/time-range';
+import { beganWellBefore, wasOverBefore } from '@/lib/causes/timing';
 
-/** Kafka averages some figures over this long, so one can cross its threshold that much later than another. */
-const AVERAGED_MS = 30 * SECOND_MS;
-
-/** An effect never begins well before its cause. */
+/** An effect never begins well before its cause, nor ends before it. */
 export function explains(cause: Trouble, effect: Trouble, intervalMs: number): boolean {
-  const { explains: effects, showsLateByMs, symptom } = CAUSES[cause.kind];
-  if (cause.since - effect.since > Math.max(showsLateByMs, AVERAGED_MS) + 2 * intervalMs)
+  const { explains: effects, symptom } = CAUSES[cause.kind];
+  if (beganWellBefore(cause, effect, intervalMs) || wasOverBefore(cause, effect, intervalMs))
     return false;
   if (CAUSES[effect.kind].symptom)
     return !symptom && makesSlow(cause.kind) && overlapping(cause, effect);
@@ -28,6 +25,8 @@ export function rootCauses<T extends Trouble>(troubles: T[], intervalMs: number)
   const roots = new Map<T, T>();
   for (const effect of troubles) {
     for (let cause = causeOf(effect); cause; cause = causeOf(cause)) roots.set(effect, cause);
+    const root = roots.get(effect);
+    if (root && wasOverBefore(root, effect, intervalMs)) roots.delete(effect);
   }
   return roots;
 }

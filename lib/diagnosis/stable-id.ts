@@ -10,3 +10,7 @@ export function shortHash(text: string): string {
 /** The same on every collector and in every replay, so that a retried write makes no duplicate, and on no other cluster. */
 export const stableId = (cluster: string, key: string, since: number): string =>
   `${Math.round(since).toString(36)}-${shortHash(key + cluster)}${shortHash(cluster + key)}`;
+
+/** The id that the same trouble would have had, had it begun at another time. */
+export const idFrom = (id: string, since: number): string =>
+  id.replace(/^[^-]*/, Math.round(since).toString(36));

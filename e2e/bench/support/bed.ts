@@ -93,8 +93,14 @@ export class Bed {
   ): Promise<Brakelight> {
     const sources = ['--bootstrap', bootstrap, '--interval', '10s'];
     if (scrapes) sources.push('--metrics', `http://${exporters}/{id}/metrics`);
-    const flags = [...this.nodeFlags, ...(clock.speed === 1 ? [] : preload(clock))];
-    const running = new Brakelight([command, ...(command === 'web' ? [] : sources)], {
+    const args = [command, ...(command === 'web' ? [] : sources)];
+    return this.run(args, location, clock.speed === 1 ? null : clock);
+  }
+
+  /** The built command, on the real clock unless another is given. */
+  run(args: string[], location: Location, clock: Clock | null): Promise<Brakelight> {
+    const flags = [...this.nodeFlags, ...(clock ? preload(clock) : [])];
+    const running = new Brakelight(args, {
       program: [process.execPath, ...flags, join(ROOT, 'bin', 'brakelight.js')],
       env:
         'url' in location

@@ -11,29 +11,37 @@ import type { Bed, Fleet } from './bed';
 
 export interface Prometheus {
   pid: number;
+  url: string;
   /** The value of a query that gives one number. */
   ask(query: string): Promise<number>;
 }
 
 /** `job` is laid over a scrape job that has every broker as a target. */
-export async function startPrometheus(
+export function startPrometheus(
   bed: Bed,
   fleet: Fleet,
   brokers: number,
   job: { scrape_interval: string } & Record<string, unknown>,
 ): Promise<Prometheus> {
-  const [dir, ports] = [await makeScratchDir(), await reservePorts()];
-  bed.onClose(ports.release);
-  bed.onClose(() => rm(dir, { recursive: true, force: true }));
   const static_configs = times(brokers, (index) => ({
     targets: [fleet.exporters],
     labels: { instance: `broker-${index + 1}`, __metrics_path__: `/${index + 1}/metrics` },
   }));
-  const config = { scrape_configs: [{ job_name: 'kafka', static_configs, ...job }] };
+  return runPrometheus(bed, { scrape_configs: [{ job_name: 'kafka', static_configs, ...job }] });
+}
+
+export async function runPrometheus(
+  bed: Bed,
+  config: object,
+  dataDir = 'data',
+): Promise<Prometheus> {
+  const [dir, ports] = [await makeScratchDir(), await reservePorts()];
+  bed.onClose(ports.release);
+  bed.onClose(() => rm(dir, { recursive: true, force: true }));
   await writeFile(join(dir, 'prometheus.yml'), stringify(config));
 
   const address = `${LOOPBACK}:${ports.of('prometheus', 0)}`;
-  const flags = ['--config.file=prometheus.yml', '--storage.tsdb.path=data'];
+  const flags = ['--config.file=prometheus.yml', `--storage.tsdb.path=${dataDir}`];
   const child = spawn('prometheus', [...flags, `--web.listen-address=${address}`], {
     cwd: dir,
     stdio: 'ignore',
@@ -47,6 +55,7 @@ export async function startPrometheus(
 
   return {
     pid: child.pid ?? NaN,
+    url: `http://${address}`,
     async ask(query) {
       const response = await fetch(
         `http://${address}/api/v1/query?${new URLSearchParams({ query })}`,

@@ -10,6 +10,8 @@ export interface Row {
 export interface Options {
   /** Replaces each part's own choice of how much faster than real time the clocks run. */
   speed?: number;
+  /** Less than the day that the backfill part reads, for a quick profile. */
+  backfill?: string;
 }
 
 export type Part = (bed: Bed, options: Options) => Promise<Row[]>;

@@ -34,6 +34,8 @@ export const cpuMs = (pid: number): number =>
   MS_PER_TICK * sum(withChildren(pid).flatMap((each) => statOf(each).slice(11, 15)));
 
 export const residentMb = (pid: number): number => megabytes(`${pid}/status`, 'VmRSS');
+/** Without the files that it has mapped, which the system takes back when it needs to. */
+export const ownResidentMb = (pid: number): number => megabytes(`${pid}/status`, 'RssAnon');
 export const peakResidentMb = (pid: number): number => megabytes(`${pid}/status`, 'VmHWM');
 
 /** For PostgreSQL: the buffers that its processes share are counted once. */

@@ -7,7 +7,16 @@ import { CLIENTS_FEATURE } from '@/lib/model/setup-report';
 import { setupSteps } from '@/lib/model/setup-steps';
 import { gapsOf, settingsFor, whilePolling } from '../support/reading';
 
-const RULE_FILES = ruleFiles();
+const STOCK = [
+  'brakelight',
+  'no-rules',
+  'confluent',
+  'example-2_0_0',
+  'example-kraft',
+  'strimzi',
+  'bitnami',
+];
+const RULE_FILES = [...ruleFiles()].filter(([name]) => STOCK.includes(name));
 const GAPS: Record<string, string[]> = {
   'example-kraft': [CLIENTS_FEATURE],
   strimzi: [CLIENTS_FEATURE],
@@ -29,7 +38,7 @@ async function doctorOn(rules: string) {
   return runDoctor(settingsFor(lab));
 }
 
-test.each([...RULE_FILES])(
+test.each(RULE_FILES)(
   'the doctor passes the %s rules, as they are or with what it prints',
   async (dialect, rules) => {
     const report = await doctorOn(rules);
@@ -40,7 +49,7 @@ test.each([...RULE_FILES])(
   },
 );
 
-test.each([...RULE_FILES].filter(([dialect]) => dialect in GAPS))(
+test.each(RULE_FILES.filter(([dialect]) => dialect in GAPS))(
   'under the %s rules, a throttled client is noticed without its name',
   async (_, rules) => {
     await doctorOn(rules);

@@ -5,7 +5,7 @@ import type { BrokerView, Poll } from '../cause';
 export const isAway = ({ cluster }: Poll, id: number): boolean =>
   !cluster.brokers.some((broker) => broker.id === id && broker.awaySince === null);
 
-const isRecent = (time: number | null, { at, thresholds }: Poll) =>
+export const isRecent = (time: number | null, { at, thresholds }: Poll): boolean =>
   time !== null && at - time < thresholds.brokerAwaySeconds * SECOND_MS;
 
 /** A broker that dies loses its exporter at once, and its place in the cluster only later. */

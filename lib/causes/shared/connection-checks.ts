@@ -41,6 +41,7 @@ export const reachedLimit = z.discriminatedUnion('on', [
     /** The inter-broker listener, which a full broker still serves. */
     spared: z.string().nullable(),
   }),
+  z.object({ on: z.literal('blocked'), listener: z.string(), seconds: z.number() }),
   z.object({
     on: z.literal('address'),
     listener: z.string(),
@@ -84,6 +85,8 @@ function clientListeners({ broker, settings }: Look): ListenerSample[] {
   const ofController = controllerListenersOf(settings ?? {});
   return (broker.now.listeners ?? []).filter(({ listener }) => !ofController.includes(listener));
 }
+
+const isMetricsAlone = ({ poll }: Look) => poll.gaps.metadata === 'unconfigured';
 
 const shows = (look: Look, field: keyof ListenerSample) =>
   clientListeners(look).some((listener) => listener[field] !== null);
@@ -143,6 +146,20 @@ function count(): Check {
   };
 }
 
+/** Without the settings, a full listener shows only by its acceptor's waits, each once it has ended. */
+const blocked = (): Check => (look) => {
+  const { broker, poll, is } = look;
+  if (!isMetricsAlone(look)) return [];
+  return clientListeners(look).flatMap(({ listener, blockedSeconds: seconds, rateDelayMs }) => {
+    if (!seconds || rateDelayMs) return [];
+    const isLong = is(listener).above(
+      seconds / broker.now.seconds,
+      poll.thresholds.acceptorBlockedShare,
+    );
+    return isLong ? { on: 'blocked' as const, listener, seconds } : [];
+  });
+};
+
 function address(): Check {
   let opened = new Map<string, Opened[]>();
   return (look) => {
@@ -156,14 +173,16 @@ function address(): Check {
       const polls = [...(before.get(listener) ?? []), { seconds, count: openedPerSec * seconds }];
       opened.set(listener, covering(polls, quotaWindowSeconds(settings ?? {}).most));
     }
-    if (!settings) return NO_SETTINGS;
-    const limits = perAddressLimits(settings);
-    if (limits.length === 0) return [];
+    if (!settings && !isMetricsAlone(look)) return NO_SETTINGS;
+    const limits = perAddressLimits(settings ?? {});
+    if (settings && limits.length === 0) return [];
     if (!shows(look, 'attemptsPerSec') || opened.size === 0)
       return whyMissing(broker, 'the attempts to connect');
     const found: ReachedLimit[] = [];
-    for (const { listener, attemptsPerSec } of listeners) {
-      const refused = turnedAway(attemptsPerSec ?? 0, opened.get(listener) ?? [], settings);
+    for (const { listener, attemptsPerSec, ipDelayMs } of listeners) {
+      // An IP quota closes connections too.
+      if (!settings && ipDelayMs) continue;
+      const refused = turnedAway(attemptsPerSec ?? 0, opened.get(listener) ?? [], settings ?? {});
       if (!refused) return 'it takes a quota window of readings';
       if (is(listener).above(refused.count, poll.thresholds.connectionsTurnedAway))
         found.push({ on: 'address', listener, settings: limits, turnedAway: refused });
@@ -222,6 +241,7 @@ const ipQuota = (): Check => (look) => {
 /** One broker's checks. They remember its earlier polls. */
 export const createChecks = (): { on: ReachedLimit['on']; of: string; check: Check }[] => [
   { on: 'count', of: 'max.connections', check: count() },
+  { on: 'blocked', of: 'max.connections', check: blocked() },
   { on: 'address', of: 'max.connections.per.ip', check: address() },
   { on: 'rate', of: 'max.connection.creation.rate', check: rate() },
   { on: 'ip-quota', of: 'IP quotas', check: ipQuota() },

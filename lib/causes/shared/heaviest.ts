@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { createLimitLookup } from '@/lib/analysis/quotas/precedence';
 import { subjectOfClient, type Evidence, type Subject } from '@/lib/model/finding';
 import { clientSeriesKey } from '@/lib/model/quota';
-import type { TopicSample } from '@/lib/model/samples';
+import type { NodeSample, TopicSample } from '@/lib/model/samples';
+import { isSparse } from '@/lib/model/sparse-polls';
 import type { Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
 import { capital, quantity, say, verb } from '@/lib/text/words';
@@ -73,14 +74,29 @@ function rankByGrowth<T>(
   return { shown: ranked.slice(0, SHOWN), standsOut };
 }
 
-/** Null where the broker reports no client for this kind of quota. */
+/**
+ * A client's usage covers only the last ten seconds before a scrape. On a sparse poll the one who
+ * caused the trouble may have stopped by then, and the rest must not be blamed for it.
+ */
+function speakForPoll(now: NodeSample, of: keyof typeof USAGE, intervalMs: number): boolean {
+  if (!isSparse(intervalMs)) return true;
+  const { handlerIdle, networkIdle, bytesInPerSec, bytesOutPerSec } = now.signals;
+  // In percent of one thread, and a pool has at least that one.
+  const busyPercent = 100 * (1 - Math.min(handlerIdle ?? 1, networkIdle ?? 1));
+  const whole = { request: busyPercent, produce: bytesInPerSec, fetch: bytesOutPerSec }[of];
+  const used = sum(now.clients.map(({ quotaType, usage }) => (quotaType === of && usage) || 0));
+  return used >= DOMINANT_SHARE * (whole ?? 0);
+}
+
+/** Null where the broker reports no client for this kind of quota, or not those that loaded it. */
 export function heaviestClients(
   { now, before: then }: BrokerView,
-  { cluster }: Poll,
+  { cluster, intervalMs }: Poll,
   of: keyof typeof USAGE,
 ): Heaviest | null {
   const clients = now.clients.filter(({ quotaType }) => quotaType === of);
   if (clients.length === 0) return null;
+  if (!speakForPoll(now, of, intervalMs)) return null;
   const { shown, standsOut } = rankByGrowth(
     clients,
     then?.clients,

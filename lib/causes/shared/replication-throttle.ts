@@ -12,7 +12,7 @@ import type { Advice, Evidence } from '@/lib/model/finding';
 import type { Words } from '@/lib/model/words';
 import { groupBy } from '@/lib/analysis/group-by';
 import { named } from '@/lib/text/named';
-import { shellQuote } from '@/lib/text/shell-quote';
+import { kafkaTool } from '@/lib/text/kafka-command';
 import { list, quantity, say, verb } from '@/lib/text/words';
 import type { Poll } from '../cause';
 import { isAway } from './broker-absence';
@@ -161,7 +161,7 @@ export function throttleAdvice(facts: Throttling): Advice[] {
   if (!facts) return [];
   const byEntity = [...edits(facts.throttles)];
   const alter = (entity: string) =>
-    `kafka-configs.sh --bootstrap-server ${shellQuote(facts.bootstrap ?? 'HOST:PORT')} --alter --entity-type brokers ${entity}`;
+    `${kafkaTool('kafka-configs', facts.bootstrap)} --alter --entity-type brokers ${entity}`;
   const scope = facts.throttles.some(({ clusterWide }) => clusterWide !== null)
     ? 'The cluster has it as a default, so this lifts it for every broker without a rate of its own.'
     : '';

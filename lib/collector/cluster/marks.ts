@@ -2,10 +2,11 @@ import { uniq } from 'es-toolkit';
 import { groupBy } from '@/lib/analysis/group-by';
 import type { Reassignment } from '@/lib/model/admin-snapshot';
 import type { KnownBroker } from '@/lib/model/observation';
-import { QUOTA_KEYS, QUOTA_TYPES, type QuotaChange } from '@/lib/model/quota';
+import type { QuotaChange } from '@/lib/model/quota';
 import type { ConfigChange, IsrEvent, Mark, TopicGrowth } from '@/lib/model/samples';
-import { formatCount, formatNumber, formatUsage } from '@/lib/model/units';
+import { formatCount } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
+import { describeChange, quotaMark } from '@/lib/text/quota-mark';
 import { capital, say } from '@/lib/text/words';
 
 const MOST_OF_A_KIND = 10;
@@ -18,29 +19,8 @@ function atMostAFew(marks: Mark[]): Mark[] {
   return [...marks.slice(0, MOST_OF_A_KIND), { at: next.at, kind: next.kind, summary }];
 }
 
-function describeChange(before: string | null, after: string | null): string {
-  if (!before) return `was set to ${after || 'nothing'}`;
-  return after ? `changed from ${before} to ${after}` : `was removed; it had been ${before}`;
-}
-
 export const quotaMarks = (changes: QuotaChange[]): Mark[] =>
-  atMostAFew(
-    changes
-      .filter(({ initial }) => !initial)
-      .map(({ at, entity, key, before, after }) => {
-        const type = QUOTA_TYPES.find((each) => QUOTA_KEYS[each] === key);
-        const show = (value: number) => (type ? formatUsage(type, value) : formatNumber(value));
-        const change = describeChange(
-          before === null ? null : show(before),
-          after === null ? null : show(after),
-        );
-        return {
-          at,
-          kind: 'quota-changed',
-          summary: say`${key} for ${named.entity(entity)} ${change}.`,
-        };
-      }),
-  );
+  atMostAFew(changes.filter(({ initial }) => !initial).map(quotaMark));
 
 /** One mark for the same edit on many brokers or topics. */
 export function configMarks(changes: ConfigChange[]): Mark[] {

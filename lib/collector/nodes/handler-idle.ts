@@ -1,6 +1,15 @@
+import type { Metric } from '@/lib/model/mbeans';
 import type { NodeScrape, Scrape } from '@/lib/model/scrape';
 import { asShare } from '@/lib/model/signal-row';
+import type { Readings } from '@/lib/scraping/readings';
 import { type Change, type Counters } from './counters';
+import type { OneMinuteRates } from './one-minute-rates';
+
+export const HANDLER_METERS: Metric[] = [
+  'handlerIdleNanos',
+  'brokerHandlerIdleNanos',
+  'controllerHandlerIdleNanos',
+];
 
 /** What the admin API tells of a node; null where it is not known. */
 export interface NodeFacts {
@@ -8,6 +17,17 @@ export interface NodeFacts {
   kafkaVersion: string | null;
 }
 
+interface PageFacts extends NodeFacts {
+  intervalMs: number;
+  readings: Readings;
+  rates: OneMinuteRates;
+  uptimeSeconds: number | null;
+}
+
+/** A one-minute rate starts from the meter's first five seconds, and has forgotten them by then. */
+const RATE_WARM_UP_SECONDS = 20;
+/** What the shared meter reads on a combined node from Kafka 4.2, with the broker's pool saturated. */
+const HALF_IDLE = { from: 0.45, to: 0.65 };
 /** Only a KRaft controller is ever sent these. */
 const CONTROLLER_REQUESTS = ['BrokerHeartbeat', 'BrokerRegistration', 'Vote', 'BeginQuorumEpoch'];
 /** One pool cannot be idle for longer than the time that passed; this is beyond any timing error. */
@@ -46,10 +66,19 @@ export function createHandlerIdle() {
       watched.idleSeconds > possibleIn(watched.seconds, watched.timingSeconds + timingSeconds);
   }
 
-  function isCombined({ requests }: Counters, { processRoles }: NodeFacts) {
+  function isCombined(
+    { requests, metadataOffset }: Counters,
+    { processRoles, readings }: PageFacts,
+  ) {
     if (processRoles !== null) return processRoles.includes('controller');
+    // With ZooKeeper every broker has a controller's beans, but none has a metadata log.
+    if (metadataOffset.size > 0 && readings.of('activeController').length > 0) return true;
     return sumsTwoPools || CONTROLLER_REQUESTS.some((request) => requests.get(request));
   }
+
+  /** It has a controller's beans, and nothing on its page tells ZooKeeper from KRaft. */
+  const mayBeCombined = ({ requests }: Counters, { processRoles, readings }: PageFacts) =>
+    processRoles === null && requests.size === 0 && readings.of('activeController').length > 0;
 
   function brokerPartOf(shared: number, { dropped }: Scrape, { kafkaVersion }: NodeFacts) {
     if (sumsTwoPools) return shared - 1;
@@ -58,25 +87,31 @@ export function createHandlerIdle() {
     return dropped.includes('brokerHandlerIdleNanos') ? null : shared - 1;
   }
 
-  return (
-    change: Change,
-    node: NodeScrape,
-    scrape: Scrape,
-    facts: NodeFacts & { intervalMs: number },
-  ) => {
+  return (change: Change, node: NodeScrape, scrape: Scrape, facts: PageFacts) => {
     // A cached page was made at some time since the poll before.
     watchForTwoPools(change, (node.durationMs + (scrape.cached ? facts.intervalMs : 0)) / 1000);
     const isBroker = node.role === 'broker';
     const combined = isBroker && isCombined(change.now, facts);
     const own = isBroker ? 'brokerHandlerIdleNanos' : 'controllerHandlerIdleNanos';
-    const hasOwn = change.now[own].size > 0;
-    const nanosPerSec = change.rate(hasOwn ? own : 'handlerIdleNanos');
+    const { rates, readings, uptimeSeconds } = facts;
+    const isSharedQuicker =
+      !combined && rates.has(own) && readings.of('handlerIdleNanos').length > 0;
+    const hasOwn = (change.now[own].size > 0 || rates.has(own)) && !isSharedQuicker;
+    const meter: Metric = hasOwn ? own : 'handlerIdleNanos';
+    const nanosPerSec = change.rate(meter);
     // A handler books its wait with every request that it takes, so this counter has stuck.
     const isStuck = nanosPerSec === 0 && hasServed(change);
-    if (nanosPerSec === null || isStuck) return { combined, idle: null };
+    // A one-minute rate is 0 until its first update.
+    const isWarmingUp =
+      rates.has(meter) && (nanosPerSec === 0 || (uptimeSeconds ?? Infinity) < RATE_WARM_UP_SECONDS);
+    if (nanosPerSec === null || isStuck || isWarmingUp) return { combined, meter, idle: null };
     const idle = nanosPerSec / 1e9;
+    const mayBeSaturated = idle >= HALF_IDLE.from && idle <= HALF_IDLE.to;
+    if (isBroker && !combined && !hasOwn && mayBeSaturated && mayBeCombined(change.now, facts))
+      return { combined, meter, idle: null };
     return {
       combined,
+      meter,
       idle: asShare(combined && !hasOwn ? brokerPartOf(idle, scrape, facts) : idle),
     };
   };

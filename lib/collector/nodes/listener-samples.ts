@@ -23,12 +23,14 @@ export function listenerSamples(change: Change, readings: Readings): ListenerSam
       seriesOf(metric).map(({ tags }) => change.rate(metric, keyOfSeries(metric)(tags)));
     // A mean delay has no value while nothing was delayed.
     const delays = (metric: Metric) => values(metric).map((ms) => ms ?? 0);
+    const blocked = ratio(total(rates('acceptorBlockedNanos')), 1e9);
     return {
       listener,
       connections: sum('count', values('connectionCount')),
       openedPerSec: sum('perSec', rates('connectionsOpened')),
       attemptsPerSec: sum('perSec', values('listenerAcceptRate')),
-      blockedShare: asShare(ratio(total(rates('acceptorBlockedNanos')), 1e9)),
+      blockedShare: asShare(blocked),
+      blockedSeconds: ifValid({ unit: 'seconds' }, blocked && blocked * change.seconds),
       rateDelayMs: sum('ms', delays('acceptThrottleTime')),
       ipDelayMs: sum('ms', delays('ipThrottleTime')),
       failedLoginsPerSec: sum('perSec', rates('failedLogins')),

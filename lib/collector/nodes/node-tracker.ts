@@ -14,11 +14,12 @@ import type { CheckedScrape } from '@/lib/scraping/page-checks';
 import { SAME_START_MS, type Readings } from '@/lib/scraping/readings';
 import { createClientSampler, type ClientScrape } from './client-samples';
 import { Change, keyOfSeries, readCounters, WHOLE, type Counters } from './counters';
-import { createHandlerIdle, type NodeFacts } from './handler-idle';
+import { createHandlerIdle, HANDLER_METERS, type NodeFacts } from './handler-idle';
 import { listenerSamples } from './listener-samples';
 import { networkIdle } from './network-idle';
+import { indexRates, withOneMinuteRates, type OneMinuteRates } from './one-minute-rates';
 import { requestErrors } from './request-errors';
-import { setRequestSignals } from './request-signals';
+import { createRequestSignals } from './request-signals';
 import { dropInvalid, setRowSignals } from './row-signals';
 import { topicSamples } from './topic-samples';
 
@@ -42,6 +43,7 @@ interface Past {
   /** The broker's own clock, where its page has it. */
   uptimeMs: number | null;
   counters: Counters;
+  rates: OneMinuteRates;
   /** The poll before had another page, so this one was at most an interval old. */
   isDated: boolean;
   /** Later polls were given the same page. */
@@ -120,6 +122,7 @@ export function createNodeTracker({ clientSeriesPerBroker }: Limits) {
   let isKnownToRepeat = false;
   let restartSeenMs: number | null = null;
   let handlerIdle = createHandlerIdle();
+  const setRequestSignals = createRequestSignals();
   let sampleClients = createClientSampler(clientSeriesPerBroker);
 
   function uptimeOf({ at, monotonicMs, startTimeMs }: Past) {
@@ -134,7 +137,7 @@ export function createNodeTracker({ clientSeriesPerBroker }: Limits) {
     context: NodeContext,
   ): NodeSample {
     const { monotonicMs } = node;
-    const { dialect, dropped, lost = [], cached } = scrape;
+    const { dialect, dropped, unproven, mayLackClients, lost = [], cached } = scrape;
     const startTimeMs = readings.value('startTimeMillis');
     const counters = readCounters(readings);
     const now: Past = {
@@ -144,6 +147,7 @@ export function createNodeTracker({ clientSeriesPerBroker }: Limits) {
       startTimeMs,
       uptimeMs: readings.value('uptimeMillis'),
       counters,
+      rates: indexRates(scrape.oneMinuteRates),
       isDated: hadPage,
       wasRepeated: false,
     };
@@ -156,22 +160,31 @@ export function createNodeTracker({ clientSeriesPerBroker }: Limits) {
     }
     const betweenMs = past && !restarted ? msBetween(past, now, context, node.durationMs) : null;
     const before = betweenMs === null ? null : past;
-    const change = new Change(
+    const counted = new Change(
       counters,
       before?.counters ?? null,
       (betweenMs ?? context.intervalMs) / 1000,
     );
+    const change = withOneMinuteRates(counted, now.rates, before?.rates);
     const watched = before !== null && !missedOne;
 
     const seconds = (watched ? monotonicMs - before.monotonicMs : context.intervalMs) / 1000;
     const sample = unreadSample(node.nodeId, node.role, 'read', seconds);
     const { signals } = sample;
-    const { combined, idle } = handlerIdle(change, node, scrape, context);
     const uptimeSeconds = uptimeOf(now);
+    const { combined, idle, meter } = handlerIdle(change, node, scrape, {
+      ...context,
+      readings,
+      rates: now.rates,
+      uptimeSeconds,
+    });
+    const oneMinuteRates = [...now.rates.keys()].filter(
+      (metric) => metric === meter || !HANDLER_METERS.includes(metric),
+    );
     const errors = requestErrors(change);
     setRowSignals(signals, change, readings);
     setRequestSignals(signals, change, readings);
-    Object.assign(signals, networkIdle(change, readings, { combined, uptimeSeconds }), {
+    Object.assign(signals, networkIdle(counted, readings, { combined, uptimeSeconds }), {
       handlerIdle: idle,
       errorsPerSec: errors && sum(errors.map(({ perSec }) => perSec)),
       uptimeSeconds,
@@ -182,12 +195,15 @@ export function createNodeTracker({ clientSeriesPerBroker }: Limits) {
     dropInvalid(signals);
     const topics = topicSamples(change);
     const listeners = listenerSamples(change, readings);
-    past = { ...now, counters: change.baseForNext() };
+    past = { ...now, counters: counted.baseForNext() };
     return {
       ...sample,
       dialect,
       dropped,
       lost,
+      ...(unproven?.length && { unproven }),
+      ...(mayLackClients && { mayLackClients }),
+      ...(oneMinuteRates.length > 0 && { oneMinuteRates }),
       cached,
       restarted,
       clients: sampleClients({ readings, dropped, monotonicMs, watched, limitOf: context.limitOf }),

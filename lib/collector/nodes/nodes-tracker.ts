@@ -54,6 +54,7 @@ export function createNodesTracker(limits: Limits, remembered: PageMemory[] = []
         processRoles: cluster.brokerConfigs.get(nodeId)?.['process.roles'] ?? null,
       });
       correctSample(sample, scrape, cluster);
+      if (scrape.scrapedAt !== undefined) sample.scrapedAt = scrape.scrapedAt;
       sample.pageMemory = pageChecks.changedMemory(nodeId);
       nodes.set(nodeId, sample);
       marks.push(...marksOf(at, sample, dialectBefore));

@@ -1,16 +1,26 @@
+import { sumBy } from 'es-toolkit';
 import {
   BROKER_ROWS,
   requestRateSignal,
   requestTimeSignal,
   type BrokerSignals,
 } from '@/lib/model/broker-signals';
-import { REQUEST_PHASES, REQUEST_TYPES } from '@/lib/model/requests';
+import type { Metric } from '@/lib/model/mbeans';
+import { REQUEST_PHASES, REQUEST_TYPES, type RequestType } from '@/lib/model/requests';
 import { ifValid, total } from '@/lib/model/signal-row';
 import { keyOfSeries, pairKey, type Change } from './counters';
 import type { Readings } from '@/lib/scraping/readings';
 
 /** Kafka counts these under their plain request type as well. */
 const COUNTED_TWICE = ['FetchConsumer', 'FetchFollower', 'AddPartitionsToTxnVerification'];
+
+const TRAFFIC: Record<RequestType, Metric> = {
+  Produce: 'bytesIn',
+  FetchConsumer: 'bytesOut',
+  FetchFollower: 'replicationBytesOut',
+};
+/** How far back Kafka's percentiles reach, roughly. */
+const PERCENTILE_SECONDS = 300;
 
 const byPhase = keyOfSeries('requestTimeCount');
 
@@ -34,25 +44,47 @@ function rateSinceBirth(change: Change, metric: 'requests' | 'requestErrors', ke
 }
 
 /** Sets request rates and times. Percentiles freeze while no request completes, and are left null. */
-export function setRequestSignals(
-  signals: BrokerSignals,
-  change: Change,
-  readings: Readings,
-): void {
-  const p50s = readings.totals('requestTimeP50', byPhase);
-  const p99s = readings.totals('requestTimeP99', byPhase);
-  for (const { request, rate, totalKey, phases } of HISTOGRAMS) {
-    const completed =
-      change.growth('requestTimeCount', totalKey) ?? change.growthFromBirth('requests', request);
-    signals[rate] = ifValid(BROKER_ROWS[rate], change.perSec(completed));
-    if (!signals[rate]) continue;
-    for (const { key, mean, p50, p99 } of phases) {
-      signals[mean] = change.intervalMean('requestTimeCount', 'requestTimeMean', key);
-      signals[p50] = p50s.get(key) ?? null;
-      signals[p99] = p99s.get(key) ?? null;
-    }
+export function createRequestSignals() {
+  const lastMoves = new Map<RequestType, { sum: number; secondsAgo: number }>();
+
+  /** For a page that counts no such requests: their traffic shows them, or else percentiles that move. */
+  function seemsServed(request: RequestType, change: Change, sum: number): boolean {
+    const last = lastMoves.get(request);
+    const hasMoved = last !== undefined && last.sum !== sum;
+    const secondsAgo = hasMoved ? 0 : (last?.secondsAgo ?? Infinity) + change.seconds;
+    lastMoves.set(request, { sum, secondsAgo });
+    const traffic = change.rate(TRAFFIC[request]);
+    return traffic === null ? secondsAgo <= PERCENTILE_SECONDS : traffic > 0;
   }
 
+  return (signals: BrokerSignals, change: Change, readings: Readings): void => {
+    const p50s = readings.totals('requestTimeP50', byPhase);
+    const p99s = readings.totals('requestTimeP99', byPhase);
+    for (const { request, rate, totalKey, phases } of HISTOGRAMS) {
+      const completed =
+        change.growth('requestTimeCount', totalKey) ?? change.growthFromBirth('requests', request);
+      signals[rate] = ifValid(BROKER_ROWS[rate], change.perSec(completed));
+      const isCounted =
+        change.now.requestTimeCount.has(totalKey) || change.now.requests.has(request);
+      const isServed = isCounted
+        ? signals[rate]
+        : seemsServed(
+            request,
+            change,
+            sumBy(phases, ({ key }) => (p50s.get(key) || 0) + (p99s.get(key) || 0)),
+          );
+      if (!isServed) continue;
+      for (const { key, mean, p50, p99 } of phases) {
+        signals[mean] = change.intervalMean('requestTimeCount', 'requestTimeMean', key);
+        signals[p50] = p50s.get(key) ?? null;
+        signals[p99] = p99s.get(key) ?? null;
+      }
+    }
+    setRequestRates(signals, change);
+  };
+}
+
+function setRequestRates(signals: BrokerSignals, change: Change): void {
   const counts = [...change.now.requests.keys()]
     .filter((request) => !COUNTED_TWICE.includes(request))
     .map((request) => change.growthFromBirth('requests', request));

@@ -247,6 +247,21 @@ describe("another broker's page", () => {
     }
   });
 
+  it.each([
+    ['two targets', ['a:7071', 'b:7071'], []],
+    ['one address under two ids', ['a:7071', 'a:7071'], [1, 2]],
+  ])('from Prometheus, with pages that are alike: %s', (_, urls, expected) => {
+    const { poll } = observing();
+    for (const second of seconds(30)) {
+      const scrapes = urls.map((url, index) => ({
+        ...scrape(of(1, second), {}, index + 1),
+        url,
+        scrapedAt: START + second * 1000,
+      }));
+      expect(blind(poll(second, { scrapes }).writes.nodes)).toEqual(expected);
+    }
+  });
+
   it('shows by the start times when addresses are swapped later, until they are put back', () => {
     const poll = watching();
     const found = [

@@ -2,6 +2,7 @@ import { measured } from '@/lib/analysis/statistics';
 import { answer } from '@/lib/answer/answer';
 import { isNarrowed, usageRange, type Audience, type StoredRange } from '@/lib/answer/answer-facts';
 import { withFiguresIn } from '@/lib/answer/in-range';
+import { pollsFor } from '@/lib/answer/scrape-times';
 import { partitionName } from '@/lib/model/admin-snapshot';
 import type { Finding, Incident } from '@/lib/model/finding';
 import type { ClientSummary } from '@/lib/model/history';
@@ -121,17 +122,20 @@ export function storedRangeOf(
     ({ findingId }) => findingId,
   );
   const keptOf = (id: string) => kept.get(id)?.map(({ measurement }) => measurement) ?? [];
+  const coverage = latestOfEach(
+    batches.map(({ judgement }) => judgement.coverage),
+    ({ since }) => since,
+  );
   return {
     range,
     now,
     findings: findingsOf(batches).map((finding) => ({
       ...finding,
-      spells: finding.spells.map((spell) => withFiguresIn(range, spell, keptOf(finding.id))),
+      spells: finding.spells.map((spell) =>
+        withFiguresIn(pollsFor(range, coverage), spell, keptOf(finding.id)),
+      ),
     })),
-    coverage: latestOfEach(
-      batches.map(({ judgement }) => judgement.coverage),
-      ({ since }) => since,
-    ),
+    coverage,
     marks: batches.flatMap(({ marks }) => marks),
     quotaEdits: batches.flatMap(({ quotaChanges }) => quotaChanges),
   };

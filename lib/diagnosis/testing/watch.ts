@@ -69,7 +69,16 @@ type Reading = Partial<BrokerSignals> &
   Partial<
     Pick<
       NodeSample,
-      'clients' | 'topics' | 'errors' | 'dropped' | 'restarted' | 'listeners' | 'addresses'
+      | 'clients'
+      | 'topics'
+      | 'errors'
+      | 'dropped'
+      | 'unproven'
+      | 'mayLackClients'
+      | 'oneMinuteRates'
+      | 'restarted'
+      | 'listeners'
+      | 'addresses'
     >
   >;
 /** `unread` is a scrape that failed, and `pending` one still under way. */
@@ -146,10 +155,25 @@ function nodeOf(nodeId: 1 | 2 | 3, state: State, seconds: number): NodeSample {
     return { ...blank, status: 'failed', failure: { code: 'refused', message: 'Refused.' } };
   }
   const { clients = [], topics = [], errors = [], dropped = [], restarted = false, ...rest } = own;
-  const { listeners = [listener('CLIENT')], addresses = [], ...figures } = rest;
+  const {
+    listeners = [listener('CLIENT')],
+    addresses = [],
+    unproven,
+    mayLackClients,
+    oneMinuteRates,
+    ...figures
+  } = rest;
   const signals = { ...blank.signals, ...CALM, ...figures };
   const reading = { clients, topics, errors, dropped, restarted, listeners, addresses, signals };
-  return { ...blank, ...reading, status: 'read', dialect: 'brakelight' };
+  return {
+    ...blank,
+    ...reading,
+    unproven,
+    mayLackClients,
+    oneMinuteRates,
+    status: 'read',
+    dialect: 'brakelight',
+  };
 }
 
 function adminOf(state: State) {

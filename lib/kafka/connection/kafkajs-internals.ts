@@ -8,9 +8,9 @@ import UntypedConnection from 'kafkajs/src/network/connection.js';
 import UntypedEncoder from 'kafkajs/src/protocol/encoder.js';
 // @ts-expect-error It has no types either.
 import untypedErrors from 'kafkajs/src/protocol/error.js';
+import { OWN_CLIENT_ID } from '@/lib/model/quota';
 import type { ApiVersions } from '../protocol/request';
 
-const CLIENT_ID = 'brakelight';
 /** Brokers refuse to re-authenticate twice in a second, so this must stay below a token's life. */
 const REAUTHENTICATE_BEFORE_EXPIRY_MS = 2000;
 const NEVER_MS = 2 ** 31 - 1;
@@ -75,7 +75,7 @@ export function frameSocket(
 ): Framing {
   let reportConnected: () => void = ignore;
   const connection = new Connection({
-    clientId: CLIENT_ID,
+    clientId: OWN_CLIENT_ID,
     logger: silent,
     sasl: options.sasl && { ...options.sasl },
     reauthenticationThreshold: REAUTHENTICATE_BEFORE_EXPIRY_MS,

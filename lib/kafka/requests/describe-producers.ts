@@ -1,6 +1,6 @@
+import { groupBy } from '@/lib/analysis/group-by';
 import { partitionName, type PartitionId } from '@/lib/model/admin-snapshot';
 import { KafkaFailure } from '../failure';
-import { byTopic } from '../protocol/by-topic';
 import { supports, type Sender } from '../protocol/request';
 
 export interface ProducerState {
@@ -27,7 +27,7 @@ export async function describeProducers(
     version: 0,
     flexible: true,
     write(writer) {
-      writer.structs(byTopic(partitions), ([topic, own]) => {
+      writer.structs([...groupBy(partitions, ({ topic }) => topic)], ([topic, own]) => {
         writer.string(topic);
         writer.values(own, ({ partition }) => writer.int32(partition));
       });

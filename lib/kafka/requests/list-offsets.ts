@@ -1,6 +1,6 @@
+import { groupBy } from '@/lib/analysis/group-by';
 import type { PartitionId, PartitionOffsets } from '@/lib/model/admin-snapshot';
 import { offsetDistance } from '@/lib/model/offset-distance';
-import { byTopic } from '../protocol/by-topic';
 import { isDenied, refusal } from '../protocol/error-codes';
 import type { Sender } from '../protocol/request';
 
@@ -61,7 +61,7 @@ export async function listOffsets(
   leader: Sender,
   partitions: PartitionId[],
 ): Promise<PartitionOffsets[]> {
-  const topics = byTopic(partitions);
+  const topics = [...groupBy(partitions, ({ topic }) => topic)];
   const starts = new Map(topics.map(([topic]) => [topic, [] as string[]]));
   const rows = new Map(topics.map(([topic]) => [topic, [] as PartitionOffsets[]]));
   const offsets: PartitionOffsets[] = [];
@@ -101,7 +101,7 @@ async function askEach<T extends PartitionId>(
 ): Promise<Map<T, TimedOffset>> {
   const answers = new Map<T, TimedOffset>();
   if (partitions.length === 0) return answers;
-  const topics = new Map(byTopic(partitions));
+  const topics = groupBy(partitions, ({ topic }) => topic);
   await ask(leader, [...topics], isolation, timeOf, (topic, partition, offset, timestamp) => {
     const asked = topics.get(topic)?.find((each) => each.partition === partition);
     if (asked) answers.set(asked, { offset: BigInt(offset ?? -1), timestamp });
