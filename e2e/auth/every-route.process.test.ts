@@ -4,6 +4,7 @@ import { flagsFor } from '@/e2e/process/support/fake-exporter';
 import { TestBed } from '@/e2e/process/support/test-bed';
 import { waitFor } from '@/e2e/lab/wait';
 import { bearer, send } from '@/lib/auth/testing/send';
+import { askForData } from './support/page-data';
 import { ADDRESSES, builtActionIds, pathOf } from './support/routes-on-disk';
 
 const OPEN = ['/api/health', '/api/ready', '/sign-in'];
@@ -16,12 +17,6 @@ const CLIENT = 'confidential-client';
 const bed = new TestBed();
 let server;
 const ask = (path, headers, method) => send(server.url, path, { headers, method });
-/** Next first redirects a request for a page's data to an address that names its headers. */
-async function askForData(path, headers) {
-  const reply = await ask(`${path}?_rsc`, { ...headers, rsc: '1' });
-  const { location } = reply.headers;
-  return location?.includes('_rsc=') ? ask(location, { ...headers, rsc: '1' }) : reply;
-}
 
 beforeAll(async () => {
   const exporter = await bed.exporter();
@@ -56,8 +51,11 @@ describe.each(CLOSED)('$pattern', (address) => {
     }
     const replies = [
       ask(path, bearer('wrong')),
-      askForData(path),
-      askForData(path, { 'next-router-prefetch': '1', 'x-middleware-subrequest': 'proxy' }),
+      askForData(server.url, path),
+      askForData(server.url, path, {
+        'next-router-prefetch': '1',
+        'x-middleware-subrequest': 'proxy',
+      }),
       ...['POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'].map((method) => ask(path, {}, method)),
     ];
     for (const { status } of await Promise.all(replies)) expect(status).toBe(401);
@@ -73,7 +71,7 @@ describe.each(CLOSED)('$pattern', (address) => {
       expect(body).not.toContain(CLIENT);
     }
     if (address.isPage) {
-      const { body } = await askForData(path, intruder);
+      const { body } = await askForData(server.url, path, intruder);
       expect(body).toContain('NEXT_REDIRECT;replace;/sign-in');
       expect(body).not.toContain(CLIENT);
     }

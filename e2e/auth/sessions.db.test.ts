@@ -132,6 +132,37 @@ test('a new client secret ends no session, and rules that return revive none', a
   expect(await ann.status(await start(oidc))).toBe(401);
 });
 
+test('groups give a role and teams, which follow the config and the provider', async () => {
+  const { accounts, oidc, start, provider } = await setUp();
+  Object.assign(accounts, {
+    cy: { name: 'Cy', groups: ['pay', 'find', 'sales'] },
+    di: { name: 'Di', groups: ['audit'] },
+    ed: { name: 'Ed', groups: ['sre', 'pay'] },
+  });
+  const teamGroups = ['pay', 'find'].map((group) => ({ team: `team-${group}`, group }));
+  const settings = { ...oidc, viewers: { emails: [], domains: [], groups: ['audit'] }, teamGroups };
+  const server = await start(settings);
+  provider.register(`${server}/sign-in/callback`);
+  const [cy, di, ed] = [openBrowser(server), openBrowser(server), openBrowser(server)];
+  await Promise.all([cy.signIn('cy'), di.signIn('di'), ed.signIn('ed')]);
+  const roleOf = async (browser, at = server) =>
+    (await browser.request(`${at}/api/v1/x`)).headers.get('x-role');
+  expect(await Promise.all([cy, di, ed].map((one) => roleOf(one)))).toEqual([
+    'member team-pay team-find',
+    'viewer',
+    'operator team-pay',
+  ]);
+  const fewer = await start({ ...settings, teamGroups: teamGroups.slice(1) });
+  expect(await roleOf(cy, fewer)).toBe('member team-find');
+  expect(await roleOf(cy, await start({ ...settings, teamGroups: [] }))).toBeNull();
+
+  accounts.ed.groups = ['pay'];
+  skip(16 * MINUTE_MS);
+  await expect.poll(() => roleOf(ed), SOON).toBeNull();
+  await ed.visit('/clusters');
+  expect(await roleOf(ed)).toBe('member team-pay');
+});
+
 test.each([
   ['https://accounts.google.com', [], { access_type: 'offline', prompt: 'consent' }],
   ['https://login.microsoftonline.com/a/v2.0', ['offline_access'], {}],

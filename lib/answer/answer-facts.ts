@@ -1,18 +1,25 @@
+import type { QuotaSetup } from '@/lib/analysis/quotas/commands';
 import { makesSlow } from '@/lib/causes/causes';
 import type { GroupMember, GroupMembership, PartitionState } from '@/lib/model/admin-snapshot';
 import type { Coverage, Finding } from '@/lib/model/finding';
-import type { ClientSummary } from '@/lib/model/history';
+import type { ClientOnBroker, ClientSummary } from '@/lib/model/history';
 import type { QuotaChange, QuotaType } from '@/lib/model/quota';
 import type { Mark } from '@/lib/model/samples';
 import { MINUTE_MS, type TimeRange } from '@/lib/model/time-range';
 import type { TriageQuestion } from '@/lib/model/triage';
 import type { Words } from '@/lib/model/words';
 import { inRange } from './in-range';
+import { pollsFor } from './scrape-times';
+import type { TeamInRange } from './team-scope';
+
+interface ClientUse extends Omit<ClientSummary, 'brokers'> {
+  brokers: Pick<ClientOnBroker, 'brokerId' | 'peakUsage' | 'throttledSeconds'>[];
+}
 
 /** What it takes to tell what reaches the client, user, topic or group that was asked about, as it was in the range. */
 export interface Audience {
   /** From before the range if trouble began earlier. At least those asked about; all if there are none. */
-  clients: ClientSummary[];
+  clients: ClientUse[];
   /** The types of quota that were set, for which alone Kafka reports clients. */
   limited: QuotaType[];
   /** Each state that a group had. */
@@ -42,6 +49,10 @@ export interface StoredRange {
   marks: Mark[];
   /** From the first of the findings up to now. */
   quotaEdits: QuotaChange[];
+  /** With one, a question that names nothing is about the team, and not the cluster. */
+  team?: TeamInRange;
+  /** Absent where none of the findings advises on a quota. */
+  quotaSetup?: QuotaSetup;
 }
 
 export interface AnswerFacts extends StoredRange {
@@ -50,6 +61,12 @@ export interface AnswerFacts extends StoredRange {
   audience: Audience | null;
   /** The cluster was retired, and the range ends after its last poll. */
   unwatched?: boolean;
+  /** Times are told as incidents have them, by polls, and not by the scrapes in those. */
+  byPolls?: boolean;
+  /** Why a time has no polls, where no collector is meant to run. */
+  whyUncollected?: string;
+  /** What a backfill has yet to read. */
+  unread?: TimeRange[];
   /** The findings that lead the answer, such as those of an incident. */
   first?: (finding: Finding) => boolean;
   /** For a reader who is to hear of only some findings. The verdict is then about `name`. */
@@ -68,7 +85,10 @@ export function usageRange({ range, findings, coverage }: StoredRange): TimeRang
   const starts = findings
     .filter((finding) => makesSlow(finding.kind) && inRange(finding, range))
     .map(({ since }) => since - MINUTE_MS);
-  return { from: Math.min(range.from, range.to - 2 * intervalMs, ...starts) - 1, to: range.to };
+  return {
+    from: Math.min(range.from, range.to - 2 * intervalMs, ...starts) - 1,
+    to: pollsFor(range, coverage).to,
+  };
 }
 
 /** The partitions that consumers with this client id are assigned. */

@@ -18,17 +18,28 @@ import {
   ofOtherTraffic,
   ofUnchecked,
   ofUnreadLag,
+  ONLY_OWN_NAMES,
+  ONLY_THE_TEAM,
   WHOSE_GROUP,
   WHOSE_TOPIC,
 } from './caveats';
 import { closest } from './group-members';
 import { inRange, type InRange } from './in-range';
+import {
+  asKnownThen,
+  isMetricsAlone,
+  ofMetricsAlone,
+  withAdminChecksJoined,
+} from './metrics-alone';
 import { passedChecks } from './passed-checks';
 import { byRootCause, reportFindings, withEarlierEffects, type Entry } from './reported-findings';
 import { relationOf, scopeOf, touches, type Scope } from './scope';
+import { atScrapeTimes } from './scrape-times';
 import { sightOf, spansOf } from './sight';
+import { ofCoarseReadings, sparseSight, suspicionsIn } from './sparse-sight';
 import { headline, summarise, type Conclusion } from './summary';
 import { messageForTeam } from './team-message';
+import { teamScope } from './team-scope';
 import { timesHeld, timesOutOfSight, verdictOf, verdictTimeline } from './verdict-timeline';
 
 const note = (kind: BlindSpot['kind'], summary: Words, essential = false): BlindSpot => ({
@@ -120,14 +131,15 @@ const INTERNAL = [
  * range but for advice, so the answer about a range that has ended stays the same.
  */
 export function answer(facts: AnswerFacts): Answer {
-  const { now, question, audience, first = () => false } = facts;
+  const { now, question, audience, team, first = () => false } = facts;
   const only = facts.only?.tells ?? (() => true);
   const { from } = facts.range;
   const range = { from, to: Math.max(from, Math.min(facts.range.to, now)) };
   const spans = spansOf(facts.coverage, range, now);
+  const findings = facts.byPolls ? facts.findings : facts.findings.map(atScrapeTimes);
   const within = (counts?: (finding: Finding, spell: Spell) => boolean) =>
     withEarlierEffects(
-      facts.findings.flatMap(
+      findings.flatMap(
         (one) => inRange(one, range, counts && ((spell) => counts(one, spell))) ?? [],
       ),
     );
@@ -135,8 +147,9 @@ export function answer(facts: AnswerFacts): Answer {
   const last = spans.at(-1);
   const ruledOut = spans.length > 0 && spans.every(({ run }) => run.throttlingRuledOut);
   const hidesGroups = ({ kind, groups }: BlindSpot) => kind === 'consumer-behind' && !groups;
-  const scope = scopeOf(question, audience, {
+  const asked = scopeOf(question, asKnownThen(audience, spans), {
     ruledOut,
+    metricsAlone: isMetricsAlone(spans),
     blind: !last?.holdsEnd || last.run.blindSpots.some(hidesClients),
     spells: all.flatMap(({ spells }) => spells),
     ofGroups: all.flatMap(({ finding, spells }) =>
@@ -144,7 +157,16 @@ export function answer(facts: AnswerFacts): Answer {
     ),
     seesGroups: Boolean(last?.holdsEnd) && !last?.run.blindSpots.some(hidesGroups),
   });
-  const sight = sightOf(spans, { range, now, scope, unwatched: facts.unwatched });
+  const scope = team && !audience ? teamScope(team, ruledOut) : asked;
+  const elsewhere = team?.elsewhere.flatMap((one) => inRange(one, range) ?? []) ?? [];
+  const sight = sightOf(spans, {
+    range,
+    now,
+    scope,
+    unwatched: facts.unwatched,
+    whyUncollected: facts.whyUncollected,
+    unread: facts.unread,
+  });
   const { live } = sight;
   const asksTopic = question.topic !== undefined;
   const asksClient = scope.groups !== null;
@@ -188,6 +210,7 @@ export function answer(facts: AnswerFacts): Answer {
     range,
     live,
     quotaEdits: facts.quotaEdits,
+    quotaSetup: facts.quotaSetup,
     isPossible,
     isFirst: first,
     isOwn: scope.name ? isOwn : null,
@@ -217,13 +240,19 @@ export function answer(facts: AnswerFacts): Answer {
         true,
       ),
     );
+  const present = live && last?.holdsEnd ? last.run : undefined;
+  const suspicions = suspicionsIn(facts.coverage, range, scope, present);
+  const isAmong = (some: InRange[], kind: Finding['kind']) =>
+    some.some(({ finding }) => finding.kind === kind);
+  const unexplained = facts.only ? [] : suspicions.filter(({ kind }) => !isAmong(all, kind));
+  const sparse = sparseSight(unexplained, spans, range, present);
   const doubtAboutName = ownBlindSpots.find(({ essential }) => essential)?.summary ?? null;
   const doubt =
     (sight.seesEnd ? null : sight.shortfall) ??
     doubtAboutName ??
     sight.shortfall ??
     lostSpots[0]?.summary ??
-    null;
+    sparse.doubt;
   const verdict = verdictOf(slow.length > 0, throttled.length > 0, doubt !== null);
 
   const worstOf = (some: InRange[]) =>
@@ -246,23 +275,27 @@ export function answer(facts: AnswerFacts): Answer {
       : null,
     slow.length === 0 && sight.seesEnd ? ofUnchecked(sight.blindSpots) : null,
     own.length === 0 && sight.seesEnd ? ofUnreadLag(scope, sight.blindSpots) : null,
+    team && asksTopic && !asksClient && !scope.unseen ? ONLY_THE_TEAM : null,
     sight.caveat,
+    slow.length === 0 ? sparse.caveat : ofCoarseReadings(spans),
   ].filter((caveat) => caveat !== null);
   const caveats = [
     ...(scope.unseen ? [scope.unseen] : []),
+    ...(scope.unseen && team ? [ONLY_OWN_NAMES] : []),
     ...lostSpots.map(({ summary }) => summary),
     ...(throttled.some((one) => one.finding.kind === 'client-throttled' && isPossible(one))
       ? [WHOSE_TOPIC]
       : []),
     ...(own.some(({ possible }) => possible) ? [WHOSE_GROUP] : []),
     ...leftOut,
+    ...[ofMetricsAlone(spans)].filter((caveat) => caveat !== null),
   ];
 
   const conclusion: Conclusion = {
     verdict,
     range,
     live,
-    name: scope.unseen ? null : (scope.name ?? facts.only?.name ?? null),
+    name: scope.unseen ? (team?.name ?? null) : (scope.name ?? facts.only?.name ?? null),
     slow: entriesOf(slow),
     throttled: entriesOf(throttled),
     warnings: warnings.filter(
@@ -271,6 +304,7 @@ export function answer(facts: AnswerFacts): Answer {
     own: own.filter(({ onlyBefore }) => live || !onlyBefore),
     seesEnd:
       sight.seesEnd &&
+      !(sparse.doubt && unexplained.some(({ kind }) => makesSlow(kind))) &&
       !lost.some(({ finding }) => makesSlow(finding.kind)) &&
       (throttled.some(({ state }) => state === 'holds') || lost.length === 0),
     doubt,
@@ -283,18 +317,24 @@ export function answer(facts: AnswerFacts): Answer {
     [
       ...(caveats.includes(WHOSE_TOPIC) ? [note('client-throttled', WHOSE_TOPIC)] : []),
       ...ownBlindSpots,
-      ...sight.blindSpots,
+      ...(sparse.doubt && held.length === 0 ? [note('coverage', sparse.doubt, true)] : []),
+      ...withAdminChecksJoined(sight.blindSpots, spans),
       ...lostSpots,
       ...neverChecked(sight.made),
     ],
     ({ summary }) => plainText(summary),
   );
-  const mayBeThrottled = concerning.some(({ finding }) => isThrottling(finding.kind));
+  const mayBeThrottled = [...concerning, ...(scope.unseen || !asksClient ? elsewhere : [])].some(
+    ({ finding }) => isThrottling(finding.kind),
+  );
   const timeline = verdictTimeline(range, {
     slow: slow.flatMap((one) => timesHeld(one, range)),
     throttled: throttled.flatMap((one) => timesHeld(one, range)),
     doubtful: [
       ...(scope.blindSpots.some(({ essential }) => essential) ? [range] : []),
+      ...(sparse.doubt && unexplained.length === 0 ? [range] : []),
+      ...unexplained,
+      ...suspicions.filter(({ kind }) => isAmong(held, kind)),
       ...ambiguous.flatMap((one) => timesHeld(one, range)),
       ...counted.flatMap((one) => timesOutOfSight(one, range)),
     ],
@@ -310,7 +350,15 @@ export function answer(facts: AnswerFacts): Answer {
     changes: facts.marks.filter(({ at }) => at >= range.from && at <= range.to),
     findings: entries.map((entry) => ({ ...omit(entry, INTERNAL), facts: factsFor(entry, scope) })),
     passed: passedChecks(
-      { made: sight.made, blindSpots, all, throttled: mayBeThrottled, scope, ruledOut },
+      {
+        made: sight.made,
+        blindSpots,
+        all: [...all, ...elsewhere],
+        suspected: unexplained.map(({ kind }) => kind),
+        throttled: mayBeThrottled,
+        scope,
+        ruledOut,
+      },
       live ? 'present' : 'past',
     ),
     blindSpots,
@@ -321,7 +369,8 @@ export function answer(facts: AnswerFacts): Answer {
       messageForTeam(conclusion, {
         name: scope.name,
         unseen: scope.unseen,
-        isTheirs: ({ subject }) => relationOf(subject, question) === 'own',
+        isTheirs: ({ subject }) =>
+          team && !audience ? team.owns(subject) : relationOf(subject, question) === 'own',
       }),
   };
 }

@@ -9,6 +9,12 @@ import type { Scope } from './scope';
 export const WHOSE_TOPIC =
   'Kafka does not show which topics that client uses, so it may not use this one.';
 
+export const ONLY_THE_TEAM = 'This leaves out the throttling of clients that are not the team’s.';
+
+/** Said of every name that a team's view lacks, so it tells nothing about which exist. */
+export const ONLY_OWN_NAMES =
+  'A team’s view holds only the names that the config gives the team, so any other counts as not seen.';
+
 export const WHOSE_GROUP =
   'Other programs use the same client id, so that group may not be yours. Ask by the group to be sure.';
 
@@ -49,8 +55,12 @@ export const ofUnreadLag = ({ groups, unseen }: Scope, spots: BlindSpot[]): Word
 export function ofUnchecked(blindSpots: BlindSpot[]): Words | null {
   const unchecked = blindSpots.filter(({ essential, brokers }) => !essential && brokers.length > 0);
   const kinds = FINDING_KINDS.filter(
-    (kind) => makesSlow(kind) && unchecked.some((spot) => spot.kind === kind),
+    (kind) =>
+      (makesSlow(kind) || kind === 'client-throttled') &&
+      unchecked.some((spot) => spot.kind === kind),
   );
-  const titles = kinds.map((kind) => clause(CAUSES[kind].title));
+  const titles = kinds.map((kind) =>
+    kind === 'client-throttled' ? 'some kinds of quota' : clause(CAUSES[kind].title),
+  );
   return titles.length > 0 ? say`Not every broker could be checked for ${list(titles)}.` : null;
 }

@@ -30,7 +30,7 @@ export function membersOfGroups({ groups }: Audience, spells: Spell[]): Map<stri
 export function seriesOfMember(
   clientId: string,
   series: ClientIdentity & { quotaType?: QuotaType },
-  { clients }: Audience,
+  { clients }: Pick<Audience, 'clients'>,
 ): Relation {
   const { quotaType } = series;
   // A request quota also delays producers, so only the member's own id is a reason to name one.

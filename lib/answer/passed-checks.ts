@@ -1,5 +1,5 @@
 import { CAUSES, isAdvisory, isThrottling } from '@/lib/causes/causes';
-import type { BlindSpot, CheckMade } from '@/lib/model/finding';
+import type { BlindSpot, CheckMade, FindingKind } from '@/lib/model/finding';
 import type { PassedCheck } from '@/lib/model/triage';
 import type { Tense, Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
@@ -12,6 +12,8 @@ interface Checked {
   blindSpots: BlindSpot[];
   /** All in the range, whether or not they concern the scope. */
   all: InRange[];
+  /** What sparse readings only hinted at. */
+  suspected: FindingKind[];
   /** Throttling that does, or may. */
   throttled: boolean;
   scope: Scope;
@@ -25,13 +27,16 @@ function throttlingCheck(
   if (throttled) return null;
   if (ruledOut)
     return say`Throttling ${IS} ruled out: the cluster ${verb('has', 'had')} no quota and no quota plugin.`;
-  if (blindSpots.some(({ essential }) => essential)) return null;
+  const hides = ({ essential, kind, brokers }: BlindSpot) =>
+    essential || (kind === 'client-throttled' && brokers.length > 0);
+  if (blindSpots.some(hides)) return null;
   return scope.name && !scope.unseen ? say`No quota ${IS} slowing ${scope.name}.` : say`${fine}.`;
 }
 
 function summaryOf({ kind, brokers }: CheckMade, checked: Checked): Words | null {
   const { passed, symptom } = CAUSES[kind];
   if (!passed) return null;
+  if (checked.suspected.some((one) => one === kind || passed.beliedBy.includes(one))) return null;
   if (kind === 'client-throttled') return throttlingCheck(checked, passed.words);
   // A symptom is not judged where a cause was found, so its silence there proves nothing.
   const found = checked.all.filter(({ finding }) =>

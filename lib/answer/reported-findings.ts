@@ -1,6 +1,8 @@
 import { maxBy, uniq } from 'es-toolkit';
+import type { QuotaSetup } from '@/lib/analysis/quotas/commands';
 import { groupBy } from '@/lib/analysis/group-by';
 import { CAUSES, FINDING_KINDS, isAdvisory, isThrottling, makesSlow } from '@/lib/causes/causes';
+import { wasOverBefore } from '@/lib/causes/timing';
 import {
   SEVERITIES,
   worseSeverity,
@@ -29,6 +31,7 @@ export interface Telling {
   /** The range ends about now. Otherwise everything is told in the past tense. */
   live: boolean;
   quotaEdits: QuotaChange[];
+  quotaSetup?: QuotaSetup;
   isPossible: (one: InRange) => boolean;
   isFirst: (finding: Finding) => boolean;
   /** Null for a question about the whole cluster. */
@@ -69,7 +72,10 @@ export function withEarlierEffects(all: InRange[]): InRange[] {
           finding.since > one.finding.since && incidentId === (one.incidentId ?? incidentId),
       );
     const cause = later && all.find(({ finding }) => finding.id === later.causeId)?.finding;
-    const mayExplain = cause && cause.since - one.finding.since <= CAUSES[cause.kind].showsLateByMs;
+    const mayExplain =
+      cause &&
+      cause.since - one.finding.since <= CAUSES[cause.kind].showsLateByMs &&
+      !wasOverBefore(cause, one.finding, 0);
     return mayExplain ? { ...one, causeId: cause.id } : one;
   });
 }
@@ -87,7 +93,7 @@ export function causeOf(
 }
 
 /** The occurrences of one trouble, told by the last settings that it had. */
-function describe(unsorted: InRange[], { range, live, quotaEdits }: Telling) {
+function describe(unsorted: InRange[], { range, live, quotaEdits, quotaSetup }: Telling) {
   const occurrences = unsorted.toSorted((a, b) => a.finding.since - b.finding.since);
   const latest = occurrences.reduce((_, later) => later);
   const { kind } = latest.finding;
@@ -105,6 +111,7 @@ function describe(unsorted: InRange[], { range, live, quotaEdits }: Telling) {
       // Advice may know how it ended after the range; the sentences may not.
       end: endSeen && until !== null && overBy !== null ? { from: until, to: overBy } : null,
       quotaEdits,
+      quotaSetup,
     });
   const owner = occurrences.find((one) => one.spells.includes(spell)) ?? latest;
   const told = tellOf(owner, measurement);

@@ -45,6 +45,8 @@ export function relationOf(tags: Partial<ClientIdentity>, question: TriageQuesti
 interface Seen {
   /** There was no quota, and so no client had a name. */
   ruledOut: boolean;
+  /** The admin API was not asked in it. */
+  metricsAlone: boolean;
   /** Some broker's clients were out of sight at its end. */
   blind: boolean;
   /** Of the findings that bear on it. */
@@ -102,10 +104,10 @@ export const touches = <T>(scoped: T[] | null, reached: T[] | null): boolean =>
   !scoped || !reached?.length || reached.some((item) => scoped.includes(item));
 
 /** Whether the topic had the traffic, on a broker that throttled the client, to be what it was throttled for. */
-function couldCarry(
+export function couldCarry(
   { quotaType }: Finding,
   { worst, reach }: Spell,
-  { traffic }: Audience,
+  { traffic }: Pick<Audience, 'traffic'>,
 ): boolean {
   const throttled = throttledUsage(worst.facts) ?? reach.brokers.map((id) => ({ id, usage: null }));
   return throttled.some(({ id, usage }) => {
@@ -165,7 +167,7 @@ function unseenClient(
   name: Words,
   question: TriageQuestion,
   audience: Audience,
-  { ruledOut, blind, ofGroups }: Seen,
+  { ruledOut, metricsAlone, blind, ofGroups }: Seen,
 ): Partial<Scope> {
   const { client, user = '' } = question;
   const members = [...membersOfGroups(audience, ofGroups).values()].flatMap((ids) => [...ids]);
@@ -182,8 +184,13 @@ function unseenClient(
     return { blindSpots: hidden ? [spot('client-throttled', restsOnAll, false)] : [] };
   }
   const notSeen = say`No ${name} was seen in this range.`;
-  if (ruledOut || (hidden && visible.length === 0)) {
-    const why = ruledOut ? 'Without a quota, Kafka reports no client or user.' : hiding;
+  const namesNobody = metricsAlone && !blind && audience.clients.length === 0;
+  if (ruledOut || namesNobody || (hidden && visible.length === 0)) {
+    const why = ruledOut
+      ? 'Without a quota, Kafka reports no client or user.'
+      : namesNobody
+        ? 'The metrics name no client at all, and Kafka names them only under a quota.'
+        : hiding;
     const unseen = say`${notSeen} ${why} So this answer is about the whole cluster.`;
     return { unseen, blindSpots: [spot('client-throttled', unseen, false)] };
   }
@@ -254,7 +261,11 @@ function clientScope(question: TriageQuestion, audience: Audience, seen: Seen): 
   };
 }
 
-function groupScope(group: string, audience: Audience, { ofGroups, seesGroups }: Seen): Scope {
+function groupScope(
+  group: string,
+  audience: Audience,
+  { ofGroups, seesGroups, metricsAlone }: Seen,
+): Scope {
   const name = named.group(group);
   const known = membersOfGroups(audience, ofGroups);
   const members = [...(known.get(group) ?? [])];
@@ -267,7 +278,9 @@ function groupScope(group: string, audience: Audience, { ofGroups, seesGroups }:
   ]);
   const why = seesGroups
     ? 'Check the spelling, and that ACLs let Brakelight describe it.'
-    : 'The consumer groups could not all be read, though.';
+    : metricsAlone
+      ? 'Consumer groups come from the admin API, which was not read at that time. Ask by its topic or client id.'
+      : 'The consumer groups could not all be read, though.';
   const unseen = known.has(group) ? null : say`No ${name} was seen in this range. ${why}`;
   const relationOfSeries = (series: Parameters<typeof seriesOfMember>[1]) =>
     closest(members.map((id) => seriesOfMember(id, series, audience)));

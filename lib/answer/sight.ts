@@ -1,4 +1,5 @@
 import { sum } from 'es-toolkit';
+import { lengthOf, within } from '@/lib/model/backfill';
 import type { BlindSpot, CheckMade, Coverage } from '@/lib/model/finding';
 import type { TimeRange } from '@/lib/model/time-range';
 import { formatDuration } from '@/lib/model/units';
@@ -6,6 +7,7 @@ import { freshForMs, gapAfterMs } from '@/lib/diagnosis/coverage';
 import type { Words } from '@/lib/model/words';
 import { say } from '@/lib/text/words';
 import { groupBy } from '@/lib/analysis/group-by';
+import type { AnswerFacts } from './answer-facts';
 import { asToldTo } from './caveats';
 import { touches, type Scope } from './scope';
 
@@ -34,7 +36,7 @@ export interface Sight {
   blindSpots: BlindSpot[];
 }
 
-interface Span extends TimeRange {
+export interface Span extends TimeRange {
   run: Coverage;
   ms: number;
   holdsEnd: boolean;
@@ -103,15 +105,28 @@ export function sightOf(
     now,
     scope,
     unwatched,
-  }: { range: TimeRange; now: number; scope: Scope; unwatched?: boolean },
+    whyUncollected,
+    unread = [],
+  }: { range: TimeRange; now: number; scope: Scope } & Pick<
+    AnswerFacts,
+    'unwatched' | 'whyUncollected' | 'unread'
+  >,
 ): Sight {
   const last = spans.at(-1);
+  const unreadMs = lengthOf(within(unread, range));
+  const isUnread = (at: number) => unread.some(({ from, to }) => from <= at && at <= to);
   if (!last) {
-    const shortfall = `Nothing was collected in this range.${unwatched ? ` ${UNWATCHED}` : ''}`;
+    const isComing = unreadMs > 0 || isUnread(range.to);
+    const shortfall = isComing
+      ? 'This range has not been read from Prometheus yet.'
+      : (whyUncollected ??
+        `Nothing was collected in this range.${unwatched ? ` ${UNWATCHED}` : ''}`);
     const advice = unwatched
       ? 'Pick an earlier range.'
-      : 'Check that the collector is running, or pick another range.';
-    const blindSpots = [missing(`${shortfall} ${advice}`, true)];
+      : whyUncollected
+        ? 'Pick another range. Times without a zone are in UTC.'
+        : 'Check that the collector is running, or pick another range.';
+    const blindSpots = [missing(`${shortfall} ${isComing ? 'Ask again later.' : advice}`, true)];
     const nothing = { measured: [], measuredMs: 0, caveat: null, made: [] };
     return {
       live: now - range.to <= LIVE_MS,
@@ -141,16 +156,20 @@ export function sightOf(
     .flatMap((spot) => asToldTo(scope, spot))
     .sort((a, b) => Number(b.essential) - Number(a.essential));
   blindSpots.push(...earlierBlindSpots(spans, essentialOf, blindSpots));
-  const unpolled = rangeMs - polledMs > BRIEF_POLLS * last.run.intervalMs;
-  if (!last.holdsEnd) {
+  const unpolledMs = rangeMs - polledMs - unreadMs;
+  const unpolled = unpolledMs > BRIEF_POLLS * last.run.intervalMs;
+  const notYet = `${formatDuration(unreadMs)} of this range has not been read from Prometheus yet.`;
+  const endsUnread = !last.holdsEnd && unreadMs > 0 && isUnread(range.to);
+  if (unreadMs > 0) blindSpots[endsUnread ? 'unshift' : 'push'](missing(notYet, !enough));
+  if (!last.holdsEnd && !endsUnread) {
     const silence = formatDuration(range.to - last.run.until);
-    const summary = `Nothing was collected in the last ${silence} of this range. ${unwatched ? UNWATCHED : 'Check that the collector is running.'}`;
+    const summary = `Nothing was collected in the last ${silence} of this range. ${unwatched ? UNWATCHED : (whyUncollected ?? 'Check that the collector is running.')}`;
     blindSpots.unshift(missing(summary, !enough));
   } else if (unpolled) {
-    const summary = `Nothing was collected for ${formatDuration(rangeMs - polledMs)} of this range.`;
+    const summary = `Nothing was collected for ${formatDuration(unpolledMs)} of this range.`;
     blindSpots.push(missing(summary, false));
   }
-  const caveat = `${seenMs > 0 ? `Only ${formatDuration(seenMs)}` : 'No part'} of this range of ${formatDuration(rangeMs)} was measured in full.`;
+  const caveat = `${seenMs > 0 ? `Only ${formatDuration(seenMs)}` : 'No part'} of this range of ${formatDuration(rangeMs)} was measured in full.${unreadMs > 0 && (enough || !endsUnread) ? ` ${notYet}` : ''}`;
   const tooLittle = `${caveat} Nothing was found in that time.`;
   return {
     live,

@@ -2,21 +2,37 @@ import type { Sequel, Told } from '@/lib/causes/cause';
 import { CAUSES } from '@/lib/causes/causes';
 import {
   SENTENCES,
+  type Evidence,
   type FindingKind,
   type Incident,
   type Measurement,
   type Sentences,
   type ToldIncident,
 } from '@/lib/model/finding';
+import { MBEANS, sourceOf, type Metric } from '@/lib/model/mbeans';
+import { holdsWithheld } from '@/lib/model/withheld';
+import { say } from '@/lib/text/words';
 import type { Tense } from '@/lib/model/words';
 import { inTense } from '@/lib/text/words';
 
 const NO_SEQUEL = { asOf: 0, end: null, quotaEdits: [] };
 
+/** Causes name a meter's `Count` as their source, whatever stood in for it. */
+function sayIfItLags(line: Evidence, oneMinuteRates: Metric[]): Evidence {
+  const lagging = oneMinuteRates.find((metric) => {
+    // The broker's own pool has a meter beside the shared one.
+    const cited = metric === 'brokerHandlerIdleNanos' ? 'handlerIdleNanos' : metric;
+    return line.source === sourceOf(cited);
+  });
+  if (!lagging) return line;
+  const label = say`${line.label} (from a one-minute rate, which lags)`;
+  return { ...line, label, source: `${MBEANS[lagging].objectName} OneMinuteRate` };
+}
+
 /** Makes the words of what one poll saw. This is the one place where stored facts are parsed and get their tense. */
 export function tell(
   kind: FindingKind,
-  { at, facts, version }: Measurement,
+  { at, facts, version, oneMinuteRates = [] }: Measurement,
   tense: Tense,
   sequel: Omit<Sequel, 'measuredAt'> = NO_SEQUEL,
 ): Told & { facts: unknown } {
@@ -32,7 +48,17 @@ export function tell(
   }
   const told = cause.words(parsed.data, { ...sequel, measuredAt: at });
   const notes = told.notes?.map((note) => inTense(note, tense));
-  return { ...told, summary: inTense(told.summary, tense), notes, facts: parsed.data };
+  const evidence = told.evidence.map((line) => sayIfItLags(line, oneMinuteRates));
+  // A command for a name that a team's view withholds could not be run.
+  const advice = told.advice.filter(({ text, ...toRun }) => !holdsWithheld(JSON.stringify(toRun)));
+  return {
+    ...told,
+    advice,
+    summary: inTense(told.summary, tense),
+    notes,
+    evidence,
+    facts: parsed.data,
+  };
 }
 
 export function tellIncident<Stored extends Incident>(

@@ -1,4 +1,7 @@
-import type { OidcSettings } from '@/lib/model/auth-settings';
+import { uniq } from 'es-toolkit';
+import type { OidcSettings, People } from '@/lib/model/auth-settings';
+import type { Role } from '@/lib/model/teams';
+import type { SignedIn } from '@/lib/model/web-access';
 
 export type Claims = Record<string, unknown>;
 type Rules = Pick<OidcSettings, 'issuer' | 'allow' | 'groupsClaim' | 'requireVerifiedEmail'>;
@@ -35,6 +38,44 @@ export function isAllowed(claims: Claims, rules: Rules): boolean {
   return listingOf(claims, rules) === 'listed' && (isVerified || !rules.requireVerifiedEmail);
 }
 
+/** What the provider's word gives someone. `groups` are those of theirs that a team names. */
+export interface Entitlement {
+  role: Role;
+  groups: string[];
+}
+
+/** The sources are judged apart, so that one cannot vouch for the other's address. */
+export function entitlementIn(sources: Claims[], oidc: OidcSettings): Entitlement | null {
+  const theirs = sources.flatMap((claims) => groupsIn(claims, oidc.groupsClaim));
+  const groups = uniq((oidc.teamGroups ?? []).map(({ group }) => group))
+    .filter((group) => theirs.includes(group))
+    .sort();
+  const isAmong = (allow: People) => sources.some((each) => isAllowed(each, { ...oidc, allow }));
+  if (isAmong(oidc.allow)) return { role: 'operator', groups };
+  if (oidc.viewers && isAmong(oidc.viewers)) return { role: 'viewer', groups };
+  return groups.length > 0 ? { role: 'member', groups } : null;
+}
+
+/** By the teams as they are configured now. Null for a member who has none left. */
+export function signedInAs(
+  name: string,
+  { role, groups }: Entitlement,
+  oidc: OidcSettings,
+): SignedIn | null {
+  const named = (oidc.teamGroups ?? []).filter(({ group }) => groups.includes(group));
+  const memberOf = uniq(named.map(({ team }) => team));
+  return role === 'member' && memberOf.length === 0
+    ? null
+    : { name, method: 'oidc', role, memberOf };
+}
+
+/** Everyone who gets in, whatever their role. */
+export function everyoneIn({ allow, viewers, teamGroups = [] }: OidcSettings): People {
+  const all = (kind: keyof People) => [allow, viewers].flatMap((people) => people?.[kind] ?? []);
+  const groups = [...all('groups'), ...teamGroups.map(({ group }) => group)];
+  return { emails: all('emails'), domains: all('domains'), groups };
+}
+
 export function nameIn({ email, preferred_username, name, sub }: Claims): string {
   const found = [email, preferred_username, name, sub].find(
     (value) => typeof value === 'string' && value,
@@ -54,5 +95,5 @@ export function whyNotAllowed(claims: Claims, rules: Rules): string {
   const lacksGroups =
     rules.allow.groups.length > 0 && groupsIn(claims, rules.groupsClaim).every((group) => !group);
   const hint = lacksGroups ? ` The provider sent no groups in "${rules.groupsClaim}".` : '';
-  return `${name} is not allowed in. Use another account, or ask whoever runs Brakelight to add you to auth.oidc.allow.${hint}`;
+  return `${name} is not allowed in. Use another account, or ask whoever runs Brakelight to add you to auth.oidc.allow or to a team.${hint}`;
 }

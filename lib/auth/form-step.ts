@@ -15,11 +15,12 @@ import type { Site } from './site';
 const MOST_GUESSES = 10;
 const KNOWN_BROWSER_MS = 365 * DAY_MS;
 
-export function admitByPassword(password: string, guess: string): Admission {
-  if (!isSameSecret(guess, password)) {
-    throw new Rejection(401, 'wrong-password', 'That is not the password.');
-  }
-  return { viewer: { name: 'shared password', method: 'password' }, credential: password };
+export function admitByPassword(password: string, guess: string): Admission | null {
+  if (!isSameSecret(guess, password)) return null;
+  return {
+    viewer: { name: 'shared password', method: 'password' },
+    credential: password,
+  };
 }
 
 /** Signs in with what was typed into the form. */

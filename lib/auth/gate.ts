@@ -78,6 +78,7 @@ export async function openGate(site: Site, { records, logger, development }: Gat
     };
 
   const access: WebAccess = {
+    teams: site.teams ?? [],
     signIn: signIn?.forPages ?? null,
     originOf: (headers) => originOf(site, headers),
     setPageStatus(status) {

@@ -4,13 +4,14 @@ import { isEqual } from 'es-toolkit';
 import type { OidcSettings, SignInSettings } from '@/lib/model/auth-settings';
 import type { SessionRecords } from '@/lib/store/session-records';
 import { keepInSync } from './syncing';
+import { secretsIn } from './tokens';
 
 interface Term {
   fingerprint: string;
   term: string;
 }
 
-/** All that decides who gets in, so that a stricter rule ends the sessions made under the old one. */
+/** All that decides who is an operator or a viewer, so that a stricter rule ends the sessions made under the old one. */
 export const providerCredential = (oidc: OidcSettings): string =>
   JSON.stringify([
     oidc.issuer,
@@ -18,10 +19,15 @@ export const providerCredential = (oidc: OidcSettings): string =>
     oidc.allow,
     oidc.groupsClaim,
     oidc.requireVerifiedEmail,
+    ...(Object.values(oidc.viewers ?? {}).flat().length > 0 ? [oidc.viewers] : []),
   ]);
 
-const credentialsIn = ({ password, oidc, tokens }: SignInSettings): string[] =>
-  [password, oidc && providerCredential(oidc), ...tokens].filter((each) => each !== null);
+const credentialsIn = (settings: SignInSettings): string[] =>
+  [
+    settings.password,
+    settings.oidc && providerCredential(settings.oidc),
+    ...secretsIn(settings),
+  ].filter((each) => each !== null);
 
 export type Grants = Awaited<ReturnType<typeof openGrants>>;
 

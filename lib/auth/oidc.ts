@@ -1,6 +1,15 @@
+import { isEqual } from 'es-toolkit';
 import * as client from 'openid-client';
 import type { OidcSettings } from '@/lib/model/auth-settings';
-import { type Claims, isAllowed, isGoogle, nameIn, whyNotAllowed } from './allow-list';
+import {
+  type Claims,
+  type Entitlement,
+  entitlementIn,
+  everyoneIn,
+  isGoogle,
+  nameIn,
+  whyNotAllowed,
+} from './allow-list';
 import { Rejection } from './replies';
 
 const TIMEOUT_SECONDS = 10;
@@ -23,7 +32,11 @@ export interface Account {
   name: string;
   subject: string;
   refreshToken?: string;
+  /** Absent in a session from before there were roles, which is an operator's. */
+  entitlement?: Entitlement;
 }
+
+export const OPERATOR: Entitlement = { role: 'operator', groups: [] };
 
 export interface Recheck {
   /** `unknown`: the provider is there, but can tell only through the person's browser. */
@@ -92,9 +105,9 @@ function discover(settings: OidcSettings) {
 
 /** The scopes and prompts of a sign-in, and whether they ask for a refresh token. */
 export function wishesFor(settings: OidcSettings, offered: string[], { prompt, offline }: Manner) {
-  const { issuer, scopes, allow } = settings;
+  const { issuer, scopes } = settings;
   // A provider may refuse the whole request for a scope that it does not know.
-  const extras = [...(allow.groups.length > 0 ? ['groups'] : []), 'offline_access'];
+  const extras = [...(everyoneIn(settings).groups.length > 0 ? ['groups'] : []), 'offline_access'];
   const scope = (
     scopes ?? ['openid', 'email', 'profile', ...extras.filter((each) => offered.includes(each))]
   ).filter((each) => offline || each !== 'offline_access');
@@ -155,14 +168,15 @@ export function createProvider(settings: OidcSettings) {
   async function claimsIn(accessToken: string, idClaims: Claims | undefined, subject: string) {
     const provider = await connect();
     const sources = idClaims ? [idClaims] : [];
-    if (!allows(sources) && provider.serverMetadata().userinfo_endpoint) {
+    const isOperator = entitlementIn(sources, settings)?.role === 'operator';
+    if (!isOperator && provider.serverMetadata().userinfo_endpoint) {
       sources.push(await client.fetchUserInfo(provider, accessToken, subject));
     }
     return sources;
   }
-  // Judged apart, so that one source cannot vouch for the other's address.
-  const allows = (sources: Claims[]) => sources.some((claims) => isAllowed(claims, settings));
   const merged = (sources: Claims[]) => Object.assign({}, ...sources) as Claims;
+  const whyNot = (sources: Claims[]) =>
+    whyNotAllowed(merged(sources), { ...settings, allow: everyoneIn(settings) });
 
   async function exchange(flow: Flow, search: string) {
     const tokens = await client.authorizationCodeGrant(
@@ -186,11 +200,12 @@ export function createProvider(settings: OidcSettings) {
     });
     if (typeof answer === 'string') return answer;
     const { sources, ...account } = answer;
-    if (allows(sources)) return { ...account, name: nameIn(merged(sources)) } satisfies Account;
-    throw new Rejection(403, 'not-allowed', whyNotAllowed(merged(sources), settings));
+    const entitlement = entitlementIn(sources, settings);
+    if (!entitlement) throw new Rejection(403, 'not-allowed', whyNot(sources));
+    return { ...account, name: nameIn(merged(sources)), entitlement } satisfies Account;
   }
 
-  /** Whether this person would still be let in. Never throws. */
+  /** Whether this person would still be let in, and as the same. Never throws. */
   async function recheck(before: Account): Promise<Recheck> {
     let account = before;
     try {
@@ -201,9 +216,11 @@ export function createProvider(settings: OidcSettings) {
       const claims = tokens.claims();
       if (claims && claims.sub !== subject) return { verdict: 'unknown', account };
       const sources = await claimsIn(tokens.access_token, claims, subject);
-      if (allows(sources)) return { verdict: 'allowed', account };
+      const [was, now] = [account.entitlement ?? OPERATOR, entitlementIn(sources, settings)];
+      const staysOperator = was.role === 'operator' && now?.role === 'operator';
+      if (staysOperator || isEqual(was, now)) return { verdict: 'allowed', account };
       // A refresh need not bring an ID token, and the groups may be only in that.
-      const cause = whyNotAllowed(merged(sources), settings);
+      const cause = now ? 'Their role or their teams have changed.' : whyNot(sources);
       return { verdict: claims ? 'refused' : 'unknown', account, cause };
     } catch (error) {
       const [code, cause] = [await errorCodeOf(error), causeOf(error).slice(0, 300)];

@@ -16,7 +16,7 @@ export class Rejection extends Error {
   }
 }
 
-export const isForScripts = (path: string): boolean => /^\/(api|metrics)([/?]|$)/.test(path);
+export const isForScripts = (path: string): boolean => /^\/(api|metrics|mcp)([/?]|$)/.test(path);
 
 export const isFromPerson = ({ url = '', headers }: IncomingMessage): boolean =>
   !isForScripts(url) && Boolean(headers.accept?.includes('text/html'));

@@ -3,17 +3,21 @@ import type { SignInSettings } from '@/lib/model/auth-settings';
 import type { Logger } from '@/lib/model/logger';
 import type { RequestHeaders, SignedIn } from '@/lib/model/web-access';
 import type { SessionRecords } from '@/lib/store/session-records';
+import { type Entitlement, signedInAs } from './allow-list';
 import { openGrants } from './grants';
-import type { Account, Provider } from './oidc';
+import { type Account, OPERATOR, type Provider } from './oidc';
 import { watchProviderSessions } from './provider-sessions';
 import { sealedCookie } from './seals';
 import type { Visit } from './sign-in-step';
 import type { Site } from './site';
 import { keepInSync } from './syncing';
+import { holderOf } from './tokens';
+
+type Person = Pick<SignedIn, 'name' | 'method'>;
 
 /** Who was let in, and by which of the config's credentials. */
 export interface Admission {
-  viewer: SignedIn;
+  viewer: Person;
   credential: string;
   /** For asking the provider again. */
   account?: Account;
@@ -23,7 +27,8 @@ export interface Admission {
 
 interface Session {
   id: string;
-  viewer: SignedIn;
+  viewer: Person;
+  entitlement?: Entitlement;
   grant: string;
   signedInAt: number;
   expiresAt: number;
@@ -80,8 +85,15 @@ export async function openSessions(settings: SignInSettings, surroundings: Surro
     async viewerOf(headers: RequestHeaders): Promise<SignedIn | null> {
       const session = await read(headers);
       if (!session) return null;
-      const { id, viewer, confirmedUntil = 0 } = session;
-      return viewer.method !== 'oidc' || (await checks?.holds(id, confirmedUntil)) ? viewer : null;
+      const { id, viewer, grant, entitlement = OPERATOR, confirmedUntil = 0 } = session;
+      // Roles and teams are looked up each time, so that a changed config applies at once.
+      if (viewer.method === 'password') return { ...viewer, role: 'operator', memberOf: [] };
+      if (viewer.method === 'token') {
+        const [token] = [...(await grants.current())].find(([, held]) => held === grant) ?? [];
+        return token === undefined ? null : holderOf(settings, token);
+      }
+      const holds = oidc && (await checks?.holds(id, confirmedUntil));
+      return holds ? signedInAs(viewer.name, entitlement, oidc) : null;
     },
     /** When this browser signed in, if through the provider, which may then carry the session on. */
     async signedInAtProvider(headers: RequestHeaders): Promise<number | undefined> {
@@ -93,7 +105,12 @@ export async function openSessions(settings: SignInSettings, surroundings: Surro
       const grant = (await grants.current()).get(credential) ?? '';
       const session = { id: randomUUID(), grant, signedInAt, expiresAt: signedInAt + sessionMs };
       const confirmedUntil = account && (await checks?.add(session, account));
-      await cookie.write(visit, { ...session, viewer, confirmedUntil });
+      await cookie.write(visit, {
+        ...session,
+        viewer,
+        entitlement: account?.entitlement,
+        confirmedUntil,
+      });
       logger.info('Signed in', { ...viewer, ...visit.client });
     },
     async end(visit: Visit) {

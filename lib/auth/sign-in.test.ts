@@ -82,14 +82,29 @@ describe('a session', () => {
       expect(await after(next), next).toBe('/');
   });
 
-  test('begins with a token only where there is no other way in', async () => {
+  test('has the role that its token has now', async () => {
+    const settings = signInWith({ tokens: [LONG_TOKEN] });
+    const server = await gatedServer({ auth: settings });
+    const cookie = cookieFrom(await postPassword(server, LONG_TOKEN));
+    const roles = () =>
+      Promise.all(
+        [cookie, bearer(LONG_TOKEN)].map(async (as) => (await ask(server, as)).headers['x-role']),
+      );
+    expect(await roles()).toEqual(['operator', 'operator']);
+    settings.tokens = [{ name: 'grafana', token: LONG_TOKEN, role: 'viewer' }];
+    expect(await roles()).toEqual(['viewer', 'viewer']);
+    settings.teamTokens = ['a', 'b'].map((team) => ({ team, token: LONG_TOKEN }));
+    expect(await roles()).toEqual(['member a b', 'member a b']);
+  });
+
+  test('begins with a token, also beside a password', async () => {
     const tokens = [LONG_TOKEN];
     const server = await serverWith({ password: null, tokens });
     expect((await postPassword(server, '')).status).toBe(401);
     const cookie = cookieFrom(await postPassword(server, LONG_TOKEN));
     expect((await ask(server, cookie)).body).toBe('token 1');
     const withPassword = await serverWith({ tokens });
-    expect((await postPassword(withPassword, LONG_TOKEN)).status).toBe(401);
+    expect((await postPassword(withPassword, LONG_TOKEN)).status).toBe(303);
     expect((await ask(withPassword, bearer(PASSWORD))).status).toBe(401);
   });
 });

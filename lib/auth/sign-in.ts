@@ -19,7 +19,7 @@ import { createSeal } from './seals';
 import { openSessions } from './sessions';
 import { signInPage, type Step, type Visit } from './sign-in-step';
 import { isOverTls, type Site } from './site';
-import { bearerIn, createTokens, wrongToken } from './tokens';
+import { bearerIn, createTokens, secretsIn, wrongToken } from './tokens';
 
 const PROBLEM_MS = 5 * MINUTE_MS;
 
@@ -32,6 +32,11 @@ export async function openSignIn(
   { site, records, logger }: { site: Site; records: SessionRecords; logger: Logger },
 ) {
   const { oidc } = settings;
+  if (oidc?.teamGroups?.length && oidc.allow.domains.length > 0) {
+    logger.warn('Everyone in auth.oidc.allow.domains is an operator, whatever their team', {
+      domains: oidc.allow.domains,
+    });
+  }
   const provider = oidc && createProvider(oidc);
   const key = await records.agreeOnKey(randomBytes(32).toString('base64url'));
   const sessions = await openSessions(settings, { key, site, provider, records, logger });
@@ -39,14 +44,22 @@ export async function openSignIn(
   const tokens = createTokens(settings, logger);
   const problems = createSeal<string>(key, 'problem', PROBLEM_MS);
   const clientOf = clientReader(settings.trustedProxies, site);
-  // With nothing but tokens, a person may type one in; otherwise they are for scripts alone.
-  const secret = settings.password ? 'password' : oidc ? null : 'token';
+  const takesTokens = secretsIn(settings).length > 0;
+  const secret = settings.password
+    ? takesTokens
+      ? 'either'
+      : 'password'
+    : takesTokens || !oidc
+      ? 'token'
+      : null;
 
   function admit(guess: string) {
     const { password } = settings;
-    const admission = password ? admitByPassword(password, guess) : tokens.find(guess);
+    const admission = tokens.find(guess) ?? (password && admitByPassword(password, guess));
     if (admission) return admission;
-    throw wrongToken();
+    if (!password) throw wrongToken();
+    const message = `That is not the password${takesTokens ? ', nor a token' : ''}.`;
+    throw new Rejection(401, 'wrong-password', message);
   }
 
   const steps = new Map<string, Step>();

@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { BlockList, isIPv6 } from 'node:net';
 import { type AuthSettings, isLoopbackName } from '@/lib/model/auth-settings';
 import { InputError } from '@/lib/model/input-error';
+import type { Team } from '@/lib/model/teams';
 import type { RequestHeaders } from '@/lib/model/web-access';
 import { Rejection } from './replies';
 
@@ -12,6 +13,7 @@ export interface Site {
   address: string;
   publicUrl?: string;
   auth?: AuthSettings;
+  teams?: Team[];
 }
 
 const LOOPBACK = new BlockList();

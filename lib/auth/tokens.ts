@@ -1,7 +1,8 @@
+import { uniq } from 'es-toolkit';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
-import type { SignInSettings } from '@/lib/model/auth-settings';
+import { secretIn, type SignInSettings } from '@/lib/model/auth-settings';
 import type { Logger } from '@/lib/model/logger';
-import type { RequestHeaders } from '@/lib/model/web-access';
+import type { RequestHeaders, SignedIn } from '@/lib/model/web-access';
 import { ATTEMPT_WINDOW_SECONDS, limitAttempts } from './attempts';
 import type { Client } from './client-address';
 import { Rejection } from './replies';
@@ -16,23 +17,39 @@ export const bearerIn = (headers: RequestHeaders): string | undefined =>
   /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
 
 export const wrongToken = () =>
-  new Rejection(401, 'wrong-token', 'That token is not one of auth.tokens.', {
+  new Rejection(401, 'wrong-token', 'That token is not one of auth.tokens, nor a team’s.', {
     'www-authenticate': 'Bearer realm="Brakelight", error="invalid_token"',
   });
 
+export const secretsIn = ({ tokens, teamTokens }: SignInSettings): string[] => [
+  ...tokens.map(secretIn),
+  ...teamTokens.map(({ token }) => token),
+];
+
+/** Who a token stands for now. One that turns up twice, as in a renewed file, gives the lesser role. */
+export function holderOf({ tokens, teamTokens }: SignInSettings, secret: string): SignedIn | null {
+  const memberOf = uniq(teamTokens.filter(({ token }) => token === secret).map(({ team }) => team));
+  if (memberOf.length > 0) {
+    return { name: `token of ${memberOf.join(', ')}`, method: 'token', role: 'member', memberOf };
+  }
+  const index = tokens.findIndex((entry) => secretIn(entry) === secret);
+  const entry = tokens[index];
+  if (entry === undefined) return null;
+  const { name = `token ${index + 1}`, role = 'operator' } = typeof entry === 'string' ? {} : entry;
+  return { name, method: 'token', role, memberOf };
+}
+
 export function createTokens(settings: SignInSettings, logger: Logger) {
-  if (settings.tokens.some((token) => token.length < STRONG_LENGTH)) {
-    logger.warn('A token in auth.tokens is short. Make one with: openssl rand -hex 32');
+  if (secretsIn(settings).some((token) => token.length < STRONG_LENGTH)) {
+    logger.warn('A token in the config is short. Make one with: openssl rand -hex 32');
   }
   const attempts = limitAttempts('token', MOST_GUESSES, logger);
   const tried = new RateLimiterMemory({ points: 1, duration: ATTEMPT_WINDOW_SECONDS });
 
-  function find(guess: string): Admission | null {
-    const { tokens } = settings;
-    const index = tokens.findIndex((token) => isSameSecret(guess, token));
-    const credential = tokens[index];
-    if (credential === undefined) return null;
-    return { viewer: { name: `token ${index + 1}`, method: 'token' }, credential };
+  function find(guess: string): (Admission & { viewer: SignedIn }) | null {
+    const credential = secretsIn(settings).find((token) => isSameSecret(guess, token));
+    const viewer = credential && holderOf(settings, credential);
+    return viewer ? { viewer, credential } : null;
   }
 
   async function check(guess: string, client: Client): Promise<void> {

@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import { startAlerting } from '@/lib/alerts/alerting';
 import { httpOrigin, isEveryAddress } from '@/lib/config/forms/addresses';
 import type { Config } from '@/lib/config/load-config';
-import { matchesPattern } from '@/lib/analysis/name-pattern';
+import { matchesPattern } from '@/lib/model/name-pattern';
 import type { Database } from '@/lib/store/database';
 import type { Service } from './service';
 
@@ -13,7 +13,7 @@ export function linkOrigin({ publicUrl, host, port }: Config): string {
 
 export function startAlerts(config: Config, database: Database, service: Service): void {
   const { logger } = service;
-  const { alerts: routes } = config;
+  const { alerts: routes, teams } = config;
   const names = config.clusters.map(({ name }) => name);
   const clusterNames = names.length > 0 ? names : null;
   const publicUrl = linkOrigin(config);
@@ -28,5 +28,5 @@ export function startAlerts(config: Config, database: Database, service: Service
     if (unknown?.length)
       logger.warn('A route names clusters that are not configured', { route, unknown });
   }
-  service.onStop(startAlerting({ database, routes, clusterNames, publicUrl, logger }));
+  service.onStop(startAlerting({ database, routes, teams, clusterNames, publicUrl, logger }));
 }

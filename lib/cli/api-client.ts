@@ -16,12 +16,16 @@ interface Reply {
   text: string;
 }
 
-async function request({ server, token }: RunningServer, path: string): Promise<Reply> {
+async function request(
+  { server, token }: RunningServer,
+  path: string,
+  timeoutMs = TIMEOUT_MS,
+): Promise<Reply> {
   try {
     const response = await fetch(new URL(`/api/v1/${path}`, server), {
       headers: token ? { authorization: `Bearer ${token}` } : {},
       redirect: 'manual',
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.timeout(timeoutMs),
     });
     const mediaType = response.headers.get('content-type') ?? '';
     return { status: response.status, mediaType, text: await response.text() };
@@ -69,8 +73,10 @@ export async function askServerForFile(
   api: RunningServer,
   path: string,
   mediaType: string,
+  /** How many the file covers. It may take as long for each. */
+  clusters = 1,
 ): Promise<string> {
-  const reply = await request(api, path);
+  const reply = await request(api, path, clusters * TIMEOUT_MS);
   if (reply.status !== 200 || !reply.mediaType.startsWith(mediaType)) throw failure(api, reply);
   return reply.text;
 }

@@ -8,16 +8,22 @@ import { startAlerts } from './alerting';
 import { startMaintenance } from './maintenance';
 import type { Service } from './service';
 
-function startCollectors({ clusters }: Config, database: Database, logger: Logger): Sharing {
+function startCollectors(
+  { clusters, retention }: Config,
+  database: Database,
+  logger: Logger,
+): Sharing {
   const { leases } = database;
   if (leases)
     return shareClusters({
       leases,
       clusters,
       logger,
-      start: (settings, epoch) => startCollector({ database, settings, logger, epoch }),
+      start: (settings, epoch) => startCollector({ database, settings, logger, epoch, retention }),
     });
-  const collectors = clusters.map((settings) => startCollector({ database, settings, logger }));
+  const collectors = clusters.map((settings) =>
+    startCollector({ database, settings, logger, retention }),
+  );
   return {
     isSenior: () => Promise.resolve(true),
     stop: async () => void (await Promise.all(collectors.map((each) => each.stop()))),

@@ -16,8 +16,12 @@ async function run(invocation: Invocation): Promise<number> {
       return (await import('./commands/doctor')).doctor(invocation.config);
     case 'triage':
       return (await import('./commands/triage')).triage(invocation.request);
+    case 'triage --prometheus':
+      return (await import('./commands/triage-prometheus')).triagePrometheus(invocation);
     case 'review':
       return (await import('./commands/review')).review(invocation.request);
+    case 'quota-plan':
+      return (await import('./commands/quota-plan')).quotaPlan(invocation);
     case 'alerts test':
       return (await import('./commands/alerts-test')).alertsTest(
         invocation.config,

@@ -13,6 +13,6 @@ export function requireCluster(command: string, config: Config): void {
   if (config.clusters.length > 0) return;
   throw new InputError(
     'usage',
-    `${command} needs a cluster. Give --bootstrap, --metrics or both, or --config.`,
+    `${command} needs a cluster. Give --prometheus, --bootstrap or --metrics, or --config.`,
   );
 }

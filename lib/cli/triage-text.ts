@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { TriageOutput } from '@/lib/config/triage-request';
 import { evidenceText } from '@/lib/text/plain-text';
-import { oneLine } from './terminal';
+import { oneLine, print } from './terminal';
 
 /** What is printed of the API's reply. The rest is kept for `--json`. */
 export const triageReply = z.looseObject({
@@ -33,6 +34,8 @@ export const triageReply = z.looseObject({
 
 type TriageReply = z.output<typeof triageReply>;
 
+const codeLines = (code: string) => code.split('\n').map((line) => `      ${line}`);
+
 function findingLines(finding: TriageReply['findings'][number]): string[] {
   return [
     '',
@@ -42,8 +45,8 @@ function findingLines(finding: TriageReply['findings'][number]): string[] {
     ...finding.evidence.map((evidence) => `    ${evidenceText(evidence)}`),
     ...finding.advice.flatMap(({ text, command, undo }) => [
       `  - ${text}`,
-      ...(command ? [`      ${command}`] : []),
-      ...(undo ? ['    To undo:', `      ${undo}`] : []),
+      ...(command ? codeLines(command) : []),
+      ...(undo ? ['    To undo:', ...codeLines(undo)] : []),
     ]),
   ];
 }
@@ -58,4 +61,14 @@ export function formatTriage(cluster: string, triage: TriageReply): string {
   ]
     .map(oneLine)
     .join('\n');
+}
+
+/** Returns the exit code. */
+export function printTriage(
+  replies: (TriageReply & { cluster: string })[],
+  { json, exitCode }: TriageOutput,
+): number {
+  const texts = replies.map((one) => (json ? JSON.stringify(one) : formatTriage(one.cluster, one)));
+  print(texts.join(json ? '\n' : '\n\n'));
+  return exitCode && replies.some(({ verdict }) => verdict !== 'healthy') ? 1 : 0;
 }

@@ -21,11 +21,11 @@ const DRAIN_MS = 3_000;
 const KEEP_ALIVE_MS = 65_000;
 
 /** A name is resolved once, so that the address that is judged is the one listened on. */
-async function siteOf({ host, publicUrl, auth }: Config): Promise<Site> {
+async function siteOf({ host, publicUrl, auth, teams }: Config): Promise<Site> {
   const { address } = await lookup(host).catch(() => {
     throw new InputError('listen', `Cannot find the address of ${host}. Check --host.`);
   });
-  return { host, address, publicUrl, auth };
+  return { host, address, publicUrl, auth, teams };
 }
 
 async function listen(server: Server, { host, address }: Site, port: number): Promise<number> {

@@ -44,6 +44,9 @@ test.each([
   ['serve --port', /argument missing/],
   ['serve stray', /too many arguments/],
   ['triage --url ftp://x', /^--url: /],
+  ['triage --url x --prometheus y', /Leave out --url or --prometheus/],
+  ['triage --broker-label pod', /--broker-label only with --prometheus/],
+  ['triage --prometheus y --team a', /--team needs a running server/],
 ])('%j is a usage error', (line, message) => {
   expect(refusalOf(() => read(line))).toMatch(message);
 });
@@ -58,4 +61,15 @@ test.each(['triage', 'review'])('%s finds the local server as serve would', (com
   expect(origin({ BRAKELIGHT_HOST: '[::]' })).toBe('http://127.0.0.1:3000');
   expect(origin({ BRAKELIGHT_HOST: '::1', PORT: '81' })).toBe('http://[::1]:81');
   expect(refusalOf(() => origin({ PORT: 'http' }))).toMatch(/^PORT: /);
+});
+
+test('triage reads Prometheus itself where one is given, unless a server is named', () => {
+  const env = { BRAKELIGHT_PROMETHEUS: 'http://prom:9090' };
+  expect(read('triage --prometheus http://prom:9090 --client a --from now-1h')).toMatchObject({
+    command: 'triage --prometheus',
+    question: { client: 'a' },
+    times: { from: 'now-1h' },
+  });
+  expect(read('triage', env).command).toBe('triage --prometheus');
+  expect(read('triage --url host:8080', env).command).toBe('triage');
 });

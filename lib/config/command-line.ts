@@ -3,14 +3,13 @@ import { InputError } from '@/lib/model/input-error';
 import packageJson from '@/package.json';
 import { addBackupCommands, type BackupRequest } from './backup-commands';
 import type { Environment } from './file/interpolate';
-import { type FlagKey, FLAGS, type FlagValues } from './flags';
+import { CLUSTER_FLAGS, type FlagKey, FLAGS, type FlagValues } from './flags';
 import { type Config, loadConfig, type SecretSection } from './load-config';
+import { quotaPlanCommand, type QuotaPlanRequest } from './quota-plan-request';
 import { addRestartCommand, type RestartRequest } from './restart-request';
 import { addRetirementCommands, type RetirementRequest } from './retirement-commands';
 import { reviewCommand, type ReviewRequest } from './review-request';
-import { triageCommand, type TriageRequest } from './triage-request';
-
-const CLUSTER_FLAGS: FlagKey[] = ['bootstrap', 'metrics', 'commandConfig', 'name', 'interval'];
+import { triageCommand, type TriageInvocation } from './triage-request';
 
 /** All take the same flags, so that one set can be passed to each. Help shows those that count. */
 const COMMANDS = {
@@ -38,9 +37,10 @@ const COMMANDS = {
 
 export type Invocation =
   | { command: keyof typeof COMMANDS; config: Config }
-  | { command: 'triage'; request: TriageRequest }
+  | TriageInvocation
   | { command: 'alerts test'; config: Config; route: string | undefined }
   | { command: 'review'; request: ReviewRequest }
+  | QuotaPlanRequest
   | BackupRequest
   | RetirementRequest
   | RestartRequest
@@ -67,8 +67,9 @@ function defineProgram(env: Environment, invoke: (invocation: Invocation) => voi
       invoke({ command, config: loadConfig(values, env, unread, { waitsForFiles: true }) }),
     );
   }
-  program.addCommand(triageCommand(env, (request) => invoke({ command: 'triage', request })));
+  program.addCommand(triageCommand(env, optionsOf, invoke));
   program.addCommand(reviewCommand(env, (request) => invoke({ command: 'review', request })));
+  program.addCommand(quotaPlanCommand(env, invoke));
   const alertsTest = program
     .command('alerts')
     .description('Try the alert routes')

@@ -58,7 +58,10 @@ test.each(
     [oneCluster('bootstrap: again'), 'config.yml:3: This key is given twice.'],
     ['clusters:\n\t- name: a', 'config.yml:2: Indent with spaces, not tabs.'],
     ['clusters:\n  name: a', 'config.yml:1: clusters: This must be a list'],
-    ['clusters:\n- name: a', 'config.yml:2: clusters[0]: Give bootstrap, metrics or both.'],
+    [
+      'clusters:\n- name: a',
+      'config.yml:2: clusters[0]: Give at least one of prometheus, bootstrap and metrics.',
+    ],
     ['clusters:\n- bootstrap: a\n- bootstrap: b', ':3: clusters[1].name: Two clusters are named'],
     ['retention: {polls: 60d}', 'retention: polls, fiveMinute and hourly must each be'],
     ['port: 1\n---\nport: 2', 'config.yml:2: A second YAML document'],

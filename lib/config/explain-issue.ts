@@ -36,6 +36,9 @@ function adviceOnKey(key: string, path: KeyPath): string {
   const keys = Object.keys(section?.properties ?? {});
   const homes = sectionsWith(key, root);
   if (keys.includes(key)) return 'Put a colon and a space between the key and its value.';
+  if (keys.includes(`${key}s`)) return `Did you mean ${key}s?`;
+  if (key === 'groups' && keys.includes('signInGroups'))
+    return 'Did you mean consumerGroups, or signInGroups?';
   if (homes.length > 0) return `It belongs ${homes.join(' or ')}.`;
   if (/^(security|sasl|ssl)\./.test(key)) {
     return "Kafka's own settings go in a properties file. Give that as a cluster's clientProperties.";

@@ -10,6 +10,60 @@ interface Flag {
 
 /** By the config key that each sets. */
 export const FLAGS = {
+  prometheus: {
+    key: 'prometheus.url',
+    flag: '--prometheus <url>',
+    env: 'BRAKELIGHT_PROMETHEUS',
+    help: "A Prometheus, Thanos, Mimir or VictoriaMetrics that has the brokers' metrics",
+  },
+  selector: {
+    key: 'prometheus.selector',
+    flag: '--selector <matchers>',
+    env: 'BRAKELIGHT_SELECTOR',
+    help: `Which of its series are this cluster's, such as '{job="kafka"}', if it holds several`,
+  },
+  brokerLabel: {
+    key: 'prometheus.brokerLabel',
+    flag: '--broker-label <name>',
+    env: 'BRAKELIGHT_BROKER_LABEL',
+    help: 'The label that names the broker, if that is not found',
+  },
+  backfill: {
+    key: 'prometheus.backfill',
+    flag: '--backfill <duration>',
+    env: 'BRAKELIGHT_BACKFILL',
+    help: 'How much history to read from it on the first start: 14d by default, 0 for none',
+  },
+  prometheusTenant: {
+    key: 'prometheus.tenant',
+    flag: '--prometheus-tenant <name>',
+    env: 'BRAKELIGHT_PROMETHEUS_TENANT',
+    help: 'Its tenant, sent as X-Scope-OrgID',
+  },
+  prometheusCa: {
+    key: 'prometheus.tls.caFile',
+    flag: '--prometheus-ca <file>',
+    env: 'BRAKELIGHT_PROMETHEUS_CA',
+    help: 'The CA that signed its certificate, as PEM',
+  },
+  prometheusCert: {
+    key: 'prometheus.tls.certFile',
+    flag: '--prometheus-cert <file>',
+    env: 'BRAKELIGHT_PROMETHEUS_CERT',
+    help: 'A client certificate for it, as PEM',
+  },
+  prometheusKey: {
+    key: 'prometheus.tls.keyFile',
+    flag: '--prometheus-key <file>',
+    env: 'BRAKELIGHT_PROMETHEUS_KEY',
+    help: "That certificate's private key, as PEM",
+  },
+  prometheusTokenFile: {
+    key: 'prometheus.auth.bearerTokenFile',
+    flag: '--prometheus-token-file <file>',
+    env: 'BRAKELIGHT_PROMETHEUS_TOKEN_FILE',
+    help: 'A file that holds a bearer token for it',
+  },
   bootstrap: {
     flag: '--bootstrap <list>',
     env: 'BRAKELIGHT_BOOTSTRAP',
@@ -19,6 +73,11 @@ export const FLAGS = {
     flag: '--metrics <spec>',
     env: 'BRAKELIGHT_METRICS',
     help: 'ID=URL for one broker, or a URL with {host} and {id} for all; repeatable',
+  },
+  exporterRules: {
+    flag: '--exporter-rules <file>',
+    env: 'BRAKELIGHT_EXPORTER_RULES',
+    help: "The rule file that the brokers' JMX exporters run",
   },
   commandConfig: {
     key: 'clientProperties',
@@ -31,6 +90,11 @@ export const FLAGS = {
     flag: '--interval <duration>',
     env: 'BRAKELIGHT_INTERVAL',
     help: 'Time between polls, 1s at the least',
+  },
+  quotaTool: {
+    flag: '--quota-tool <tool>',
+    env: 'BRAKELIGHT_QUOTA_TOOL',
+    help: 'What manages the quotas: shell, terraform or strimzi',
   },
   config: { flag: '--config <file>', env: 'BRAKELIGHT_CONFIG', help: 'The YAML config file' },
   host: { flag: '--host <address>', env: 'BRAKELIGHT_HOST', help: 'Where the web server listens' },
@@ -45,7 +109,25 @@ export const FLAGS = {
     env: 'BRAKELIGHT_DATA_DIR',
     help: "The embedded database's folder",
   },
-  // These two have no flag: other users of the machine can read a process's flags.
+  // These have no flag: other users of the machine can read a process's flags.
+  prometheusToken: {
+    key: 'prometheus.auth.bearerToken',
+    flag: null,
+    env: 'BRAKELIGHT_PROMETHEUS_TOKEN',
+    help: 'A bearer token for Prometheus',
+  },
+  prometheusUsername: {
+    key: 'prometheus.auth.username',
+    flag: null,
+    env: 'BRAKELIGHT_PROMETHEUS_USERNAME',
+    help: 'The user name for basic auth to Prometheus',
+  },
+  prometheusPassword: {
+    key: 'prometheus.auth.password',
+    flag: null,
+    env: 'BRAKELIGHT_PROMETHEUS_PASSWORD',
+    help: 'Its password',
+  },
   databaseUrl: { flag: null, env: 'DATABASE_URL', help: 'A PostgreSQL server to use instead' },
   password: { flag: null, env: 'BRAKELIGHT_PASSWORD', help: 'A password for signing in' },
   logFormat: { flag: '--log-format <format>', env: 'BRAKELIGHT_LOG_FORMAT', help: 'text or json' },
@@ -55,6 +137,22 @@ export type FlagKey = keyof typeof FLAGS;
 export type FlagValues = Partial<Record<FlagKey, string>>;
 
 export const configKeyOf = (key: FlagKey): string => (FLAGS[key] as Flag).key ?? key;
+
+/** Those that set a key of a cluster's `prometheus` section. */
+export const PROMETHEUS_FLAGS = (Object.keys(FLAGS) as FlagKey[]).filter((key) =>
+  configKeyOf(key).startsWith('prometheus.'),
+);
+
+export const CLUSTER_FLAGS: FlagKey[] = [
+  ...PROMETHEUS_FLAGS,
+  'bootstrap',
+  'metrics',
+  'exporterRules',
+  'commandConfig',
+  'name',
+  'interval',
+  'quotaTool',
+];
 
 export interface Given {
   value: string;

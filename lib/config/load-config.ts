@@ -3,6 +3,7 @@ import envPaths from 'env-paths';
 import { pickBy } from 'es-toolkit';
 import type { z } from 'zod';
 import { InputError } from '@/lib/model/input-error';
+import type { QuotaTool } from '@/lib/model/quota';
 import { looksLikeProperties } from './client-properties/properties-file';
 import { explainIssues, formatPath } from './explain-issue';
 import { type ConfigFile, type KeyPath, parseConfigFile } from './file/config-file';
@@ -15,6 +16,7 @@ import { applyOverrides, isSection, parseGiven, type Section } from './overrides
 import { FILE_PROBLEM, loadCluster, type Parse, secretRenewals } from './renewed-parts';
 import type { FileVersions, Renewal } from './renewals';
 import { configSchema } from './schema';
+import { quotaToolForm } from './sections/cluster';
 
 export type Config = z.output<ReturnType<typeof configSchema>> & {
   dataDir: string;
@@ -24,6 +26,8 @@ export type Config = z.output<ReturnType<typeof configSchema>> & {
   filePath: string | null;
   /** The cluster that `--name` picked. */
   chosenName: string | undefined;
+  /** `--quota-tool`, for the demo, which has no entry to take it. */
+  demoQuotaTool: QuotaTool | undefined;
   /** Every secret that was read, to be kept out of all output. */
   secrets: string[];
   /** Each keeps a part of this config up to date with its files. */
@@ -60,6 +64,9 @@ export function loadConfig(
   const data = file?.data ?? {};
   const origins = isSection(data) ? applyOverrides(data, lookup, env) : new Map<string, string>();
   if (isSection(data)) for (const section of unread) data[section] = undefined;
+  if (isSection(data) && unread.includes('auth') && Array.isArray(data.teams)) {
+    for (const team of data.teams.filter(isSection)) team.tokens = undefined;
+  }
 
   const originOf = (at: KeyPath) => origins.get(formatPath(at).replace(/\[\d+\]$/, ''));
   function refuse(at: KeyPath, key: string, problem: string, code = 'invalid-config') {
@@ -104,7 +111,11 @@ export function loadConfig(
   const clusters = (entries ?? []).map((written, index) => {
     const at = ['clusters', index];
     // Whoever typed a flag is there to read the answer.
-    const mayWait = waitsForFiles && !originOf([...at, 'clientProperties'])?.startsWith('--');
+    const mayWait =
+      waitsForFiles &&
+      !['clientProperties', 'exporterRules'].some((key) =>
+        originOf([...at, key])?.startsWith('--'),
+      );
     return loadCluster(parse, written, at, mayWait);
   });
   clusters.forEach(({ settings: { name } }, index) => {
@@ -112,6 +123,7 @@ export function loadConfig(
     const at = ['clusters', index, 'name'];
     throw refuse(at, formatPath(at), `Two clusters are named ${quoted(name)}.`);
   });
+  const tool = lookup('quotaTool');
   const config: Config = {
     ...rest,
     clusters: clusters.map(({ settings }) => settings),
@@ -119,6 +131,7 @@ export function loadConfig(
     databaseEnv: pickBy(env, (_, name) => /^(PG[A-Z_]+|HOME|SSL_CERT_FILE)$/.test(name)),
     filePath: path ? resolve(path.value) : null,
     chosenName: lookup('name')?.value.trim(),
+    demoQuotaTool: tool && parseGiven(quotaToolForm, tool),
     secrets,
     renewals: clusters.map(({ renewal }) => renewal),
   };

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
+import { set, unset } from 'es-toolkit/compat';
 import type { z } from 'zod';
 import { InputError } from '@/lib/model/input-error';
 import { explainIssues, formatPath } from './explain-issue';
 import { type Environment, interpolate } from './file/interpolate';
-import { configKeyOf, type FlagKey, type Given } from './flags';
+import { configKeyOf, type FlagKey, type Given, PROMETHEUS_FLAGS } from './flags';
 import { textForm } from './forms/form';
 import { DEFAULT_NAME, intervalForm, nameForm } from './sections/cluster';
 
@@ -23,7 +24,8 @@ export function parseGiven<T>(form: z.ZodType<T>, { value, origin }: Given): T {
 /** The clusters that the cluster flags are meant for. Adds one to the list if they describe it. */
 function clustersMeant(clusters: Section[], lookup: Lookup, env: Environment): Section[] {
   const [name, interval] = [lookup('name'), lookup('interval')];
-  const source = lookup('bootstrap') ?? lookup('metrics') ?? lookup('commandConfig');
+  const source =
+    lookup('prometheus') ?? lookup('bootstrap') ?? lookup('metrics') ?? lookup('commandConfig');
   const wanted = name && parseGiven(nameForm, name);
   if (interval) parseGiven(intervalForm, interval);
   if (clusters.length === 1) return clusters;
@@ -33,12 +35,31 @@ function clustersMeant(clusters: Section[], lookup: Lookup, env: Environment): S
   const named = clusters[names.indexOf(wanted ?? '')];
   if (named) return [named];
   if (source && (name || clusters.length === 0)) return clusters.slice(clusters.push({}) - 1);
-  const unplaced = source ?? name;
+  const unplaced =
+    source ?? name ?? lookup('selector') ?? lookup('brokerLabel') ?? lookup('exporterRules');
   if (!unplaced || clusters.length === 0) return clusters;
   throw new InputError(
     'usage',
     `${unplaced.origin}: The config file has several clusters. Name one with --name: ${names.join(', ')}.`,
   );
+}
+
+/** Writes the flags for Prometheus into a cluster, and returns the origin of each key that it set. */
+function overridePrometheus(cluster: Section, lookup: Lookup): [key: string, origin: string][] {
+  if (typeof cluster.prometheus === 'string') cluster.prometheus = { url: cluster.prometheus };
+  if (!cluster.prometheus && !lookup('prometheus')) return [];
+  const given = PROMETHEUS_FLAGS.flatMap((flag) => {
+    const setting = lookup(flag);
+    return setting ? [{ key: configKeyOf(flag), ...setting }] : [];
+  });
+  return given.flatMap(({ key, value, origin }) => {
+    // A secret replaces the other way of giving it.
+    unset(cluster, key.endsWith('File') ? key.slice(0, -'File'.length) : `${key}File`);
+    set(cluster, key, key.endsWith('File') && /^[^~]/.test(value) ? resolve(value) : value);
+    const section = key.replace(/\.\w+$/, '');
+    const keys = section === 'prometheus' ? [key] : [key, section];
+    return keys.map((each): [string, string] => [each, origin]);
+  });
 }
 
 /**
@@ -55,7 +76,7 @@ export function applyOverrides(
     const setting = lookup(key);
     if (!setting) return;
     const { value, origin } = setting;
-    const isPath = key === 'dataDir' || key === 'commandConfig';
+    const isPath = ['dataDir', 'commandConfig', 'exporterRules'].includes(key);
     section[configKeyOf(key)] = isPath && /^[^~]/.test(value) ? resolve(value) : value;
     origins.set(formatPath([...path, configKeyOf(key)]), origin);
   };
@@ -73,10 +94,25 @@ export function applyOverrides(
   const clusters = (data.clusters ??= []);
   if (!Array.isArray(clusters) || !clusters.every(isSection)) return origins;
   for (const cluster of clustersMeant(clusters, lookup, env)) {
+    for (const [key, origin] of overridePrometheus(cluster, lookup)) {
+      origins.set(`clusters[${clusters.indexOf(cluster)}].${key}`, origin);
+    }
     if (lookup('commandConfig')) cluster.tls = cluster.sasl = undefined;
-    for (const key of ['name', 'bootstrap', 'metrics', 'commandConfig', 'interval'] as const) {
+    for (const key of [
+      'name',
+      'bootstrap',
+      'metrics',
+      'exporterRules',
+      'commandConfig',
+      'interval',
+      'quotaTool',
+    ] as const) {
       override(cluster, ['clusters', clusters.indexOf(cluster)], key);
     }
+  }
+  const stray = PROMETHEUS_FLAGS.map(lookup).find((each) => each?.origin.startsWith('--'));
+  if (stray && !clusters.some(({ prometheus }) => prometheus)) {
+    throw new InputError('usage', `${stray.origin}: This needs --prometheus URL too.`);
   }
   return origins;
 }

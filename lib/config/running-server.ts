@@ -45,8 +45,12 @@ export function runningServer({ url, name }: ServerFlags, env: Environment): Run
 }
 
 /** A command that prints one of a running server's answers. */
-export const askingCommand = (name: string, answer: string): Command =>
+export const askingCommand = (
+  name: string,
+  answer: string,
+  nameHelp = 'One cluster; all if not given',
+): Command =>
   new Command(name)
     .description(`Print a running server's ${answer}. Sends BRAKELIGHT_TOKEN if set`)
     .option('--url <url>', 'The server; http://127.0.0.1:3000 if not given')
-    .option('--name <name>', 'One cluster; all if not given');
+    .option('--name <name>', nameHelp);

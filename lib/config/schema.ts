@@ -1,14 +1,17 @@
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
+import type { Team } from '@/lib/model/teams';
 import { parseHost, parseWebAddress } from './forms/addresses';
 import { choiceForm } from './forms/choice';
 import { createFileForms, type FileForms, secretOf } from './forms/file-forms';
 import { checked, quoted, Refusal, textForm } from './forms/form';
 import { countForm } from './forms/quantities';
-import { alertsSection } from './sections/alerts';
+import { alertsSection, withKnownTeams } from './sections/alerts';
 import { authSection } from './sections/auth';
 import { clusterSection } from './sections/cluster';
 import { retentionSection } from './sections/retention';
+import { teamsSection } from './sections/teams';
+import { withTeamSignIn } from './team-sign-in';
 
 /** Gives the origin, such as `https://brakelight.example.com`. */
 function parsePublicUrl(value: string): string {
@@ -65,12 +68,21 @@ export function configSchema(forms: FileForms) {
         .describe(
           'Who may look: these keys, or `none` for everyone. Needed on any address but loopback.',
         ),
+      teams: teamsSection(forms)
+        .prefault([])
+        .describe('Who owns which clients, topics and groups.'),
       alerts: alertsSection(forms).prefault([]).describe('Where alerts go.'),
       retention: retentionSection.prefault({}).describe('How long history is kept.'),
     })
     .transform(
-      checked(({ databaseUrl, databaseUrlFile, ...rest }) => ({
+      checked(({ databaseUrl, databaseUrlFile, auth, teams, alerts, ...rest }) => ({
         ...rest,
+        alerts: withKnownTeams(
+          alerts,
+          teams.map(({ name }) => name),
+        ),
+        auth: withTeamSignIn(auth, teams),
+        teams: teams.map(({ tokens, signInGroups, ...team }): Team => team),
         databaseUrl: secretOf({ databaseUrl, databaseUrlFile }, 'databaseUrl'),
       })),
     );

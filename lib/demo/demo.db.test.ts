@@ -1,6 +1,10 @@
 import { sum, uniq } from 'es-toolkit';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { RESOURCE_SPECS } from '@/lib/analysis/capacity/resources';
+import { meansAround, withTails } from '@/lib/answer/incidents/signal-means';
+import { spanOf } from '@/lib/answer/incidents/timeline';
+import { loadSurroundings } from '@/lib/queries/incident-context';
+import { operator } from '@/lib/queries/scope';
 import { loadTriage } from '@/lib/queries/triage';
 import { DAY_MS, DEFAULT_SPAN_MS, HOUR_MS } from '@/lib/model/time-range';
 import { loadReview } from '@/lib/queries/review';
@@ -34,14 +38,31 @@ it('opens on a full range of history and the verdict throttled, with slower time
   expect(cluster.demo).toBe(true);
   expect(cluster.firstPollAt).toBeLessThan(last(DEFAULT_SPAN_MS).from);
   const triage = (spanMs) =>
-    loadTriage({ store: database.store, cluster, range: last(spanMs) }, {});
+    loadTriage({ ...operator(database.store), cluster, range: last(spanMs) }, {});
   expect((await triage(DEFAULT_SPAN_MS)).verdict).toBe('throttled');
   expect((await triage(HOUR_MS)).verdict).toBe('both');
 });
 
+it('takes what came before each incident from calm time', async () => {
+  const viewer = { ...operator(database.store), cluster: await record() };
+  const { store, cluster } = viewer;
+  const waits = [];
+  for (const { id } of await store.incidents(cluster.id, last(HOUR_MS))) {
+    const incident = await store.incident(cluster.id, id);
+    const { others, earlier } = await loadSurroundings(viewer, incident);
+    const { brokers } = earlier ?? incident.charts;
+    for (const { signal, values } of brokers.lines) {
+      if (signal === 'produceRemoteMeanMs')
+        waits.push(meansAround(brokers, values, spanOf(incident), withTails(others)).before);
+    }
+  }
+  expect(waits.length).toBeGreaterThan(0);
+  for (const wait of waits) expect(wait).toBeLessThan(10);
+});
+
 it('has a review at once, with limits ahead and a client to help, and says that it is simulated', async () => {
   const review = await loadReview(
-    { store: database.store, cluster: await record() },
+    { ...operator(database.store), cluster: await record() },
     { to: Date.now(), zone: 'UTC' },
   );
   expect(review.title).toContain('simulated');
@@ -59,7 +80,7 @@ it.each([0, 1, 2, 3, 4])(
   'asks for the brokers that its printed trends give, %d weeks ago',
   async (weeks) => {
     const review = await loadReview(
-      { store: database.store, cluster: await record() },
+      { ...operator(database.store), cluster: await record() },
       { to: Date.now() - weeks * 7 * DAY_MS, zone: 'UTC' },
     );
     const { rows } = forecastTable(review);
@@ -111,7 +132,7 @@ it('folds what it has played, and keeps its simulated weeks', async () => {
   await expect.poll(overdue, { timeout: 60_000, interval: 200 }).toBe(0);
   await demo.stop();
   const review = await loadReview(
-    { store: database.store, cluster: await record() },
+    { ...operator(database.store), cluster: await record() },
     { to: Date.now(), zone: 'UTC' },
   );
   expect(review.forecasts[0].daysLeft).not.toBeNull();

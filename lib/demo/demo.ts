@@ -6,6 +6,7 @@ import { createStateLog } from '@/lib/collector/state-log';
 import { pause } from '@/lib/io/pause';
 import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
 import type { Logger } from '@/lib/model/logger';
+import type { QuotaTool } from '@/lib/model/quota';
 import type { RawPoll } from '@/lib/model/raw-poll';
 import { DEFAULT_SPAN_MS, HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
 import type { Database } from '@/lib/store/database';
@@ -23,6 +24,7 @@ interface DemoOptions {
   recordingsDir: string;
   /** A demo that is left running must not grow without end. */
   maintainEveryMs?: number;
+  quotaTool?: QuotaTool;
 }
 
 /**
@@ -35,13 +37,15 @@ export async function startDemo({
   logger,
   recordingsDir,
   maintainEveryMs = HOUR_MS,
+  quotaTool,
 }: DemoOptions): Promise<{ stop(): Promise<void> }> {
-  const { name, kafka, diagnosis, limits, intervalMs } = DEMO_SETTINGS;
+  const settings = { ...DEMO_SETTINGS, diagnosis: { ...DEMO_SETTINGS.diagnosis, quotaTool } };
+  const { name, kafka, diagnosis, limits, intervalMs } = settings;
   const recording = await loadRecording<DemoMeta>(join(recordingsDir, 'demo.json.br'));
   const bootstrap = kafka?.bootstrap ?? null;
   const id = await database.writer.registerCluster({ name, demo: true, bootstrap, diagnosis });
   const pipeline = createPipeline(diagnosis, limits, null);
-  const watchSetup = createSetupWatch(DEMO_SETTINGS);
+  const watchSetup = createSetupWatch(settings);
   const polls = playEndlessly(
     { ...recording, polls: recording.polls.map(withDemoAddresses) },
     { steadyAt: Date.now() - DEFAULT_SPAN_MS, intervalMs },

@@ -21,7 +21,7 @@ export interface SmtpSettings {
 
 /** Holds secrets: it is never stored, logged or shown. */
 export type Destination =
-  | ({ type: 'webhook' | 'slack' } & HttpEndpoint)
+  | ({ type: 'webhook' | 'slack' | 'alertmanager' } & HttpEndpoint)
   | ({ type: 'pagerduty'; routingKey: string } & HttpEndpoint)
   | { type: 'email'; from: string; to: string[]; smtp: SmtpSettings };
 
@@ -40,6 +40,8 @@ export interface AlertRoute {
   clusters: string[] | null;
   kinds: AlertKind[] | null;
   clients: string[] | null;
+  /** By their exact names. The route hears only what their members may see. */
+  teams: string[] | null;
   leastSeverity: Severity;
   afterMs: number;
   review: ReviewSchedule | null;

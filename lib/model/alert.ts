@@ -24,12 +24,21 @@ interface Addressed {
   path: string;
 }
 
+/** What an alert is filed under, by a service that tells alerts apart by their labels. */
+export type AlertLabels = Pick<AlertFinding, 'kind' | 'severity'> & { team?: string };
+
 export interface AlertMessage extends Addressed {
   step: 'firing' | 'resolved';
   /** A resolution that is no recovery: the cluster was retired. */
   unwatched?: true;
   /** The route was told of it as a warning first, and again when it became critical. */
   rose?: true;
+  /** The team that owns what it is about. */
+  team?: string;
+  /** The teams within whose view it was worded. */
+  forTeams?: string[];
+  /** What the route has been told it as, where an earlier message may differ from this one. */
+  toldAs?: AlertLabels[];
   /** Set where it is one incident that has gone out of sight. */
   unseenIncidentId?: string;
   /** The poll that it speaks of. */
@@ -62,6 +71,12 @@ export type Message = AlertMessage | ReviewMessage | SummaryMessage;
 /** What tells the messages of one key apart. They sort in the order in which they are sent. */
 export const stageOf = (message: Message): Message['step'] | 'raised' =>
   message.step === 'firing' && message.rose ? 'raised' : message.step;
+
+export const toldAsOf = ({
+  toldAs,
+  finding: { kind, severity },
+  team,
+}: AlertMessage): AlertLabels[] => toldAs ?? [{ kind, severity, team }];
 
 export const summaryOf = (message: Message): string =>
   'finding' in message ? message.finding.summary : message.summary;

@@ -1,3 +1,6 @@
+/** Emails and domains are in lower case. */
+export type People = Record<'emails' | 'domains' | 'groups', string[]>;
+
 export interface OidcSettings {
   issuer: string;
   clientId: string;
@@ -12,9 +15,16 @@ export interface OidcSettings {
   requireVerifiedEmail: boolean;
   /** A session holds for this long after the provider last vouched for it. */
   recheckWithinMs: number;
-  /** Emails and domains are in lower case. */
-  allow: { emails: string[]; domains: string[]; groups: string[] };
+  /** The operators. */
+  allow: People;
+  viewers?: People;
+  teamGroups?: { team: string; group: string }[];
 }
+
+/** A string is an operator's, known by its place in the list. */
+export type Token = string | { name?: string; token: string; role: 'operator' | 'viewer' };
+
+export const secretIn = (entry: Token): string => (typeof entry === 'string' ? entry : entry.token);
 
 /**
  * At least one of the password, the tokens and the provider is set. A secret that came from a file is
@@ -22,7 +32,8 @@ export interface OidcSettings {
  */
 export interface SignInSettings {
   password: string | null;
-  tokens: string[];
+  tokens: Token[];
+  teamTokens: { team: string; token: string }[];
   oidc: OidcSettings | null;
   sessionMs: number;
   trustedProxies: { address: string; prefixBits: number }[];

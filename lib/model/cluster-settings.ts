@@ -1,3 +1,6 @@
+import type { LabelMatcher } from './label-matcher';
+import type { QuotaTool } from './quota';
+import type { ExporterRules } from './exporter-rules';
 import type { Thresholds } from './thresholds';
 import { DAY_MS, HOUR_MS } from './time-range';
 
@@ -52,6 +55,17 @@ export interface MetricsAccess {
   bearerToken: string | null;
 }
 
+export interface PrometheusSettings {
+  /** With any path prefix, and without credentials, so that it can be shown. */
+  url: string;
+  selector: LabelMatcher[];
+  brokerLabel: string | null;
+  /** 0 for none. */
+  backfillMs: number;
+  /** `search` is the query of the address as it was given, which may hold a token. */
+  access: MetricsAccess & { headers: Record<string, string>; search: string };
+}
+
 export interface Limits {
   /** After decompression. */
   scrapeBytes: number;
@@ -83,16 +97,21 @@ export interface DiagnosisSettings {
   expected: Expected;
   /** Speed of each broker's link, in one direction. */
   linkBytesPerSec: number | null;
+  /** Absent where the config names none, which gives shell commands. */
+  quotaTool?: QuotaTool;
   thresholds: Thresholds;
 }
 
-/** `kafka` and `metricsAccess` are replaced in place when a file that they came from changes. */
+/** `kafka`, `metricsAccess` and `prometheus` are replaced in place when a file that they came from changes. */
 export interface ClusterSettings {
   name: string;
   kafka: KafkaConnection | null;
   metrics: MetricsTarget[];
   controllerMetrics: MetricsTarget[];
   metricsAccess: MetricsAccess;
+  exporterRules?: ExporterRules;
+  /** Gives the past, and the present too unless there are `metrics`. */
+  prometheus?: PrometheusSettings;
   intervalMs: number;
   /** The user set the interval, so it never stretches. */
   intervalIsFixed: boolean;
@@ -102,9 +121,18 @@ export interface ClusterSettings {
   fileProblem?: string | null;
 }
 
+/** Prometheus gives the present too. */
+export const readsPrometheusLive = ({ prometheus, metrics }: Partial<ClusterSettings>): boolean =>
+  prometheus !== undefined && !metrics?.length;
+
 /** Its files have not been usable since the start, so it has no source yet. */
-export const waitsForFile = ({ fileProblem, kafka, metrics }: ClusterSettings): boolean =>
-  Boolean(fileProblem) && !kafka && metrics.length === 0;
+export const waitsForFile = ({
+  fileProblem,
+  kafka,
+  metrics,
+  prometheus,
+}: ClusterSettings): boolean =>
+  Boolean(fileProblem) && !kafka && !prometheus && metrics.length === 0;
 
 export interface Retention {
   pollsMs: number;

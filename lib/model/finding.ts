@@ -1,3 +1,4 @@
+import type { Metric } from './mbeans';
 import type { ClientIdentity, QuotaType } from './quota';
 import type { Words } from './words';
 
@@ -48,6 +49,8 @@ export interface Advice {
   /** For the user to run; Brakelight never does. */
   command?: string;
   undo?: string;
+  /** Set where those two are Terraform's configuration, and not for a shell. */
+  language?: 'hcl';
 }
 
 export type Traffic = 'produce' | 'fetch';
@@ -89,6 +92,8 @@ export interface Measurement {
   settings: string;
   intensity: number;
   delayMs: number | null;
+  /** The meters that some broker in its reach gave only as one-minute rates. */
+  oneMinuteRates?: Metric[];
 }
 
 /** A time in which a finding held, in sight, with the same settings, reach and severity. */
@@ -133,6 +138,12 @@ export interface Finding extends FindingLinks {
   reach: Reach;
   expected: boolean;
   since: number;
+  /** Set where it is known not to have been there yet on the poll of this time. */
+  beganAfter?: number;
+  /** How long before their polls another program made the scrapes that show it. */
+  lagMs?: number;
+  /** The same for its end. An average shows trouble that may have ended well before the scrape. */
+  endLagMs?: number;
   lastHeldAt: number;
   /** Null while it lasts, and while it is out of sight. */
   until: number | null;
@@ -140,6 +151,8 @@ export interface Finding extends FindingLinks {
   overBy: number | null;
   /** It has ended, and was in sight when it did. */
   endSeen: boolean;
+  /** The last poll of it that was read afterwards, from Prometheus. Only later ones can alert. */
+  backfilledUntil?: number;
   /** Each change of its links, so that a later one leaves earlier answers alone. */
   linked: (FindingLinks & { at: number })[];
   /** Oldest first, and only those at hand: of the range that was read, or that a poll changed. */
@@ -182,7 +195,8 @@ export interface ToldIncident extends Incident {
   heldMs: number;
 }
 
-export type CheckKind = FindingKind | 'controller-quorum' | 'client-side' | 'coverage';
+export type CheckKind =
+  FindingKind | 'controller-quorum' | 'client-side' | 'coverage' | 'one-minute-rates';
 
 export interface BlindSpot {
   kind: CheckKind;
@@ -203,6 +217,15 @@ export interface CheckMade {
   brokers: number[];
 }
 
+/** Trouble that a sparse poll showed or hinted at. It held, if at all, at some time in that poll's readings. */
+export interface Sign {
+  kind: FindingKind;
+  brokers: number[];
+  /** The time that those readings cover, counted from the poll. */
+  fromMs: number;
+  toMs: number;
+}
+
 /** A run of polls that could make the same checks. */
 export interface Coverage {
   since: number;
@@ -212,6 +235,11 @@ export interface Coverage {
   blindSpots: BlindSpot[];
   /** The cluster has no quota and no quota plugin. */
   throttlingRuledOut: boolean;
+  /** The admin API was not asked, as for a backfilled time. */
+  metricsOnly?: true;
+  /** Another program made the scrapes, each up to an interval before its poll. */
+  isRelayed?: true;
+  signs?: Sign[];
 }
 
 /** What one poll's diagnosis created or changed. Each record replaces its stored version. */

@@ -41,9 +41,14 @@ export type Held<State> = State & { since: number; until: number | null };
 
 export type Values = (number | null)[];
 
-/** Event counts are sums over the bucket; every other signal has its mean in `values`. */
-export interface BrokerLine {
+export interface NodeLine {
   brokerId: number;
+  /** The node is a KRaft controller, and no broker. */
+  isController?: true;
+}
+
+/** Event counts are sums over the bucket; every other signal has its mean in `values`. */
+export interface BrokerLine extends NodeLine {
   signal: BrokerSignal;
   values: Values;
   lowest: Values;
@@ -59,8 +64,7 @@ export interface VolumeLine {
   totalBytes: Values;
 }
 
-export interface ClientLine extends ClientSeries {
-  brokerId: number;
+export interface ClientLine extends ClientSeries, NodeLine {
   usage: Values;
   peakUsage: Values;
   peakThrottleMs: Values;

@@ -58,6 +58,8 @@ export interface Observation {
     'metadata' | 'quotas' | 'reassignments' | 'brokerConfigs' | 'topicConfigs',
     AdminGap
   >;
+  /** Why Prometheus could not be read. */
+  prometheusProblem?: string;
   /** What ACLs hid from the last round of the costly calls; absent before the first. */
   withheld?: Withheld;
   /** Of the partitions that are offline or under min ISR. Absent where they could not be read. */

@@ -19,6 +19,10 @@ export type FailureCode =
   | 'frozen'
   | 'wrong-broker'
   | 'no-kafka-metrics'
+  | 'target-down'
+  | 'stale'
+  | 'partial'
+  | 'ambiguous'
   | 'limit'
   | 'unsupported'
   | 'other';

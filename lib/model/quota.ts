@@ -10,6 +10,13 @@ export const QUOTA_KEYS = {
 
 export const IP_QUOTA_KEY = 'connection_creation_rate';
 
+/** The id under which the brokers count Brakelight's own requests. */
+export const OWN_CLIENT_ID = 'brakelight';
+
+/** What manages a cluster's quotas, and so the form in which a change is given. */
+export const QUOTA_TOOLS = ['shell', 'terraform', 'strimzi'] as const;
+export type QuotaTool = (typeof QUOTA_TOOLS)[number];
+
 /**
  * A part that is absent does not belong to the entity. A null part is the default entity,
  * which keeps it apart from a client that is really named `<default>`.
@@ -52,3 +59,7 @@ export const entityKey = ({ user, clientId, ip }: QuotaEntity): string =>
 
 export const clientSeriesKey = ({ quotaType, user, clientId }: ClientSeries): string =>
   JSON.stringify([quotaType, user, clientId]);
+
+/** False for a rule whose parts are all defaults. */
+export const namesAnyone = ({ user, clientId, ip }: QuotaEntity): boolean =>
+  Boolean(user || clientId || ip);

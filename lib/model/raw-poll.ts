@@ -1,4 +1,5 @@
 import type { AdminSnapshot, SlowAdminSnapshot } from './admin-snapshot';
+import type { PrometheusHealth } from './prometheus-health';
 import type { NodeScrape } from './scrape';
 
 /** What the sources returned in one poll: the collector's only input, live or replayed. */
@@ -18,6 +19,8 @@ export interface RawPoll {
   pendingNodes: number[];
   /** Those of them that are controllers. */
   pendingControllers?: number[];
+  /** On the live polls of a cluster that has a Prometheus, once that has answered or failed. */
+  prometheus?: PrometheusHealth;
 }
 
 export interface Recording<Meta = unknown> {

@@ -41,6 +41,8 @@ export interface ListenerSample {
   attemptsPerSec: number | null;
   /** The share of time in which it could take no connection. A wait counts once it has ended. */
   blockedShare: number | null;
+  /** The waits that ended since the last reading, which can have begun long before it. */
+  blockedSeconds?: number | null;
   /** Mean delays by max.connection.creation.rate and by IP quotas. They linger for a minute. */
   rateDelayMs: number | null;
   ipDelayMs: number | null;
@@ -48,12 +50,32 @@ export interface ListenerSample {
   failedReauthenticationsPerSec: number | null;
 }
 
+/** A controller takes a lost broker's partitions away within this time. */
+export const FENCED_WITHIN_MS = 20_000;
+
+/** A broker that the others' counts show to be gone, where the admin API is not asked. */
+export interface Absence {
+  /** The first poll without its metrics. */
+  since: number;
+  /** The last poll with them, if there was one. */
+  lastReadAt?: number;
+  /** All that it led is accounted for, so it serves nobody. */
+  sure: boolean;
+  /** How many more partitions the others lead than before; null if that is not known. */
+  takenOver: number | null;
+  /** Those that nobody took over, where no controller counts offline partitions. */
+  leaderless: number;
+}
+
 /** One node in one poll. */
 export interface NodeSample {
   nodeId: number;
   role: NodeRole;
-  /** Whether Kafka lists it as live; without the admin API, true if it answered and null if not. */
+  /** Whether Kafka lists it as live; without the admin API, true if it answered, false if its absence is sure, and else null. */
   up: boolean | null;
+  absence?: Absence;
+  /** Set where that is not the time of the poll. */
+  scrapedAt?: number;
   /** `pending` is a scrape still under way or a page read before, and `unconfigured` a broker without a metrics address. */
   status: 'read' | 'failed' | 'pending' | 'unconfigured';
   failure: Failure | null;
@@ -62,6 +84,12 @@ export interface NodeSample {
   dropped: Metric[];
   /** Those of `dropped` that it gave before, and that went without a restart of the broker. */
   lost: Metric[];
+  /** Per-client metrics without a series, where the page cannot show whether its rules drop them. */
+  unproven?: Metric[];
+  /** It shows clients, but nothing says that its rules take those of every shape. */
+  mayLackClients?: true;
+  /** The meters whose signals come from Kafka's `OneMinuteRate`, and so lag. */
+  oneMinuteRates?: Metric[];
   /** Its page comes from a cache. While `pending`, its last reading stands until the cache is refreshed. */
   cached?: boolean;
   /** Set when it has changed. */
@@ -125,7 +153,9 @@ export type MarkKind =
   | 'broker-joined'
   | 'partitions-added'
   | 'reassignment'
-  | 'dialect-changed';
+  | 'dialect-changed'
+  /** Not collected, but written by a person or a script. */
+  | 'note';
 
 /** Something that happened to the cluster, shown on timelines and on every chart. */
 export interface Mark {

@@ -1,5 +1,5 @@
 import type { Words } from '@/lib/model/words';
-import type { Dialect, NodeRole } from './scrape';
+import type { Dialect, Doubt, MappedBy, NodeRole } from './scrape';
 
 export interface SetupFix {
   text: string;
@@ -34,12 +34,32 @@ export interface FeatureReport {
   fixes: SetupFix[];
 }
 
+/** The series that hold one MBean attribute, and how they were traced to it. */
+export interface MappingReport {
+  mbean: string;
+  attribute: string;
+  series: string[];
+  /** How many further names are left out. */
+  moreSeries: number;
+  /** Null where they are not read; `doubt` then says why. */
+  by: MappedBy | null;
+  doubt: Doubt['reason'] | null;
+  /** It is a one-minute rate. */
+  lags: boolean;
+  nodes: number[];
+}
+
 export interface SetupReport {
   at: number;
   kafkaVersion: string | null;
   sources: SourceReport[];
   features: FeatureReport[];
+  /** A report that an earlier release stored has none. */
+  mappings?: MappingReport[];
 }
 
 /** The feature that says why there are no clients, or how many there are. */
 export const CLIENTS_FEATURE = 'Clients by name';
+
+export const PROMETHEUS_SOURCE = 'Prometheus';
+export const NO_ANSWER_YET = 'No answer yet.';

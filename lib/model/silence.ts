@@ -4,8 +4,15 @@ import { DAY_MS } from './time-range';
 export const LONGEST_SILENCE_MS = 30 * DAY_MS;
 export const FURTHEST_START_MS = 365 * DAY_MS;
 
+export interface Author {
+  /** Null without sign-in. */
+  by: string | null;
+  /** Set where they acted for these teams, and not as an operator. */
+  byTeams?: string[];
+}
+
 /** Holds back new alerts. The resolution of one that was already made is still sent. */
-export interface Silence {
+export interface Silence extends Author {
   id: string;
   /** An incident, and later ones with the same cause. With no `broker` either, it is the whole cluster's. */
   incident: { id: string; key: string; summary: string } | null;
@@ -15,8 +22,9 @@ export interface Silence {
   /** Only where it was set ahead of time. */
   startsAt?: number;
   until: number;
-  by: string | null;
   reason: string;
+  /** Set where somebody ended it early. */
+  ended?: Author;
 }
 
 export const hasStarted = ({ startsAt }: Silence, at: number): boolean =>

@@ -15,7 +15,11 @@ export const threshold = (
 
 /** Those that belong to no one cause. */
 export const GENERAL_THRESHOLDS = {
-  confirmPolls: threshold(3, 'count', 'Polls on which a condition must hold to become a finding.'),
+  confirmPolls: threshold(
+    3,
+    'count',
+    'Polls on which a condition must hold to become a finding. Polls over 10 s apart count for more.',
+  ),
   clearPolls: threshold(3, 'count', 'Polls on which it must be absent for the finding to end.'),
   hysteresis: threshold(
     0.25,

@@ -13,6 +13,20 @@ export const DEFAULT_SPAN_MS = 15 * MINUTE_MS;
 /** A little over the longest default retention. */
 export const MAX_SPAN_MS = 400 * DAY_MS;
 
+/** How much of `within` the spans cover. Overlapping ones count once. */
+export function coveredMs(
+  spans: readonly TimeRange[],
+  within: TimeRange = { from: 0, to: Infinity },
+): number {
+  let [total, reached] = [0, within.from];
+  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
+    const end = Math.min(to, within.to);
+    total += Math.max(0, end - Math.max(from, reached));
+    reached = Math.max(reached, end);
+  }
+  return total;
+}
+
 const UNIT_MS: Record<string, number> = {
   ms: 1,
   s: SECOND_MS,

@@ -97,3 +97,7 @@ export interface Answer {
   /** To paste to the client's team; null where no client, user or topic was named. */
   messageForTeam: Words | null;
 }
+
+/** The names that a question can hold. */
+export const QUESTION_KINDS = ['client', 'user', 'topic', 'group'] as const;
+export type QuestionKind = (typeof QUESTION_KINDS)[number];

@@ -24,14 +24,17 @@ const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday'.spli
 // An unescaped `+` in a URL arrives as a space, so a space may stand for it.
 const ISO_8601 =
   /^(\d{4}-\d\d-\d\d)[t ](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?:z|([-+ ])(\d\d(?::?\d\d)?))?$/;
-const OFFSET = /(?<![a-z/])(?:utc|gmt|z)(?: ?([-+ ])(\d\d?)(?::?(\d\d))?$|\b)/;
+// No offset is over 14 hours, so the year that `date` prints after “UTC” is not taken for one.
+const OFFSET = /(?<![a-z/])(?:utc|gmt|z)(?: ?([-+ ])(0?\d|1[0-4])(?::?([0-5]\d))?$|\b)/;
+/** As `date -R` and git print it. */
+const BARE_OFFSET = / ([-+])(0\d|1[0-4])([0-5]\d)$/;
 const ZONE_NAME = /[a-z_]+\/[\w/+-]+/;
 const CLOCK =
   /\b(\d\d?)(?=[:.]\d\d| ?[ap]\.?m\b)(?:[:.](\d\d)(?::(\d\d)(\.\d+)?)?)?(?: ?([ap])\.?m\b)?/;
 const NUMERIC_DATE = /\b(?<year>\d{4})-(?<month>\d\d)-(?<day>\d\d)t?/;
 const MONTH = `(?<month>(?:${MONTHS.map((name) => name.slice(0, 3)).join('|')})[a-z]*)`;
-const DAY_MONTH = new RegExp(`\\b(?<day>\\d\\d?) ${MONTH}(?:,? (?<year>\\d{4}))?\\b`);
-const MONTH_DAY = new RegExp(`\\b${MONTH} (?<day>\\d\\d?)(?:,? (?<year>\\d{4}))?\\b`);
+const DAY_MONTH = new RegExp(`\\b(?<day>\\d\\d?) ${MONTH}(?:,? +(?<year>\\d{4}))?\\b`);
+const MONTH_DAY = new RegExp(`\\b${MONTH} (?<day>\\d\\d?)(?:,? +(?<year>\\d{4}))?\\b`);
 const NAMED_DAY = /\b(today|yesterday|last night|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\b/;
 const FILLER = /^(?:[\s,.()]|\bat\b|\bon\b)*$/;
 
@@ -66,7 +69,7 @@ function writtenTime(text: string, now: number, defaultZone: string, onDayOf?: n
     rest = rest.replace(pattern, ' ').trim();
     return match;
   }
-  const [zoneName, offset] = [take(ZONE_NAME)?.[0], take(OFFSET)];
+  const [zoneName, offset] = [take(ZONE_NAME)?.[0], take(OFFSET) ?? take(BARE_OFFSET)];
   const numericDate = take(NUMERIC_DATE);
   const typedClock = take(CLOCK);
   const date = (numericDate ?? take(DAY_MONTH) ?? take(MONTH_DAY))?.groups;
@@ -156,18 +159,19 @@ export function parseTime(
   return time;
 }
 
-/** `to` defaults to now, and `from` to 15 minutes before `to`. */
+/** `to` defaults to now, and `from` to 15 minutes before `to`, unless another span is given. */
 export function parseTimeRange(
   input: { from?: string | null; to?: string | null },
   now: number,
   zone = 'UTC',
+  defaultSpanMs = DEFAULT_SPAN_MS,
 ): TimeRange {
   function read(name: 'from' | 'to', onDayOf?: number) {
     const text = input[name]?.trim();
     return text ? parseTime(text, now, { zone, name, onDayOf }) : undefined;
   }
   const to = read('to') ?? now;
-  const from = read('from') ?? Math.max(0, to - DEFAULT_SPAN_MS);
+  const from = read('from') ?? Math.max(0, to - defaultSpanMs);
   if (from > to) {
     // At 03:30, "3am to 4am" is today's, and "14:10 to 28 Dec 14:20" begins on the 28th.
     const sameDay = [

@@ -54,6 +54,9 @@ export function formatList(items: readonly (string | number)[], most = 5): strin
   return conjunction.format(shown);
 }
 
+export const formatNames = (names: readonly string[]): string =>
+  formatList(names.map((name) => `“${name}”`));
+
 export const UNIT_FORMATS = {
   bytesPerSec: formatByteRate,
   bytes: formatBytes,

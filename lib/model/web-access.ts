@@ -1,7 +1,12 @@
+import type { Role, Team } from './teams';
+
 export interface SignedIn {
-  /** An email address or user name; "shared password"; or "token" and its place in the config. */
+  /** An email address or user name; "shared password"; a token's name, team or place in the config. */
   name: string;
   method: 'oidc' | 'password' | 'token';
+  role: Role;
+  /** The names of their teams. A member has at least one. */
+  memberOf: string[];
 }
 
 export interface RequestHeaders {
@@ -10,12 +15,13 @@ export interface RequestHeaders {
 
 interface SignInChoices {
   /** What the form asks for, if there is one. */
-  secret: 'password' | 'token' | null;
+  secret: 'password' | 'token' | 'either' | null;
   provider: { label: string; startUrl: string } | null;
 }
 
 /** What the web server lends the pages, which are bundled apart from it and never see the config. */
 export interface WebAccess {
+  teams: Team[];
   /** Null where no sign-in is needed. */
   signIn: {
     choices: SignInChoices;

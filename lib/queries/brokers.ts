@@ -47,3 +47,11 @@ export const loadBrokerSeries = (
   { store, cluster, range }: ClusterScope,
   options: Parameters<Store['brokerSeries']>[2],
 ) => store.brokerSeries(cluster.id, range, options);
+
+/** The brokers that may have served clients in the range, and whose traffic was never measured in it. */
+export async function loadUnmeasuredBrokers({ store, cluster, range }: ClusterScope) {
+  const nodes = await store.brokerSummaries(cluster.id, range);
+  return nodes.flatMap(({ id, role, up, highest }) =>
+    role === 'broker' && up !== false && highest.bytesInPerSec === null ? id : [],
+  );
+}

@@ -1,6 +1,7 @@
 import { createLimitLookup } from '@/lib/analysis/quotas/precedence';
 import type { ClientSummary } from '@/lib/model/history';
 import type { ClientIdentity, Quota } from '@/lib/model/quota';
+import { ownerOf, type WithTeam } from '@/lib/model/teams';
 import { isExpectedClient } from '@/lib/analysis/expected';
 import type { ClusterScope } from './scope';
 
@@ -42,11 +43,11 @@ function toClientRow(summary: ClientSummary, limit: Quota | null, expected: stri
   };
 }
 
-export type ClientRow = ReturnType<typeof toClientRow>;
+export type ClientRow = WithTeam<ReturnType<typeof toClientRow>>;
 
 /** Longest throttled first, then nearest to the limit. A part of `identity` that is left out matches any. */
 export async function loadClients(
-  { store, cluster, range }: ClusterScope,
+  { store, cluster, range, teams }: ClusterScope,
   identity: Partial<ClientIdentity> = {},
 ): Promise<ClientRow[]> {
   const [summaries, quotas] = await Promise.all([
@@ -56,7 +57,10 @@ export async function loadClients(
   const limitOf = createLimitLookup(quotas ?? []);
   const nameOf = ({ clientId, user, quotaType }: ClientRow) => `${clientId} ${user} ${quotaType}`;
   return summaries
-    .map((summary) => toClientRow(summary, limitOf(summary), cluster.diagnosis.expected.clients))
+    .map((summary) => ({
+      ...toClientRow(summary, limitOf(summary), cluster.diagnosis.expected.clients),
+      team: ownerOf.client(teams, summary),
+    }))
     .sort(
       (a, b) =>
         b.throttledSeconds - a.throttledSeconds ||

@@ -13,7 +13,9 @@ import { holdsAt } from '@/lib/answer/holds';
 import type { GroupMembership } from '@/lib/model/admin-snapshot';
 import { offsetsFreshMs, offsetsRoundMs } from '@/lib/model/offsets-clock';
 import type { OffsetsRound } from '@/lib/store/queries/group-lag';
+import { ownerOf, type WithTeam } from '@/lib/model/teams';
 import type { ClusterScope } from './scope';
+import { withStandIns } from './team-view/narrowed-store';
 import { loadTopicSummaries } from './topic-summaries';
 
 /** The cause of a lag is looked for in this many rounds of offsets before it was measured. */
@@ -42,7 +44,7 @@ export interface GroupLagReport {
   /** As they were when the lag was read; null where that is not known. */
   groups: GroupMembership[] | null;
   /** Worst first. */
-  lags: GroupOnTopic[];
+  lags: WithTeam<GroupOnTopic>[];
 }
 
 async function explainRound(
@@ -50,12 +52,14 @@ async function explainRound(
   { at, readAt, intervalMs }: OffsetsRound,
   groups: GroupMembership[],
   only: Only,
-): Promise<GroupOnTopic[]> {
-  const { store, cluster } = scope;
+): Promise<WithTeam<GroupOnTopic>[]> {
+  const { cluster } = scope;
+  // A team's group may read another team's topic, or be held back by a quota that is not the team's.
+  const store = withStandIns(scope.store);
   const lags = await store.groupLag(cluster.id, { from: at, to: at }, only);
   const lately = { from: at - CAUSE_ROUNDS * offsetsRoundMs(intervalMs), to: at };
   const [{ topics, leaders }, clients, findings] = await Promise.all([
-    loadTopicSummaries({ ...scope, range: lately }, only.topic),
+    loadTopicSummaries({ ...scope, store, range: lately }, only.topic),
     lags.some(mayBeBehind) ? store.clientSummaries(cluster.id, lately) : [],
     store.findings(cluster.id, { from: at, to: at }),
   ]);
@@ -75,8 +79,9 @@ async function explainRound(
     ({ group, topic }) => group === (only.groupId ?? group) && topic === (only.topic ?? topic),
   );
   return [...listed, ...heldWithoutLag(asked, listed, at)]
-    .map((lag) =>
-      explainLag({
+    .map((lag) => ({
+      team: ownerOf.group(scope.teams, lag.groupId),
+      ...explainLag({
         lag: { ...lag, at: readAt },
         group: groupOf.get(lag.groupId),
         topic: topicOf.get(lag.topic),
@@ -85,7 +90,7 @@ async function explainRound(
         limitOn,
         holds,
       }),
-    )
+    }))
     .sort(byLag);
 }
 
@@ -112,14 +117,16 @@ export async function loadGroupLagReport(
   const lags = await explainRound(scope, round, groups ?? [], only);
   if (failedSince || polledAt - at > freshMs) {
     const reading = { status: 'failing', readAt, coordinators } as const;
-    return { reading, groups: null, lags: lags.map(outOfDate) };
+    return { reading, groups: null, lags: lags.map((lag) => ({ ...lag, ...outOfDate(lag) })) };
   }
   const status = range.to - at > freshMs ? 'old' : 'fresh';
   return { reading: { status, readAt, coordinators }, groups, lags };
 }
 
-export const loadGroupLag = async (scope: ClusterScope, only?: Only): Promise<GroupOnTopic[]> =>
-  (await loadGroupLagReport(scope, only)).lags;
+export const loadGroupLag = async (
+  scope: ClusterScope,
+  only?: Only,
+): Promise<WithTeam<GroupOnTopic>[]> => (await loadGroupLagReport(scope, only)).lags;
 
 export function loadGroupLagSeries(
   { store, cluster, range }: ClusterScope,

@@ -1,16 +1,33 @@
-import { chartPlan } from '@/lib/answer/incidents/chart-plan';
+import { chartPlan, LONGEST_MARGIN_MS } from '@/lib/answer/incidents/chart-plan';
 import { answerIncident, rangeOfIncident } from '@/lib/answer/incidents/incident-answer';
 import { clipSeries } from '@/lib/answer/incidents/kept-series';
+import { relatedChanges } from '@/lib/answer/incidents/related-changes';
 import { incidentTimeline } from '@/lib/answer/incidents/timeline';
 import { tellIncident } from '@/lib/answer/tell';
 import type { IncidentRecord, TimeSeries } from '@/lib/model/history';
 import { InputError } from '@/lib/model/input-error';
+import { withNotes } from '@/lib/model/note';
+import { ownerOf } from '@/lib/model/teams';
 import type { TimeRange } from '@/lib/model/time-range';
 import { loadClientHistories } from './client-history';
+import { loadHarm } from './incident-context';
 import { loadLagCharts } from './lag-charts';
+import { loadNotes } from './notes';
 import { presentOf, type ClusterScope } from './scope';
 
-export async function loadIncident({ store, cluster }: ClusterScope, id: string) {
+/** Its own, and those of no incident from around its time. A deploy may come a while before it. */
+async function notesOf(scope: ClusterScope, record: IncidentRecord, now: number) {
+  const { id, openedAt, closedAt, charts } = record;
+  const range = {
+    from: openedAt - LONGEST_MARGIN_MS,
+    to: closedAt === null ? now : charts.range.to,
+  };
+  const notes = await loadNotes({ ...scope, range }, id);
+  return notes.filter(({ incidentId }) => incidentId === null || incidentId === id);
+}
+
+export async function loadIncident(scope: ClusterScope, id: string) {
+  const { store, cluster, teams } = scope;
   const record = await store.incident(cluster.id, id);
   if (!record) {
     const why = cluster.demo ? ' The demo makes its incidents anew at each start.' : '';
@@ -21,10 +38,25 @@ export async function loadIncident({ store, cluster }: ClusterScope, id: string)
   }
   const now = presentOf(cluster);
   const range = rangeOfIncident(record, record.findings, now);
+  const { findings, charts } = record;
+  const [stored, harm, quotaChanges, notes] = await Promise.all([
+    store.storedRange(cluster.id, range, now),
+    loadHarm(scope, record),
+    store.quotaChanges(cluster.id, charts.range),
+    notesOf(scope, record, now),
+  ]);
+  const changes = relatedChanges({ findings, hurt: harm.hurt, marks: charts.marks, quotaChanges });
+  const timelineMarks = withNotes(changes.related, notes);
   return {
     ...tellIncident(record, now),
-    ...answerIncident(record, await store.storedRange(cluster.id, range, now)),
-    timeline: incidentTimeline(record.findings, record.charts.marks),
+    ...answerIncident(record, stored),
+    team: ownerOf.subject(teams, record.subject),
+    timeline: incidentTimeline(findings, timelineMarks),
+    timelineMarks,
+    /** The edits of its time that the timeline leaves out. */
+    unrelatedChanges: changes.unrelated,
+    harm,
+    notes,
   };
 }
 
@@ -64,5 +96,6 @@ export async function loadIncidentCharts(
     : record.charts;
   const histories = await loadClientHistories({ ...scope, range }, identities, clients);
   const lags = await loadLagCharts({ ...scope, range }, [record, ...record.findings]);
-  return { range, marks, signals, brokers, clients: histories, lags };
+  const notes = await loadNotes({ ...scope, range });
+  return { range, marks: withNotes(marks, notes), signals, brokers, clients: histories, lags };
 }

@@ -1,5 +1,6 @@
 import { tellIncident } from '@/lib/answer/tell';
 import type { ToldIncident } from '@/lib/model/finding';
+import { ownerOf, type WithTeam } from '@/lib/model/teams';
 import { presentOf, type ClusterScope } from './scope';
 
 /** Those that overlap the range, newest first. */
@@ -7,16 +8,20 @@ export async function loadIncidents({
   store,
   cluster,
   range,
-}: ClusterScope): Promise<ToldIncident[]> {
+  teams,
+}: ClusterScope): Promise<WithTeam<ToldIncident>[]> {
   const now = presentOf(cluster);
-  return (await store.incidents(cluster.id, range)).map((incident) => tellIncident(incident, now));
+  return (await store.incidents(cluster.id, range)).map((incident) => ({
+    ...tellIncident(incident, now),
+    team: ownerOf.subject(teams, incident.subject),
+  }));
 }
 
 /** Those that closed in the time before the range, newest first. */
 export async function loadEarlierIncidents(
   scope: ClusterScope,
   lookBackMs: number,
-): Promise<ToldIncident[]> {
+): Promise<WithTeam<ToldIncident>[]> {
   const { range } = scope;
   const earlier = await loadIncidents({
     ...scope,

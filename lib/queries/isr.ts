@@ -14,6 +14,7 @@ export async function loadPartitions(
   { store, cluster, range }: ClusterScope,
   { topic, partition }: PartitionFilter,
 ): Promise<RankedPartition[]> {
+  if (await store.isMetricsAlone(cluster.id, range)) return [];
   const [states, deleted, counts, configs] = await Promise.all([
     store.partitionsAt(cluster.id, range.to, { topic }),
     store.partitionsDeleted(cluster.id, range, { topic }),

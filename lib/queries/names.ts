@@ -22,7 +22,11 @@ export async function findNames(
     store.clientIdentities(cluster.id),
     store.partitions(cluster.id),
     store.groups(cluster.id),
-    cluster.bootstrap ? store.knownBrokers(cluster.id) : store.brokerSummaries(cluster.id, range),
+    cluster.bootstrap
+      ? store.knownBrokers(cluster.id)
+      : store
+          .brokerSummaries(cluster.id, range)
+          .then((nodes) => nodes.filter(({ role }) => role === 'broker')),
     cluster.bootstrap ? [] : store.topicSummaries(cluster.id, range),
   ]);
   const named = (kind: NameKind, names: (string | null)[]): FoundName[] =>

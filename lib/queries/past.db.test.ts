@@ -13,6 +13,7 @@ import { checkName } from './names';
 import { loadQuotaFacts } from './quota-facts';
 import { loadQuotaOverview } from './quotas';
 import { loadReview } from './review';
+import { operator } from './scope';
 import { loadSkewExplanation } from './skew-explanation';
 import { loadTopic } from './topic';
 import { loadTopicSummaries } from './topic-summaries';
@@ -81,14 +82,16 @@ describeOnBothDatabases('a past range', (database) => {
         const nodes = live.map((broker) =>
           node(broker, { seconds: 60, ...(broker === 1 && { clients: now.clients, topics }) }),
         );
-        await writer.writePoll(id, batch(at(seconds), { ...writes, nodes }));
+        const poll = batch(at(seconds), { ...writes, nodes });
+        if (now.metricsOnly) poll.judgement.coverage.metricsOnly = true;
+        await writer.writePoll(id, poll);
       }
     }
 
     async function during(from, to) {
       const cluster = (await store.clusters()).find((each) => each.id === id);
       const range = { from: at(from), to: at(to) };
-      return { store, cluster: { ...cluster, bootstrap: ['kafka:9092'] }, range };
+      return { ...operator(store), cluster: { ...cluster, bootstrap: ['kafka:9092'] }, range };
     }
     const lagDuring = async (from, to) => inPlainText(await loadGroupLag(await during(from, to)));
     return { polls, during, lagDuring, memory: () => writer.loadMemory(id) };
@@ -116,6 +119,18 @@ describeOnBothDatabases('a past range', (database) => {
     const { times, lines } = (await memory()).diagnosis.lag;
     expect(lines).toMatchObject([{ groupId: 'billing', topic: 'orders' }]);
     expect(lines[0].peakSeconds[times.indexOf(START)]).toBe(216);
+  });
+
+  it('knows no quotas or partitions for a time without the admin API, though it did before', async () => {
+    const { polls, during } = await watched();
+    await polls(4);
+    await polls(4, { metricsOnly: true });
+    const [before, after] = [await during(0, 180), await during(320, 420)];
+    expect(await loadPartitions(before, {})).toHaveLength(2);
+    expect(await loadQuotaFacts(before)).not.toBeNull();
+    expect(await loadPartitions(after, {})).toEqual([]);
+    expect(await loadQuotaFacts(after)).toBeNull();
+    expect((await loadTopic(after, 'orders')).partitions).toEqual([]);
   });
 
   it('is answered the same after everything has changed', async () => {

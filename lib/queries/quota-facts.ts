@@ -1,4 +1,4 @@
-import { wasActive } from '@/lib/analysis/quotas/allowances';
+import { wasActive } from '@/lib/analysis/quotas/client-usage';
 import { firstLiveBroker } from '@/lib/analysis/quotas/commands';
 import { createThrottlingLookup } from '@/lib/analysis/quotas/last-throttling';
 import { pluginWarning, quotaWindow } from '@/lib/analysis/quotas/quota-settings';
@@ -6,9 +6,12 @@ import { lastThrottlings } from '@/lib/causes/client-throttled';
 import type { Finding } from '@/lib/model/finding';
 import type { ClusterRecord } from '@/lib/model/history';
 import { InputError } from '@/lib/model/input-error';
+import { lacksAdmin } from './cluster';
 import type { ClusterScope } from './scope';
 
-export function whyQuotasAreUnknown({ bootstrap }: ClusterRecord): string {
+export function whyQuotasAreUnknown({ bootstrap }: ClusterRecord, wasUnread: boolean): string {
+  if (bootstrap && wasUnread)
+    return 'Quota limits come from Kafka’s admin API, which has no past, and Brakelight was not reading it at that time.';
   return bootstrap
     ? 'The quotas had not been read by the end of this range. Reading them needs DescribeConfigs on the cluster.'
     : 'Quota limits come from Kafka’s admin API, and this cluster has no bootstrap address.';
@@ -20,13 +23,14 @@ const STALE =
 /** A command acts on the present, whatever the range. */
 export async function loadPresentQuotas({ store, cluster, range }: ClusterScope) {
   const now = Math.max(range.to, cluster.lastPollAt ?? 0);
-  const [present, history, brokers] = await Promise.all([
+  const [present, history, brokers, setup] = await Promise.all([
     store.quotasAt(cluster.id, now),
     store.quotaChanges(cluster.id, { from: 0, to: now }),
     store.knownBrokers(cluster.id),
+    store.quotaSetup(cluster.id, range.to),
   ]);
   const bootstrap = cluster.bootstrap?.[0] ?? firstLiveBroker(brokers);
-  return { presentQuotas: present ?? [], history, bootstrap };
+  return { presentQuotas: present ?? [], history, bootstrap, setup };
 }
 
 /** What a proposed limit starts from. `findings` are those of the range, as triage has them. */
@@ -71,6 +75,9 @@ export type QuotaFacts = NonNullable<Awaited<ReturnType<typeof loadQuotaFacts>>>
 /** For a route, where an empty list would read as "no quotas". */
 export async function requireQuotaFacts(scope: ClusterScope): Promise<QuotaFacts> {
   const facts = await loadQuotaFacts(scope);
-  if (!facts) throw new InputError('unknown-quotas', whyQuotasAreUnknown(scope.cluster));
-  return facts;
+  if (facts) return facts;
+  throw new InputError(
+    'unknown-quotas',
+    whyQuotasAreUnknown(scope.cluster, await lacksAdmin(scope)),
+  );
 }

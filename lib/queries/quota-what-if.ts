@@ -1,4 +1,4 @@
-import { compact, maxBy } from 'es-toolkit';
+import { compact, maxBy, sumBy } from 'es-toolkit';
 import { addressesUnder } from '@/lib/analysis/quotas/addresses';
 import { allowancesUnder, type Allowance } from '@/lib/analysis/quotas/allowances';
 import { describeBurst, describeWindow, formatBurstAllowance } from '@/lib/analysis/quotas/burst';
@@ -13,18 +13,20 @@ import {
 import { createLimitLookup } from '@/lib/analysis/quotas/precedence';
 import { replayAllowance } from '@/lib/analysis/quotas/what-if';
 import { describeUnseen, summariseWhatIf, whatIfCaveats } from '@/lib/analysis/quotas/what-if-text';
-import type { QuotaType } from '@/lib/model/quota';
+import { namesAnyone, type QuotaType } from '@/lib/model/quota';
 import { named } from '@/lib/text/named';
-import type { ClusterScope } from './scope';
+import { joined } from '@/lib/text/words';
+import { refuseMembers, type ClusterScope } from './scope';
 import type { QuotaFacts } from './quota-facts';
 
 /** One replay reads no more than this, so that a default over thousands of clients stays quick. */
-const MOST_LINES = 2000;
+export const MOST_LINES = 2000;
 const MOST_VALUES = 120_000;
 const MOST_POINTS = 1500;
 
 export async function loadWhatIf(view: ClusterScope, facts: QuotaFacts, proposal: Proposal) {
   const { entity, key, burstBytes } = proposal;
+  if (!namesAnyone(entity)) refuseMembers(view, 'A default quota');
   const quotaType = quotaTypeOf(key);
   const { value, ...outcome } = quotaType
     ? await replayClients(view, facts, proposal, quotaType)
@@ -35,15 +37,19 @@ export async function loadWhatIf(view: ClusterScope, facts: QuotaFacts, proposal
       : describeUnseen(entity, facts.seen);
   const window = facts.windowOf(key);
   const stepMs = outcome.axis?.stepMs ?? null;
+  const used = outcome.results[0]?.peakUsage ?? 0;
+  const known = { ...facts, quotas: facts.presentQuotas };
+  const plan = value === null ? null : planQuotaEdit({ entity, key, value }, known, used);
+  const replayed = unseen ?? summariseWhatIf(key, value, outcome.results);
   return {
     ...outcome,
     entity,
     key,
-    summary: unseen ?? summariseWhatIf(key, value, outcome.results),
+    summary: joined(compact([replayed, plan?.tooMuch]), ' '),
     caveats: whatIfCaveats({ ...outcome, key, value, window, stepMs }),
     /** Null where no limit was given and none can be recommended. */
     limit:
-      value === null
+      value === null || !plan
         ? null
         : {
             value,
@@ -51,7 +57,7 @@ export async function loadWhatIf(view: ClusterScope, facts: QuotaFacts, proposal
             window: describeWindow(window),
             burstAllowance: formatBurstAllowance(key, value, window),
             burst: burstBytes === null ? null : describeBurst(burstBytes, value, window),
-            plan: planQuotaEdit({ entity, key, value }, { ...facts, quotas: facts.presentQuotas }),
+            plan,
           },
   };
 }
@@ -59,12 +65,10 @@ export async function loadWhatIf(view: ClusterScope, facts: QuotaFacts, proposal
 export type WhatIf = Awaited<ReturnType<typeof loadWhatIf>>;
 
 /** A replay takes a step as measured throughout, so a range that is mostly empty is cut to its usage. */
-async function loadUsage(
-  { store, cluster, range }: ClusterScope,
-  allowances: Allowance[],
-  points: number,
-) {
-  const options = { series: allowances.flatMap(({ members }) => members), points };
+export async function loadUsage({ store, cluster, range }: ClusterScope, allowances: Allowance[]) {
+  const series = allowances.flatMap(({ members }) => members);
+  const lines = sumBy(series, ({ brokers }) => brokers.length);
+  const options = { series, points: Math.min(MOST_POINTS, Math.floor(MOST_VALUES / lines)) };
   const whole = await store.clientSeries(cluster.id, range, options);
   const used = whole.times.filter((_, step) =>
     whole.lines.some(({ usage }) => usage[step] != null),
@@ -105,11 +109,8 @@ async function replayClients(
   const value = given ?? recommendation?.value ?? null;
   if (value === null) return { value, recommendation, results: [], axis: null };
 
-  const { chosen, lines } = chooseToReplay(allowances, value);
-  const history =
-    chosen.length > 0
-      ? await loadUsage(scope, chosen, Math.min(MOST_POINTS, Math.floor(MOST_VALUES / lines)))
-      : null;
+  const chosen = chooseToReplay(allowances, value);
+  const history = chosen.length > 0 ? await loadUsage(scope, chosen) : null;
   const results = allowances.map((allowance) => {
     const { label, assumption, peakUsage, members, brokers } = allowance;
     const replay =
@@ -137,13 +138,12 @@ async function replayClients(
 /** A peak under the limit needs no replay, but the busiest is always drawn. */
 function chooseToReplay(allowances: Allowance[], limit: number) {
   let lines = 0;
-  const chosen = allowances.filter(({ peakUsage, members }, index) => {
+  return allowances.filter(({ peakUsage, members }, index) => {
     const own = members.reduce((count, { brokers }) => count + brokers.length, 0);
     if ((index > 0 && peakUsage <= limit) || lines + own > MOST_LINES) return false;
     lines += own;
     return true;
   });
-  return { chosen, lines };
 }
 
 async function compareAddresses(

@@ -23,18 +23,20 @@ export async function loadQuotaOverview(
 
 /** Edits are few, so this goes back past the start of the range. Newest first. */
 export async function loadQuotaHistory(scope: ClusterScope) {
-  const { history, bootstrap } = await loadPresentQuotas(scope);
-  return withUndo(history, bootstrap)
+  const { history, bootstrap, setup } = await loadPresentQuotas(scope);
+  return withUndo(history, bootstrap, setup)
     .filter(({ at }) => at <= scope.range.to)
     .sort((a, b) => b.at - a.at);
 }
 
 /** Sized from the last week, however short the range. Null where no default is wanting. */
 export async function loadMissingDefault(
-  { store, cluster, range }: ClusterScope,
+  { store, cluster, range, role }: ClusterScope,
   facts: QuotaFacts,
 ) {
-  const { presentQuotas: quotas, bootstrap, hasPlugin } = facts;
+  // Its advice weighs every team's rules.
+  if (role === 'member') return null;
+  const { presentQuotas: quotas, bootstrap, setup, hasPlugin } = facts;
   if (hasPlugin || typesWithoutDefault(quotas).length === 0) return null;
   const to = cluster.lastPollAt ?? range.to;
   const brokers = await store.brokerSummaries(cluster.id, { from: to - PEAK_SPAN_MS, to });
@@ -43,6 +45,6 @@ export async function loadMissingDefault(
     return rates.length > 0 ? Math.max(...rates) : null;
   };
   const peaks = { produce: peak('bytesInPerSec'), fetch: peak('bytesOutPerSec') };
-  const missing = { ...missingDefaults(quotas), peaks, bootstrap };
+  const missing = { ...missingDefaults(quotas), peaks, bootstrap, setup };
   return { summary: describeMissingDefault(missing), advice: defaultQuotaAdvice(missing) };
 }

@@ -6,7 +6,7 @@ import type { RestartCheck } from '@/lib/model/restart';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import type { Words } from '@/lib/model/words';
 import { say, time } from '@/lib/text/words';
-import { presentOf, type ClusterViewer } from './scope';
+import { presentOf, refuseMembers, type ClusterViewer } from './scope';
 
 const LOAD_WINDOW_MS = MINUTE_MS;
 /** Offsets are read less often than metrics. */
@@ -56,6 +56,7 @@ export async function loadRestartCheck(
   viewer: ClusterViewer & { now?: number },
   id: number,
 ): Promise<RestartCheck & { asOf: number | null }> {
+  refuseMembers(viewer, 'A restart check');
   const { bootstrap, lastPollAt: asOf, intervalMs } = viewer.cluster;
   const cannotTell = (why: Words) => ({
     ...cannotCheckRestart(id, why),

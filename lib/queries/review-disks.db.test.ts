@@ -8,6 +8,7 @@ import { importHistory } from '@/lib/store/writes/import-history';
 import { plainText } from '@/lib/text/plain-text';
 import { loadBrokers } from './brokers';
 import { loadReview } from './review';
+import { operator } from './scope';
 import { loadVolumes } from './volumes';
 
 const GIB = 2 ** 30;
@@ -63,7 +64,10 @@ describeOnBothDatabases('disks in the capacity review', (database) => {
     });
     const partitionSizes = topics.map(({ topic, gib }) => ({ topic, sizeBytes: [gib * GIB] }));
     await writer.writePoll(id, { ...pollAt(T0), partitionSizes });
-    const viewer = { store, cluster: (await store.clusters()).find((each) => each.id === id) };
+    const viewer = {
+      ...operator(store),
+      cluster: (await store.clusters()).find((each) => each.id === id),
+    };
     const review = await loadReview(viewer, { to: T0, zone: 'UTC' });
     const disks = review.forecasts.filter(({ resource }) => resource === 'disk');
     return { viewer, review, disks, notChecked: review.blindSpots.map(plainText).join() };

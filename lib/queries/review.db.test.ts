@@ -7,6 +7,7 @@ import { reviewCsv } from '@/lib/review/csv';
 import { plainly } from '@/lib/text/testing/plainly';
 import { loadReview as loadReviewInWords } from './review';
 import { reviewMarkdown } from '@/lib/review/markdown';
+import { operator } from './scope';
 
 const loadReview = plainly(loadReviewInWords);
 
@@ -110,8 +111,24 @@ describeOnBothDatabases('the capacity review', (database) => {
     await writer.writePoll(id, first);
     await writer.writePoll(id, batch(T0, { nodes }));
     const cluster = (await store.clusters()).find((each) => each.id === id);
-    reviewAt = (to, zone = 'UTC') => loadReview({ store, cluster }, { to, zone });
+    reviewAt = (to, zone = 'UTC') => loadReview({ ...operator(store), cluster }, { to, zone });
     review = await reviewAt(T0);
+  });
+
+  it('counts as history only the time that was measured, though the polls go on', async () => {
+    const { store, writer } = database();
+    const id = await newCluster(database());
+    for (let minute = 0; minute <= 53; minute++) {
+      const isRead = minute >= 5 && minute < 15;
+      const nodes = [node(1, isRead ? { signals: { handlerIdle: 0.9 } } : { status: 'failed' })];
+      await writer.writePoll(id, batch(T0 + minute * MINUTE_MS, { nodes, intervalMs: MINUTE_MS }));
+    }
+    const cluster = (await store.clusters()).find((each) => each.id === id);
+    const request = { to: T0 + 53 * MINUTE_MS, zone: 'UTC' };
+    expect(await loadReview({ ...operator(store), cluster }, request)).toMatchObject({
+      historyMs: 10 * MINUTE_MS,
+      measuredMs: 10 * MINUTE_MS,
+    });
   });
 
   it('opens with what is most urgent', () => {

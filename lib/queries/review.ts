@@ -1,28 +1,24 @@
-import { brokerForecasts } from '@/lib/analysis/capacity/broker-forecasts';
-import { CAPACITY_SIGNALS, clusterHistory } from '@/lib/analysis/capacity/broker-history';
+import type { Week } from '@/lib/analysis/capacity/actions/concerns';
 import { brokerPeaks } from '@/lib/analysis/capacity/broker-peaks';
 import { weekEndingAt } from '@/lib/analysis/capacity/calendar';
-import { conclude } from '@/lib/analysis/capacity/conclude';
+import { conclude, findActions } from '@/lib/analysis/capacity/conclude';
 import { losses } from '@/lib/analysis/capacity/failover/failover';
 import { fastestGrowing } from '@/lib/analysis/capacity/fastest-growing';
-import { calmBuckets, disturbancesOf } from '@/lib/analysis/capacity/forecast/disturbances';
 import { HISTORY_DAYS } from '@/lib/analysis/capacity/forecast/forecast';
-import { partitionInflows, retentionDays } from '@/lib/analysis/capacity/forecast/retention';
 import { heatMaps } from '@/lib/analysis/capacity/heat-map';
-import { measuredTime } from '@/lib/analysis/capacity/measured-time';
-import { hasThrottleTime, pressedClients } from '@/lib/analysis/capacity/quota-pressure';
-import { resourceLimits } from '@/lib/analysis/capacity/resources';
+import { pressedClients } from '@/lib/analysis/capacity/quota-pressure';
 import type { Review } from '@/lib/analysis/capacity/review';
 import { sizeForGrowth, sizeForQuarter } from '@/lib/analysis/capacity/sizing';
 import { underReplication } from '@/lib/analysis/capacity/under-replication';
+import { hasThrottleTime } from '@/lib/analysis/quotas/client-usage';
 import { leadersOf } from '@/lib/model/admin-snapshot';
-import type { Mark } from '@/lib/model/samples';
-import { DAY_MS, HOUR_MS, SECOND_MS, type TimeRange } from '@/lib/model/time-range';
-import type { Store } from '@/lib/store/store';
+import { DAY_MS, SECOND_MS, type TimeRange } from '@/lib/model/time-range';
+import { loadBackfill, unreadMsIn } from './backfill';
 import { loadIncidents } from './incidents';
-import { loadPeak, loadPeakTraffic, loadPlacement } from './review-peak';
 import { loadAdviceFacts } from './quota-facts';
-import type { ClusterViewer } from './scope';
+import { nameDiskFillers } from './review-disks';
+import { loadOutlook, loadWeekTraffic, type Outlook } from './review-outlook';
+import { refuseMembers, type ClusterViewer } from './scope';
 
 /** With less of either week, its weekend would weigh too much or too little. */
 const COMPARABLE_MS = 5 * DAY_MS;
@@ -34,61 +30,35 @@ export interface ReviewRequest {
   growth?: number;
 }
 
-/** The store gives only the latest marks of a range at a time. */
-async function allMarks(store: Store, id: number, { from, to }: TimeRange): Promise<Mark[]> {
-  const latest = await store.marks(id, { from, to });
-  return latest[0]
-    ? [...(await allMarks(store, id, { from, to: latest[0].at - 1 })), ...latest]
-    : [];
-}
-
-async function loadWeek(store: Store, id: number, range: TimeRange) {
-  const [nodes, clients, topics] = await Promise.all([
-    store.brokerSummaries(id, range),
-    store.clientSummaries(id, range),
-    store.topicSummaries(id, range),
+async function loadEarlierWeek(viewer: ClusterViewer, range: TimeRange) {
+  const [traffic, clients] = await Promise.all([
+    loadWeekTraffic(viewer, range),
+    viewer.store.clientSummaries(viewer.cluster.id, range),
   ]);
-  return { range, brokers: nodes.filter(({ role }) => role !== 'controller'), clients, topics };
+  return { ...traffic, clients };
 }
 
-/** The review of the week that ends at `to`. */
-export async function loadReview(
+async function loadWeek(
   viewer: ClusterViewer,
-  { to, zone, growth }: ReviewRequest,
-): Promise<Review> {
-  const { store, cluster } = viewer;
+  outlook: Outlook,
+  { zone, growth }: ReviewRequest,
+): Promise<Week> {
+  const { store, cluster, teams } = viewer;
   const { id, diagnosis } = cluster;
-  const week = weekEndingAt(to);
-  const asOf = Math.max(week.from, Math.min(to, cluster.lastPollAt ?? to));
-  const firstHour = Math.ceil((asOf - HISTORY_DAYS * DAY_MS) / HOUR_MS) * HOUR_MS;
-  const past = { from: Math.max(0, firstHour), to: asOf };
-
-  const [thisWeek, lastWeek, series, marks, topicConfigs, quotas, incidents, findings, coverage] =
-    await Promise.all([
-      loadWeek(store, id, week),
-      loadWeek(store, id, weekEndingAt(Math.max(0, week.from - 1))),
-      store.brokerSeries(id, past, { signals: CAPACITY_SIGNALS, stepMs: HOUR_MS }),
-      allMarks(store, id, past),
-      store.configs(id, 'topic', undefined, asOf),
-      store.quotasAt(id, to),
-      loadIncidents({ ...viewer, range: week }),
-      store.findings(id, week),
-      store.coverage(id, week),
-    ]);
-  const [volumes, volumeContents, sizes, lastDayTopics] = await Promise.all([
-    store.volumeSeries(id, past, { stepMs: HOUR_MS }),
-    store.volumeContents(id),
-    store.sizesOfTopics(id, [...topicConfigs.keys()], asOf),
-    store.topicSummaries(id, { from: Math.max(0, asOf - DAY_MS), to: asOf }),
+  const { week, asOf, hourly, disturbances, measured, limits, topicConfigs, forecasts } = outlook;
+  const [clients, lastWeek, quotas, incidents, findings, coverage] = await Promise.all([
+    store.clientSummaries(id, week),
+    loadEarlierWeek(viewer, weekEndingAt(Math.max(0, week.from - 1))),
+    store.quotasAt(id, week.to),
+    loadIncidents({ ...viewer, range: week }),
+    store.findings(id, week),
+    store.coverage(id, week),
   ]);
+  const thisWeek = { ...outlook.traffic, clients };
   const racks = new Map(thisWeek.brokers.map((broker) => [broker.id, broker.rack]));
-  const lines = series.lines.filter(({ brokerId }) => racks.has(brokerId));
-  const hourly = clusterHistory({ ...series, lines }, volumes.lines);
-  const disturbances = disturbancesOf(marks);
-  const measured = measuredTime(hourly, { from: cluster.firstPollAt ?? 0, to: asOf });
   const [measuredMs, measuredBeforeMs] = [measured.within(week), measured.within(lastWeek.range)];
 
-  const peak = await loadPeak(store, id, {
+  const peak = await store.peak(id, {
     hourly,
     week: { ...week, to: asOf },
     disturbances,
@@ -96,31 +66,11 @@ export async function loadReview(
   });
   const [forAdvice, traffic, placement] = await Promise.all([
     loadAdviceFacts({ ...viewer, range: week }, findings),
-    peak && loadPeakTraffic(store, id, peak),
-    loadPlacement(store, id, { peakAt: peak?.range.to ?? asOf, end: asOf }),
+    peak && store.peakTraffic(id, peak),
+    store.placement(id, { peakAt: peak?.range.to ?? asOf, end: asOf }),
   ]);
 
-  const limits = resourceLimits(diagnosis);
   const { latest: partitions } = placement;
-  const inflows = partitionInflows({
-    partitions,
-    traffic: [thisWeek.topics, lastDayTopics],
-    topicConfigs,
-    sizes,
-  });
-  const limitedBySize = new Set(
-    inflows.flatMap(({ topic, sizeLimit }) => (sizeLimit ? topic : [])),
-  );
-  const keptByTime = thisWeek.topics.filter(({ topic }) => !limitedBySize.has(topic));
-  const forecasts = brokerForecasts({
-    hourly,
-    calm: calmBuckets(hourly, disturbances),
-    end: asOf,
-    limits,
-    retentionDays: retentionDays(keptByTime, topicConfigs),
-    inflows,
-    volumeContents: volumeContents ?? [],
-  });
   const expectedTopics = diagnosis.expected.topics;
   // Where Kafka cannot be asked, a broker whose exporter fails may well be running.
   const present = thisWeek.brokers.filter(({ up, failure }) => up ?? failure).map(({ id }) => id);
@@ -128,43 +78,63 @@ export async function loadReview(
   const sizing = peak && { peak, serving, forecasts, limits, racks, partitions };
   const wasPolled = measuredMs > 0 || coverage.length > 0;
 
-  return conclude(
-    {
-      cluster: cluster.name,
-      simulated: cluster.demo,
-      zone,
-      week,
-      asOf,
-      measuredMs,
-      historyMs: measured.spanMs,
-      brokers: brokerPeaks(thisWeek, lastWeek, hourly),
-      liveBrokers: thisWeek.brokers.filter(({ up }) => up).length || racks.size,
-      heatMaps: heatMaps(hourly, present, week, zone),
-      forecasts: measuredMs > 0 ? forecasts : [],
-      peak,
-      losses: wasPolled
-        ? losses({ placement, traffic, racks, topicConfigs, expectedTopics, limits })
-        : [],
-      sizes: sizing ? sizeForGrowth(sizing, growth) : [],
-      quarter: sizing && sizeForQuarter(sizing),
-      clientsSeen: thisWeek.clients.length,
-      clientsUnchecked: thisWeek.clients.filter((client) => !hasThrottleTime(client)).length,
-      quotasKnown: quotas !== null,
-      pressedClients: pressedClients(
-        thisWeek.clients,
-        { ...forAdvice, quotas: quotas ?? [] },
-        diagnosis.expected.clients,
-      ),
-      growing:
-        Math.min(measuredMs, measuredBeforeMs) < COMPARABLE_MS
-          ? null
-          : fastestGrowing(
-              { ...thisWeek, measuredSeconds: measuredMs / SECOND_MS },
-              { ...lastWeek, measuredSeconds: measuredBeforeMs / SECOND_MS },
-            ),
-      incidents,
-      replication: underReplication(findings, coverage, week),
-    },
-    { ...forAdvice, quotas: forAdvice.presentQuotas, seen: thisWeek.clients },
+  const figures = {
+    cluster: cluster.name,
+    simulated: cluster.demo,
+    zone,
+    week,
+    asOf,
+    measuredMs,
+    historyMs: measured.totalMs,
+    isPlacementAssumed: placement.isAssumed,
+    unreadMs: unreadMsIn(await loadBackfill(viewer), {
+      from: asOf - HISTORY_DAYS * DAY_MS,
+      to: asOf,
+    }),
+    brokers: brokerPeaks(thisWeek, lastWeek, hourly),
+    liveBrokers: thisWeek.brokers.filter(({ up }) => up).length || racks.size,
+    heatMaps: heatMaps(hourly, present, week, zone),
+    forecasts,
+    peak,
+    losses: wasPolled
+      ? losses({ placement, traffic, racks, topicConfigs, expectedTopics, limits })
+      : [],
+    sizes: sizing ? sizeForGrowth(sizing, growth) : [],
+    quarter: sizing && sizeForQuarter(sizing),
+    clientsSeen: thisWeek.clients.length,
+    clientsUnchecked: thisWeek.clients.filter((client) => !hasThrottleTime(client)).length,
+    quotasKnown: quotas !== null,
+    pressedClients: pressedClients(
+      thisWeek.clients,
+      { ...forAdvice, quotas: quotas ?? [] },
+      diagnosis.expected.clients,
+    ),
+    growing:
+      Math.min(measuredMs, measuredBeforeMs) < COMPARABLE_MS
+        ? null
+        : fastestGrowing(
+            { ...thisWeek, measuredSeconds: measuredMs / SECOND_MS },
+            { ...lastWeek, measuredSeconds: measuredBeforeMs / SECOND_MS },
+          ),
+    incidents,
+    replication: underReplication(findings, coverage, week),
+  };
+  const known = { ...forAdvice, quotas: forAdvice.presentQuotas, seen: clients };
+  return { figures, actions: findActions(figures, known, teams), clients, quotas, coverage };
+}
+
+/** The review of the week that ends at `to`. Last week's is made anew, by today's limits, to compare with. */
+export async function loadReview(viewer: ClusterViewer, request: ReviewRequest): Promise<Review> {
+  refuseMembers(viewer, 'The capacity review');
+  const outlook = await loadOutlook(viewer, request.to);
+  const week = await loadWeek(viewer, outlook, request);
+  const actions = await Promise.all(
+    week.actions.map((action) => nameDiskFillers(viewer, outlook, action)),
   );
+  const { from } = outlook.week;
+  const lastWeek =
+    (viewer.cluster.firstPollAt ?? Infinity) < from
+      ? await loadWeek(viewer, await loadOutlook(viewer, from), request)
+      : null;
+  return conclude({ ...week, actions }, lastWeek);
 }

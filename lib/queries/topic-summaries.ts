@@ -1,5 +1,9 @@
+import { sum } from 'es-toolkit';
+import { measured } from '@/lib/analysis/statistics';
 import { summariseTopics, type TopicSummary } from '@/lib/analysis/topics/topic-summary';
+import { ownerOf, type WithTeam } from '@/lib/model/teams';
 import type { ClusterScope } from './scope';
+import { listsTopic, withStandIns } from './team-view/narrowed-store';
 
 /** Keys fall differently once a topic has grown, so its partitions are compared only from then on. */
 async function ratesSinceGrowth({ store, cluster, range }: ClusterScope, only?: string) {
@@ -26,12 +30,16 @@ async function ratesSinceGrowth({ store, cluster, range }: ClusterScope, only?: 
 export async function loadTopicSummaries(
   scope: ClusterScope,
   only?: string,
-): Promise<{ topics: TopicSummary[]; leaders: Map<string, (number | null)[]> }> {
+): Promise<{ topics: WithTeam<TopicSummary>[]; leaders: Map<string, (number | null)[]> }> {
   const { store, cluster, range } = scope;
+  const isUnlisted = await store.isMetricsAlone(cluster.id, range);
   const [leaders, rates, meters, brokers] = await Promise.all([
-    store.partitionLeaders(cluster.id, range, only),
+    isUnlisted
+      ? new Map<string, (number | null)[]>()
+      : store.partitionLeaders(cluster.id, range, only),
     ratesSinceGrowth(scope, only),
-    store.topicSummaries(cluster.id, range),
+    // A topic's requests are its share of all the batches on a broker.
+    withStandIns(store).topicSummaries(cluster.id, range),
     store.brokerSummaries(cluster.id, range, ['produceRequestsPerSec']),
   ]);
   const topics = summariseTopics({
@@ -43,5 +51,29 @@ export async function loadTopicSummaries(
     ),
     thresholds: cluster.diagnosis.thresholds,
   });
-  return { topics: topics.filter(({ name }) => only === undefined || name === only), leaders };
+  return {
+    topics: topics
+      .filter(({ name }) => name === (only ?? name) && listsTopic(store, name))
+      .map((topic) => ({ ...topic, team: ownerOf.topic(scope.teams, topic.name) })),
+    leaders,
+  };
 }
+
+/** Every topic, with the size of one copy as it was last read in the range. */
+export async function loadTopicList(scope: ClusterScope) {
+  const { store, cluster, range } = scope;
+  const [{ topics }, brokers] = await Promise.all([
+    loadTopicSummaries(scope),
+    store.brokerSummaries(cluster.id, range, ['diskUsedBytes']),
+  ]);
+  // Sizes are stored only when they change, so the disks' figures show whether they were still being read.
+  const wereRead = brokers.some(({ signals }) => signals.diskUsedBytes !== null);
+  const names = wereRead ? topics.map(({ name }) => name) : [];
+  const sizes = await store.sizesOfTopics(cluster.id, names, range.to);
+  return topics.map((topic) => {
+    const known = measured(sizes.get(topic.name) ?? []);
+    return { ...topic, sizeBytes: known.length === topic.partitions ? sum(known) : null };
+  });
+}
+
+export type ListedTopic = Awaited<ReturnType<typeof loadTopicList>>[number];

@@ -14,7 +14,7 @@ import type { PartitionState } from '@/lib/model/admin-snapshot';
 import { InputError } from '@/lib/model/input-error';
 import { measured } from '@/lib/analysis/statistics';
 import type { ReportedFinding } from '@/lib/model/triage';
-import { formatList } from '@/lib/model/units';
+import { formatNames } from '@/lib/model/units';
 import { checkName } from './names';
 import { presentOf, type ClusterScope } from './scope';
 import { loadTopicSummaries } from './topic-summaries';
@@ -52,16 +52,14 @@ export async function loadTopic(
   const [topic] = topics;
   if (!topic) {
     const similar = (await checkName(scope, 'topic', name))?.similar ?? [];
-    const hint =
-      similar.length > 0
-        ? ` Similar names: ${formatList(similar.map((each) => `“${each}”`))}.`
-        : '';
+    const hint = similar.length > 0 ? ` Similar names: ${formatNames(similar)}.` : '';
     throw new InputError(
       'unknown-topic',
       `No topic named “${name.slice(0, 250)}” was seen in this range.${hint}`,
     );
   }
-  const states = remaining.length > 0 ? remaining : deleted;
+  const listed = remaining.length > 0 ? remaining : deleted;
+  const states = topic.partitions === null ? [] : listed;
   const deletedAt = remaining.length > 0 ? null : (deleted[0]?.until ?? null);
   const rates = topic.partitionRates ?? [];
   const total = rates.includes(null) ? 0 : sum(measured(rates));

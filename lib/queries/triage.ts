@@ -1,5 +1,7 @@
 import { isNarrowed } from '@/lib/answer/answer-facts';
+import { withNotes } from '@/lib/model/note';
 import type { ReportedFinding, Answer, TriageQuestion } from '@/lib/model/triage';
+import { loadNotes } from './notes';
 import type { ClusterScope } from './scope';
 import { loadSkewExplanation } from './skew-explanation';
 import { loadVerdict } from './verdict';
@@ -7,13 +9,17 @@ import { loadVerdict } from './verdict';
 /** Only the first few throttled clients get their skew worked out. */
 const EXPLAINED = 3;
 
-/** The verdict, with the advice that takes longer to work out. */
+/** The verdict, with the notes and the advice that takes longer to work out. */
 export async function loadTriage(
   scope: ClusterScope,
   question: TriageQuestion,
   moment?: number,
 ): Promise<Answer> {
-  const result = await loadVerdict(scope, question, moment);
+  const [answer, notes] = await Promise.all([
+    loadVerdict(scope, question, moment),
+    loadNotes(scope),
+  ]);
+  const result = { ...answer, changes: withNotes(answer.changes, notes) };
   if (!isNarrowed(question)) return result;
 
   async function withSkew(finding: ReportedFinding, index: number): Promise<ReportedFinding> {

@@ -12,6 +12,7 @@ import { relationOf } from '@/lib/answer/scope';
 import type { Finding } from '@/lib/model/finding';
 import { QUOTA_KEYS, QUOTA_TYPES } from '@/lib/model/quota';
 import type { Answer, TriageQuestion } from '@/lib/model/triage';
+import { loadBackfill } from './backfill';
 import { presentOf, type ClusterScope } from './scope';
 
 async function loadClients(
@@ -70,17 +71,23 @@ async function loadAudience(
 
 /** With a `moment`, the summary leads with how things stood then. */
 export async function loadVerdict(
-  scope: ClusterScope,
+  scope: ClusterScope & { withoutAdvice?: boolean },
   question: TriageQuestion = {},
   moment?: number,
 ): Promise<Answer> {
   const { store, cluster, range } = scope;
-  const stored = await store.storedRange(cluster.id, range, scope.now ?? presentOf(cluster));
+  const stored = await store.storedRange(
+    cluster.id,
+    range,
+    scope.now ?? presentOf(cluster),
+    scope.withoutAdvice,
+  );
   const audience = isNarrowed(question)
     ? await loadAudience({ ...scope, range: usageRange(stored) }, question, stored.findings)
     : null;
   const unwatched = cluster.retiredAt !== null && range.to > (cluster.lastPollAt ?? 0);
-  const whole = answer({ ...stored, question, audience, unwatched });
+  const unread = (await loadBackfill(scope))?.unread;
+  const whole = answer({ ...stored, question, audience, unwatched, unread });
   if (moment === undefined || range.from === range.to) return whole;
   return leadWithMoment(
     await loadVerdict({ ...scope, range: { from: moment, to: moment } }, question),

@@ -58,6 +58,17 @@ describeOnBothDatabases('the store', (database) => {
     ]);
   });
 
+  it('marks the lines of a controller', async () => {
+    const measured = { signals: { gcTimeShare: 0.1 }, clients: [client('a', 1)] };
+    const nodes = [node(1, measured), node(100, { ...measured, role: 'controller' })];
+    const { id, store } = await stored(batch(at(1), { nodes }));
+    for (const { lines } of [
+      await store.brokerSeries(id, polls(0, 2), { signals: ['gcTimeShare'] }),
+      await store.clientSeries(id, polls(0, 2), { series: [produce('a')] }),
+    ])
+      expect(lines.map(({ isController }) => isController)).toEqual([undefined, true]);
+  });
+
   it('tells not throttled from not measured', async () => {
     const { id, store } = await stored(
       batch(at(0), { nodes: [node(1, { clients: [client('a', 100), client('blind', 5, null)] })] }),

@@ -2,6 +2,7 @@ import { deliveries, routeBacklogs } from './alerts/deliveries';
 import { silences } from './alerts/silences';
 import { PrismaClient } from './generated/client';
 import type { ReadAccess } from './connection';
+import { note, notes } from './notes';
 import { addressSummaries } from './queries/address-summaries';
 import { brokerSeries } from './queries/broker-series';
 import { brokerSummaries } from './queries/broker-summaries';
@@ -12,6 +13,7 @@ import { clusterDocument } from './queries/cluster-document';
 import { clusterNamed, clusters } from './queries/clusters';
 import { configs } from './queries/configs';
 import { coverage } from './queries/coverage';
+import { isMetricsAlone } from './queries/metrics-alone';
 import { findings } from './queries/findings';
 import { groupLag, offsetsRound } from './queries/group-lag';
 import { groupLagSeries } from './queries/group-lag-series';
@@ -21,7 +23,7 @@ import { incident } from './queries/incident';
 import { incidents } from './queries/incidents';
 import { isrEventCounts } from './queries/isr-event-counts';
 import { isrEvents } from './queries/isr-events';
-import { marks } from './queries/marks';
+import { allMarks, marks } from './queries/marks';
 import { knownBrokers, liveBrokersAt } from './queries/node-states';
 import { partitionRateSeries } from './queries/partition-rate-series';
 import { partitionRates } from './queries/partition-rates';
@@ -34,6 +36,9 @@ import {
   partitionsDuring,
 } from './queries/partitions';
 import { quotaChanges } from './queries/quota-changes';
+import { peak, peakTraffic, placement } from './queries/peak';
+import { quotaSetup } from './queries/quota-setup';
+import { room } from './queries/room';
 import { quotasAt } from './queries/quotas-at';
 import { sourceStates } from './queries/source-states';
 import { storedRange } from './queries/stored-range';
@@ -64,15 +69,18 @@ export function createStore(reads: ReadAccess) {
     clusters: prisma(clusters),
     cluster: sql(clusterNamed),
     outgrownWarning: sql((db: Sql, id: number) => clusterDocument(db, id, 'outgrown')),
+    backfill: sql((db: Sql, id: number) => clusterDocument(db, id, 'backfill')),
     findings: sql(findings),
     storedRange: sql(storedRange),
     /** Includes a run that ended within one interval before the range. */
     coverage: sql(coverage),
+    isMetricsAlone: sql(isMetricsAlone),
     /** Newest first. */
     incidents: prisma(incidents),
     incident: sql(incident),
     /** The latest 2,000. */
     marks: sql(marks),
+    allMarks: sql(allMarks),
     setup: sql((db: Sql, id: number) => clusterDocument(db, id, 'setup')),
     restartInputs: sql((db: Sql, id: number) => clusterDocument(db, id, 'restartInputs')),
 
@@ -84,6 +92,10 @@ export function createStore(reads: ReadAccess) {
     volumeSeries: sql(volumeSeries),
     volumeContents: sql((db: Sql, id: number) => clusterDocument(db, id, 'volumeContents')),
     configs: sql(configs),
+    peak: sql(peak),
+    peakTraffic: sql(peakTraffic),
+    placement: sql(placement),
+    room: sql(room),
 
     /** In no order. */
     clientSummaries: sql(clientSummaries),
@@ -93,6 +105,7 @@ export function createStore(reads: ReadAccess) {
     /** Null before quotas were first read. */
     quotasAt: sql(quotasAt),
     quotaChanges: prisma(quotaChanges),
+    quotaSetup: sql(quotaSetup),
 
     topicSummaries: sql(topicSummaries),
     topicSeries: sql(topicSeries),
@@ -124,6 +137,8 @@ export function createStore(reads: ReadAccess) {
     deliveries: sql(deliveries),
     routeBacklogs: sql(routeBacklogs),
     silences: sql(silences),
+    notes: sql(notes),
+    note: sql(note),
     sourceStates: sql(sourceStates),
   };
 }

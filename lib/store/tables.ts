@@ -36,5 +36,6 @@ export const CLUSTER_TABLES = [
   'alerts',
   'deliveries',
   'silences',
+  'notes',
 ] as const;
 export type ClusterTable = (typeof CLUSTER_TABLES)[number];

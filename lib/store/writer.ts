@@ -5,6 +5,7 @@ import { redatePolls } from './clock-leaps/redate-polls';
 import { createRetentionGuard, databaseTime } from './clock-leaps/stored-runs';
 import type { Connection } from './connection';
 import { createMaintenance } from './maintenance/maintain';
+import { createPastWriter, type PastWriter } from './past/past-writer';
 import { collectorMemory } from './queries/collector-memory';
 import {
   expectPollsEvery,
@@ -32,6 +33,8 @@ export interface Writer {
    * Gives how far back they went: 0 if none moved, and less if an earlier move was undone.
    */
   redatePolls(clusterId: number, now: number, epoch?: number | null): Promise<number>;
+  /** For what is read afterwards. It too throws `LeaseLostError`. */
+  past(clusterId: number, epoch?: number | null): PastWriter;
   /** Longer by any leap of the clock that is not yet borne out. */
   safeRetention(retention: Retention, now: number): Promise<Retention>;
   /** Folds, copies incident charts and expires. It may be killed at any point, and catches up. */
@@ -63,6 +66,7 @@ export function createWriter(connection: Connection, logger: Logger): Writer {
     expectPollsEvery: (clusterId, ms, epoch = null) => expectPollsEvery(pool, clusterId, ms, epoch),
     redatePolls: async (clusterId, now, epoch = null) =>
       redatePolls(pool, clusterId, [now, await databaseTime(pool, now)], epoch),
+    past: (clusterId, epoch = null) => createPastWriter(connection, clusterId, epoch),
     safeRetention: createRetentionGuard(pool),
     maintain: createMaintenance(connection, logger),
   };

@@ -1,3 +1,4 @@
+import type { Advice } from '@/lib/model/finding';
 import type { Words } from '@/lib/model/words';
 import { plainText } from './plain-text';
 
@@ -48,3 +49,9 @@ export function markdownTable(
     ...rows.map((row) => line(row.map(markdownText))),
   ].join('\n');
 }
+
+export const markdownAdvice = ({ text, command, undo, language }: Advice): string[] => [
+  markdownText(text),
+  ...(command ? [markdownCode(command, language ?? 'sh')] : []),
+  ...(undo ? ['To undo it:', markdownCode(undo, language ?? 'sh')] : []),
+];

@@ -1,6 +1,8 @@
 import type { PartitionId } from '@/lib/model/admin-snapshot';
 import type { ClientIdentity, QuotaEntity } from '@/lib/model/quota';
 import type { NodeRole } from '@/lib/model/scrape';
+import { formatCount } from '@/lib/model/units';
+import { isWithheld, withheldAs } from '@/lib/model/withheld';
 import type { Reference, Words } from '@/lib/model/words';
 import { joined, list, say } from './words';
 
@@ -13,18 +15,37 @@ const quoted = (reference: Reference) => say`“${refer(reference)}”`;
 const several = (noun: string, items: Words[], most?: number, count = items.length) =>
   say`${noun}${count === 1 ? '' : 's'} ${list(items, most, 'and', count)}`;
 
+/** Names that a team's view withholds are counted, as in `topic “a” and 2 more`. */
+function ofSome<Item>(
+  noun: string,
+  items: readonly Item[],
+  {
+    nameOf,
+    show,
+    most,
+    count = items.length,
+  }: { nameOf: (item: Item) => string; show: (item: Item) => Words; most?: number; count?: number },
+): Words {
+  const shown = items.filter((item) => !isWithheld(nameOf(item)));
+  const [first] = items;
+  if (first === undefined || shown.length > 0) return several(noun, shown.map(show), most, count);
+  return count === 1 ? withheldAs(noun, nameOf(first)) : formatCount(count, noun);
+}
+
 const many = (kind: Noun) => (names: readonly string[], most?: number, count?: number) =>
-  several(
-    kind,
-    names.map((name) => quoted({ kind, name })),
+  ofSome(kind, names, {
+    nameOf: (name) => name,
+    show: (name) => quoted({ kind, name }),
     most,
     count,
-  );
+  });
 
 const one = (kind: Noun) => (name: string) => many(kind)([name]);
 
 const clientOf = (name: string, user: string | null) =>
-  say`client ${quoted({ kind: 'client', name, user })}`;
+  isWithheld(name)
+    ? withheldAs('client', name)
+    : say`client ${quoted({ kind: 'client', name, user })}`;
 
 const broker = (id: number): Words => refer({ kind: 'broker', id, noun: 'broker' });
 
@@ -38,14 +59,18 @@ function brokers(ids: readonly number[]): Words {
 const node = (role: NodeRole, id: number): Words =>
   role === 'broker' ? broker(id) : `${role} ${id}`;
 
-const partitions = (ids: readonly PartitionId[], count = ids.length): Words => {
-  const shown = ids.map(({ topic, partition }) => refer({ kind: 'partition', topic, partition }));
-  return several('partition', shown, undefined, count);
-};
+const partitions = (ids: readonly PartitionId[], count = ids.length): Words =>
+  ofSome('partition', ids, {
+    nameOf: ({ topic }) => topic,
+    show: ({ topic, partition }) => refer({ kind: 'partition', topic, partition }),
+    count,
+  });
 
 function client({ user, clientId }: Partial<ClientIdentity>): Words {
   if (!clientId) return user ? one('user')(user) : 'the client with an empty id';
-  return user ? say`${clientOf(clientId, user)} of ${one('user')(user)}` : clientOf(clientId, null);
+  return user && !isWithheld(user)
+    ? say`${clientOf(clientId, user)} of ${one('user')(user)}`
+    : clientOf(clientId, null);
 }
 
 function entity({ user, clientId, ip }: QuotaEntity): Words {

@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit';
+import { QUESTION_KINDS, type QuestionKind } from '@/lib/model/triage';
 
 /** Spaces of every kind, and the invisible marks that are copied along with a word. */
 const PADDING = /^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu;
@@ -24,4 +25,30 @@ export const bareName = (pasted: string, options?: { isUser: boolean }): string 
 export function userNamedBy(pasted: string): string | undefined {
   const saysUser = /^user\s+[“"]/i.test(unpadded(pasted)) || PRINCIPAL.test(bareName(pasted));
   return saysUser ? bareName(pasted, { isUser: true }) : undefined;
+}
+
+type Names = (string | null | undefined)[];
+
+/**
+ * The question with its names rid of what was pasted along with them. A name that really has such
+ * spaces or quotes is left as it is.
+ */
+export async function withNamesAsMeant<Question extends object>(
+  question: Question,
+  knownNames: (kind: QuestionKind) => Names | Promise<Names>,
+): Promise<Question> {
+  const names: Partial<Record<QuestionKind, string>> = { ...question };
+  for (const kind of QUESTION_KINDS) {
+    const pasted = names[kind];
+    if (pasted === undefined) continue;
+    const options = { isUser: kind === 'user' };
+    const readings = readingsOf(pasted, options);
+    const user = kind === 'client' && !names.user ? userNamedBy(pasted) : undefined;
+    if (readings.length === 1 && user === undefined) continue;
+    const known = new Set(await knownNames(kind));
+    const name = readings.find((reading) => known.has(reading));
+    if (name === undefined && user !== undefined) Object.assign(names, { client: undefined, user });
+    else names[kind] = name ?? bareName(pasted, options);
+  }
+  return { ...question, ...names };
 }

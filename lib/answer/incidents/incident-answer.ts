@@ -25,9 +25,9 @@ export function answerIncident(
 ) {
   const isMember = ({ incidentId }: Finding) => incidentId === incident.id;
   const ask = (more: Partial<AnswerFacts>) =>
-    answer({ ...stored, question: {}, audience: null, ...more });
+    answer({ ...stored, question: {}, audience: null, byPolls: true, ...more });
   const tells = (finding: Finding) => isMember(finding) && (only?.tells(finding) ?? true);
-  const { findings } = ask({ only: { name: null, tells } });
+  const { findings } = ask({ only: { name: null, tells }, team: undefined });
   return {
     /** Triage's own for that time, led by this incident. */
     answer: ask({ first: isMember, only }),

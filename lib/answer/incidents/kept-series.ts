@@ -1,5 +1,4 @@
-import type { TimeSeries, Values } from '@/lib/model/history';
-import { mean, measured } from '@/lib/analysis/statistics';
+import type { TimeSeries } from '@/lib/model/history';
 import type { TimeRange } from '@/lib/model/time-range';
 
 /** The buckets that overlap the range. Every array of a line runs along the time axis. */
@@ -14,19 +13,4 @@ export function clipSeries<Line extends object>(
       Object.entries(line).map(([key, value]) => [key, Array.isArray(value) ? clip(value) : value]),
     ) as Line;
   return { times: clip(times), stepMs, lines: lines.map(clipLine) };
-}
-
-/** A line's means before, during and after a span; null where it was not measured. */
-export function meansAround(
-  { times, stepMs }: TimeSeries<unknown>,
-  values: Values,
-  span: TimeRange,
-) {
-  const meanWhere = (test: (time: number) => boolean) =>
-    mean(measured(times.map((time, index) => (test(time) ? values[index] : null))));
-  return {
-    before: meanWhere((time) => time + stepMs <= span.from),
-    during: meanWhere((time) => time + stepMs > span.from && time <= span.to),
-    after: meanWhere((time) => time > span.to),
-  };
 }

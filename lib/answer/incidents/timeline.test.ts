@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { findingInSentences } from '@/lib/store/first-release';
-import { clipSeries, meansAround } from './kept-series';
+import { clipSeries } from './kept-series';
+import { meansAround } from './signal-means';
 import { incidentTimeline, troubleLanes } from './timeline';
 
 const finding = (key, since, until) =>

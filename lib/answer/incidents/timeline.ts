@@ -45,6 +45,7 @@ const MARK_LABELS: Record<MarkKind, string> = {
   'partitions-added': 'Partitions added',
   reassignment: 'Reassignment',
   'dialect-changed': 'Exporter change',
+  note: 'Note',
 };
 
 export const spanOf = ({ openedAt, closedAt, lastHeldAt }: Incident): TimeRange => ({

@@ -13,6 +13,7 @@ export const PASSWORD = 'correct horse ü';
 export const signInWith = (settings: Partial<SignInSettings> = {}): SignInSettings => ({
   password: PASSWORD,
   tokens: [],
+  teamTokens: [],
   oidc: null,
   sessionMs: DAY_MS,
   trustedProxies: [],
@@ -44,6 +45,7 @@ export async function gatedServer(site: Partial<Site>, records = NO_RECORDS): Pr
       const viewer = await gate.access.signIn?.identify(
         new Headers(headers as Record<string, string>),
       );
+      if (viewer) response.setHeader('x-role', [viewer.role, ...viewer.memberOf].join(' '));
       response.end(viewer?.name ?? 'nobody');
     }),
   );

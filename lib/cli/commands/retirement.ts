@@ -84,6 +84,7 @@ async function sendResolutions(config: Config, database: Database, id: number): 
   const stop = startAlerting({
     database,
     routes: config.alerts,
+    teams: config.teams,
     clusterNames: [],
     publicUrl: linkOrigin(config),
     logger: quietLogger(config),

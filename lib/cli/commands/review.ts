@@ -1,24 +1,16 @@
 import type { ReviewRequest } from '@/lib/config/review-request';
-import { InputError } from '@/lib/model/input-error';
-import { formatList } from '@/lib/model/units';
 import { askServerForFile, clusterNames } from '../api-client';
 import { print } from '../terminal';
 
 const MEDIA_TYPES = { markdown: 'text/markdown', csv: 'text/csv', json: 'application/json' };
 
+/** Without a name, several clusters get one review. */
 export async function review(request: ReviewRequest): Promise<number> {
   const { format, query } = request;
-  const clusters = await clusterNames(request);
-  if (clusters.length > 1 && format !== 'markdown') {
-    const names = formatList(clusters);
-    throw new InputError('usage', `--format ${format} takes one cluster. Give --name: ${names}.`);
-  }
-  const texts = [];
-  for (const cluster of clusters) {
-    const path = `clusters/${encodeURIComponent(cluster)}/capacity?${query.toString()}`;
-    const text = await askServerForFile(request, path, MEDIA_TYPES[format]);
-    texts.push(text.replaceAll('\r\n', '\n').trimEnd());
-  }
-  print(texts.join('\n\n'));
+  const [first = '', ...others] = await clusterNames(request);
+  const route = others.length > 0 ? 'capacity' : `clusters/${encodeURIComponent(first)}/capacity`;
+  const path = `${route}?${query.toString()}`;
+  const text = await askServerForFile(request, path, MEDIA_TYPES[format], 1 + others.length);
+  print(text.replaceAll('\r\n', '\n').trimEnd());
   return 0;
 }

@@ -1,5 +1,6 @@
 import type { Config } from '@/lib/config/load-config';
 import { startDemo } from '@/lib/demo/demo';
+import { DEMO_TEAMS } from '@/lib/demo/demo-teams';
 import type { Database } from '@/lib/store/database';
 import { startCollecting } from '../collecting';
 import { openConfiguredDatabase, openThrowAwayDatabase } from '../databases';
@@ -7,14 +8,17 @@ import { RECORDINGS_DIR } from '../package-paths';
 import { runService, type Service } from '../service';
 import { reserveWebServer } from '../web-server';
 
-async function replayDemo(service: Service): Promise<Database> {
+async function replayDemo(
+  { demoQuotaTool: quotaTool }: Config,
+  service: Service,
+): Promise<Database> {
   const { logger } = service;
   logger.info(
-    'No cluster is configured, so this is the demo, in a throw-away database. To watch a cluster, add --bootstrap HOST:PORT --metrics http://{host}:7071/metrics',
+    'No cluster is configured, so this is the demo, in a throw-away database. To watch a cluster, add --prometheus URL, or --bootstrap HOST:PORT --metrics http://{host}:7071/metrics',
   );
   const database = await openThrowAwayDatabase(service);
   logger.info('Replaying the recording');
-  const demo = await startDemo({ database, logger, recordingsDir: RECORDINGS_DIR });
+  const demo = await startDemo({ database, logger, recordingsDir: RECORDINGS_DIR, quotaTool });
   service.onStop(() => demo.stop());
   return database;
 }
@@ -27,7 +31,10 @@ async function watchClusters(config: Config, service: Service): Promise<Database
 
 export const serve = (config: Config): Promise<number> =>
   runService(config, async (service) => {
-    const server = await reserveWebServer(config, service);
     const isDemo = config.clusters.length === 0;
-    await server.open(await (isDemo ? replayDemo(service) : watchClusters(config, service)));
+    const teams = isDemo && config.teams.length === 0 ? DEMO_TEAMS : config.teams;
+    const server = await reserveWebServer({ ...config, teams }, service);
+    await server.open(
+      await (isDemo ? replayDemo(config, service) : watchClusters(config, service)),
+    );
   });

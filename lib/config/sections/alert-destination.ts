@@ -13,6 +13,7 @@ const KEYS_OF = {
   webhook: HTTP_KEYS,
   slack: HTTP_KEYS,
   pagerduty: ['routingKey', 'routingKeyFile', ...HTTP_KEYS],
+  alertmanager: HTTP_KEYS,
   email: ['to', 'from', 'smtp'],
 };
 const OWN_HEADERS = /^(content-(type|length)|transfer-encoding|connection|idempotency-key)$/i;
@@ -92,11 +93,13 @@ const smtpSection = (forms: FileForms) =>
 
 export const destinationKeys = (forms: FileForms) => ({
   type: choiceForm(Object.keys(KEYS_OF) as (keyof typeof KEYS_OF)[]).describe(
-    '`webhook`, `slack`, `pagerduty` or `email`.',
+    '`webhook`, `slack`, `pagerduty`, `alertmanager` or `email`.',
   ),
   url: forms.secret
     .optional()
-    .describe(`Where to POST. For PagerDuty it is ${PAGERDUTY_URL} if not set.`),
+    .describe(
+      `Where to POST. For Alertmanager, its own address. For PagerDuty it is ${PAGERDUTY_URL} if not set.`,
+    ),
   urlFile: forms.secretFile.optional(),
   headers: z
     .record(z.string(), forms.secret)

@@ -29,6 +29,19 @@ it('takes filters as lists or with commas, and a wait of 0', () => {
   });
 });
 
+it("spells out a route's teams, and refuses what would miss or leak", () => {
+  const withTeams = (...routes) =>
+    loadText(
+      `teams: [{name: payments, clients: a*}, {name: payroll, clients: b*}]\nalerts: [${routes.map((keys) => `{${HOOK}, ${keys}}`)}]`,
+    );
+  expect(withTeams('teams: pay*').alerts[0].teams).toEqual(['payments', 'payroll']);
+  expect(refusalOf(() => withTeams('teams: payment'))).toMatch(/teams.*Did you mean "payments"/);
+  expect(refusalOf(() => withTeams('teams: payments, review: {schedule: 0 9 * * 1}'))).toMatch(
+    /review names every team/,
+  );
+  expect(refusalOf(() => withTeams('teams: payments', 'clients: b*'))).toMatch(/is for teams/);
+});
+
 it('names a route by its destination, whatever its place and filters', () => {
   const { name } = route(HOOK);
   const [other, moved] = load('type: webhook, url: http://other', `${HOOK}, after: 1h`).alerts;

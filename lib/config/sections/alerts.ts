@@ -1,10 +1,13 @@
 import { hash } from 'node:crypto';
 import { Cron } from 'croner';
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { ALERT_KINDS } from '@/lib/causes/alert-kinds';
 import { FINDING_KINDS, isAdvisory } from '@/lib/causes/causes';
 import { type AlertRoute, type Destination } from '@/lib/model/alert-route';
 import { SEVERITIES } from '@/lib/model/finding';
+import { matchesPattern } from '@/lib/model/name-pattern';
+import { nearMiss } from '@/lib/text/near-miss';
 import { choiceForm } from '../forms/choice';
 import type { FileForms } from '../forms/file-forms';
 import { checked, commaList, quoted, Refusal, switchForm, textForm } from '../forms/form';
@@ -71,7 +74,7 @@ const routeKeys = (forms: FileForms) =>
       .pipe(z.array(choiceForm(ALERT_KINDS)))
       .optional()
       .describe(
-        'Only these kinds of finding, and `sight-lost`. `consumer-behind`, `rebalancing`, `rebalance-stuck`, `partitions-unassigned` and `records-expiring` go only where they are named.',
+        'Only these kinds of finding, and `sight-lost`. `consumer-behind`, `rebalancing`, `rebalance-stuck`, `partitions-unassigned` and `records-expiring` go only where they or their team are named.',
       ),
     severity: choiceForm(SEVERITIES)
       .prefault('warning')
@@ -80,6 +83,11 @@ const routeKeys = (forms: FileForms) =>
       .optional()
       .describe(
         'Only findings about these client ids or users, or about their consumer groups. `*` matches any text.',
+      ),
+    teams: filterForm
+      .optional()
+      .describe(
+        "Only these teams' own trouble, and the cluster's faults that reach them. No other team's names are sent.",
       ),
     after: z
       .preprocess((value) => (value === '0' ? '0s' : value), durationForm('0s', '7d'))
@@ -100,8 +108,13 @@ function audienceOf(destination: Destination, keys: RouteKeys, forms: FileForms)
 
 function toRoute(keys: RouteKeys, forms: FileForms): AlertRoute {
   const destination = destinationOf(keys, forms);
-  if (keys.review && destination.type === 'pagerduty') {
+  if (keys.review && ['pagerduty', 'alertmanager'].includes(destination.type)) {
     throw new Refusal('A review would page someone. Use email, slack or webhook.', ['review']);
+  }
+  if (keys.review && keys.teams) {
+    throw new Refusal("The review names every team's clients. Give it a route without teams.", [
+      'review',
+    ]);
   }
   const audience = audienceOf(destination, keys, forms);
   return {
@@ -111,6 +124,7 @@ function toRoute(keys: RouteKeys, forms: FileForms): AlertRoute {
     clusters: keys.clusters ?? null,
     kinds: keys.kinds ?? null,
     clients: keys.clients ?? null,
+    teams: keys.teams ?? null,
     leastSeverity: keys.severity,
     afterMs: keys.after,
     review: keys.review ?? null,
@@ -127,8 +141,36 @@ function distinctNames(routes: AlertRoute[]): AlertRoute[] {
   return routes;
 }
 
+/** A destination has one view, and neither of these two holds the other. */
+function oneViewEach(routes: AlertRoute[]): AlertRoute[] {
+  routes.forEach(({ name, clients, teams }, index) => {
+    if (teams || !clients || !routes.some((other) => other.name === name && other.teams)) return;
+    const problem =
+      'Another route to this destination is for teams. Give this one teams too, or a name of its own.';
+    throw new Refusal(problem, [index, 'clients']);
+  });
+  return routes;
+}
+
+/** A misspelt team would quietly get no alerts. */
+export const withKnownTeams = (routes: AlertRoute[], known: string[]): AlertRoute[] =>
+  routes.map((route, index) => {
+    const named = route.teams?.flatMap((pattern) => {
+      const matching = known.filter((team) => matchesPattern(pattern, team));
+      if (matching.length > 0) return matching;
+      const near = nearMiss(pattern, known);
+      const advice = near ? `Did you mean ${quoted(near)}?` : 'Add it under teams.';
+      throw new Refusal(`There is no team ${quoted(pattern)}. ${advice}`, [
+        'alerts',
+        index,
+        'teams',
+      ]);
+    });
+    return { ...route, teams: named ? uniq(named) : null };
+  });
+
 export const routeSection = (forms: FileForms) =>
   routeKeys(forms).transform(checked((keys) => toRoute(keys, forms)));
 
 export const alertsSection = (forms: FileForms) =>
-  z.array(routeSection(forms)).transform(checked(distinctNames));
+  z.array(routeSection(forms)).transform(checked(distinctNames)).transform(checked(oneViewEach));

@@ -1,13 +1,14 @@
 import { isIP } from 'node:net';
 import { z } from 'zod';
-import type { AuthSettings } from '@/lib/model/auth-settings';
+import { type AuthSettings, secretIn, type Token } from '@/lib/model/auth-settings';
+import { choiceForm } from '../forms/choice';
 import { type FileForms, secretOf } from '../forms/file-forms';
-import { checked, listForm, quoted, Refusal, textForm, wordsForm } from '../forms/form';
+import { checked, listForm, quoted, Refusal, text, textForm, wordsForm } from '../forms/form';
 import { durationForm } from '../forms/quantities';
 import { oidcSection } from './oidc';
 
 const PASSWORD_LENGTH = { least: 8, most: 1024 };
-const WAYS = 'Give password, oidc or tokens; or write `auth: none` to let everyone in.';
+export const WAYS = 'Give password, oidc or tokens; or write `auth: none` to let everyone in.';
 
 function parseToken(line: string): string {
   const token = line.trim().replace(/^Bearer +/i, '');
@@ -37,8 +38,42 @@ const passwordIn = (forms: FileForms) =>
 
 export const passwordFileForm = (forms: FileForms) => forms.secretFile.transform(passwordIn(forms));
 
-export const tokensForm = (forms: FileForms) =>
-  listForm(textForm((token) => [forms.keep(parseToken(token))]));
+const tokenForm = (forms: FileForms) => textForm((token) => forms.keep(parseToken(token)));
+
+export const plainTokensForm = (forms: FileForms) =>
+  listForm(tokenForm(forms).transform((token) => [token]));
+
+function refuseTwoRoles(tokens: Token[]): Token[] {
+  const roleOf = (entry: Token) => (typeof entry === 'string' ? 'operator' : entry.role);
+  const index = tokens.findIndex((entry, at) =>
+    tokens
+      .slice(0, at)
+      .some((other) => secretIn(other) === secretIn(entry) && roleOf(other) !== roleOf(entry)),
+  );
+  if (index < 0) return tokens;
+  throw new Refusal('This token is listed twice, with different roles.', [index]);
+}
+
+export function tokensForm(forms: FileForms) {
+  const entry = z.strictObject({
+    name: text.max(100).optional().describe('Who it is, in the log and beside a silence.'),
+    token: tokenForm(forms).describe('The token. It may also stand alone, without these keys.'),
+    role: choiceForm(['operator', 'viewer'])
+      .prefault('operator')
+      .describe('`operator`, or `viewer`, who sees everything and changes nothing.'),
+  });
+  function asEntry(value: unknown) {
+    if (typeof value !== 'string') return value;
+    if (!value.trim()) throw new Refusal('This is empty.');
+    return { token: parseToken(value) };
+  }
+  return listForm(
+    z
+      .preprocess(checked(asEntry), entry)
+      .transform((each): Token[] => [each.name || each.role === 'viewer' ? each : each.token])
+      .meta({ type: ['object', 'string'] }),
+  ).transform(checked(refuseTwoRoles));
+}
 
 export const tokensFileForm = (forms: FileForms) =>
   forms.secretFile.transform(
@@ -73,7 +108,7 @@ function signInKeys(forms: FileForms) {
   });
 }
 
-/** The word `none`, or a section with at least one way to sign in. */
+/** The word `none`, or a section. `withTeamSignIn` checks that there is a way in. */
 export function authSection(forms: FileForms) {
   // Kept apart from the section, so that no mistake inside one can come to mean `none`.
   let saysNone = false;
@@ -91,10 +126,7 @@ export function authSection(forms: FileForms) {
         const { oidc = null, sessionLength, trustedProxies = [] } = auth;
         const password = secretOf(auth, 'password') ?? null;
         const tokens = [...(auth.tokens ?? []), ...(auth.tokensFile ?? [])];
-        if (!password && !oidc && tokens.length === 0) {
-          throw new Refusal(`This has no way to sign in. ${WAYS}`);
-        }
-        return { password, tokens, oidc, sessionMs: sessionLength, trustedProxies };
+        return { password, tokens, teamTokens: [], oidc, sessionMs: sessionLength, trustedProxies };
       }),
     )
     .meta({ type: ['object', 'string'] });

@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import type { ClusterSettings, KafkaConnection, MetricsTarget } from '@/lib/model/cluster-settings';
+import { QUOTA_TOOLS } from '@/lib/model/quota';
 import { readClientProperties } from '../client-properties/client-properties';
+import { exporterRulesForm } from '../exporter-rules/exporter-rules';
 import { parseBootstrap, parseMetrics } from '../forms/addresses';
 import type { FileForms } from '../forms/file-forms';
 import { checked, commaList, listForm, quoted, Refusal, textForm } from '../forms/form';
 import { durationForm, linkSpeedForm } from '../forms/quantities';
 import { limitsSection } from './limits';
 import { metricsAuthOf, metricsAuthSection, withoutCredentials } from './metrics-auth';
+import { prometheusSection } from './prometheus';
 import { saslSection } from './sasl';
 import { thresholdsSection } from './thresholds';
 import { tlsSection } from './tls';
@@ -19,6 +22,12 @@ export const nameForm = textForm((name) => {
   throw new Refusal(
     `${quoted(name)} cannot stand in a URL. Use up to 63 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
   );
+});
+
+export const quotaToolForm = textForm((text) => {
+  const tool = QUOTA_TOOLS.find((one) => one === text.toLowerCase());
+  if (tool) return tool;
+  throw new Refusal(`${quoted(text)} is not a quota tool. Use shell, terraform or strimzi.`);
 });
 
 export const intervalForm = durationForm('1s', '1h');
@@ -53,12 +62,22 @@ const clusterKeys = (forms: FileForms) =>
     controllerMetrics: targetsForm
       .optional()
       .describe('`ID=URL` for each controller. Adds mutation throttling and offline partitions.'),
+    exporterRules: exporterRulesForm(forms)
+      .optional()
+      .describe(
+        "The rule file that the brokers' JMX exporters run, or a ConfigMap that holds it. Needed only where names and `HELP` lines leave doubt.",
+      ),
     interval: intervalForm
       .optional()
       .describe('Time between polls. If not set it is 10 s, and stretches for a costly exporter.'),
     linkSpeed: linkSpeedForm
       .optional()
       .describe("Speed of each broker's network link in one direction, such as `10Gbit`."),
+    quotaTool: quotaToolForm
+      .optional()
+      .describe(
+        'What manages the quotas, and so the form of advice on them: `shell` (the default), `terraform` or `strimzi`.',
+      ),
     expected: z
       .strictObject({
         clients: commaList.optional().describe('Client ids or users. `*` matches any text.'),
@@ -76,6 +95,11 @@ const clusterKeys = (forms: FileForms) =>
     sasl: saslSection(forms).optional().describe('Signing in to Kafka.'),
     metricsTls: tlsSection(forms).optional().describe('For `https://` metrics endpoints.'),
     metricsAuth: metricsAuthSection(forms).optional().describe('Signing in to metrics endpoints.'),
+    prometheus: prometheusSection(forms)
+      .optional()
+      .describe(
+        "A Prometheus-compatible query API that has the brokers' metrics: its URL, or these keys. With `metrics` too, it gives only the past.",
+      ),
     thresholds: thresholdsSection.prefault({}).describe('When a condition becomes a finding.'),
     limits: limitsSection
       .prefault({})
@@ -126,14 +150,17 @@ const withoutSources = ({ expected, ...cluster }: ClusterKeys): ClusterSettings 
       groups: expected?.groups,
     },
     linkBytesPerSec: cluster.linkSpeed ?? null,
+    quotaTool: cluster.quotaTool,
     thresholds: cluster.thresholds,
   },
 });
 
 function toSettings(cluster: ClusterKeys, forms: FileForms): ClusterSettings {
-  const { metrics = [], controllerMetrics = [] } = cluster;
+  const { metrics = [], controllerMetrics = [], prometheus } = cluster;
   const kafka = kafkaConnection(cluster, forms);
-  if (!kafka && metrics.length === 0) throw new Refusal('Give bootstrap, metrics or both.');
+  if (!kafka && !prometheus && metrics.length === 0) {
+    throw new Refusal('Give at least one of prometheus, bootstrap and metrics.');
+  }
   if (!kafka && metrics.some(({ nodeId }) => nodeId === null)) {
     throw new Refusal(
       '{host} and {id} are filled in from the brokers that bootstrap finds. Add bootstrap, or list each broker as ID=URL.',
@@ -150,9 +177,11 @@ function toSettings(cluster: ClusterKeys, forms: FileForms): ClusterSettings {
   return {
     ...withoutSources(cluster),
     kafka,
+    exporterRules: cluster.exporterRules,
     metrics: metrics.map(withoutCredentials),
     controllerMetrics: controllerMetrics.map(withoutCredentials),
     metricsAccess: { tls: cluster.metricsTls ?? null, ...auth },
+    prometheus,
   };
 }
 
@@ -160,7 +189,15 @@ export const clusterSection = (forms: FileForms) =>
   clusterKeys(forms).transform(checked((cluster) => toSettings(cluster, forms)));
 
 /** The keys that name files. */
-export const ACCESS_KEYS = ['clientProperties', 'tls', 'sasl', 'metricsTls', 'metricsAuth'];
+export const ACCESS_KEYS = [
+  'clientProperties',
+  'exporterRules',
+  'tls',
+  'sasl',
+  'metricsTls',
+  'metricsAuth',
+  'prometheus',
+];
 
 /** For the other keys of a cluster that waits for a file. It has no source until then. */
 export const waitingClusterSection = (forms: FileForms) =>

@@ -44,7 +44,7 @@ function parseDomain(word: string): string {
   );
 }
 
-const allowSection = z
+const peopleSection = z
   .strictObject({
     emails: wordsForm(parseEmail).optional().describe('These addresses.'),
     domains: wordsForm(parseDomain)
@@ -55,12 +55,7 @@ const allowSection = z
       .optional()
       .describe('Members of these groups, spelt as the provider sends them.'),
   })
-  .transform(
-    checked(({ emails = [], domains = [], groups = [] }) => {
-      if (emails.length + domains.length + groups.length > 0) return { emails, domains, groups };
-      throw new Refusal('Say who may sign in: give allow with emails, domains or groups.');
-    }),
-  );
+  .transform(({ emails = [], domains = [], groups = [] }) => ({ emails, domains, groups }));
 
 export const oidcSection = (forms: FileForms) =>
   z
@@ -72,7 +67,12 @@ export const oidcSection = (forms: FileForms) =>
       clientAuth: choiceForm(['post', 'basic'])
         .prefault('post')
         .describe('How the secret is sent: `post` or `basic`.'),
-      allow: allowSection.prefault({}).describe('Who may sign in. One match is enough.'),
+      allow: peopleSection
+        .prefault({})
+        .describe('Who signs in as an operator. One match is enough.'),
+      viewers: peopleSection
+        .prefault({})
+        .describe('Who else signs in, to see everything and change nothing.'),
       groupsClaim: text
         .prefault('groups')
         .describe('The claim that lists groups. Dots lead into a nested one.'),

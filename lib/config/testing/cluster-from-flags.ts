@@ -3,6 +3,7 @@ import { loadConfig } from '../load-config';
 
 interface ClusterFlags {
   name?: string;
+  prometheus?: string;
   bootstrap?: string | string[];
   metrics?: string | string[];
   interval?: string;

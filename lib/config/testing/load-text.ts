@@ -4,26 +4,27 @@ import { join } from 'node:path';
 import { InputError } from '@/lib/model/input-error';
 import type { Environment } from '../file/interpolate';
 import type { FlagValues } from '../flags';
-import { type Config, loadConfig } from '../load-config';
+import { type Config, type SecretSection, loadConfig } from '../load-config';
 
 interface Surroundings {
   flags?: FlagValues;
   env?: Environment;
   /** Files beside the config file, by name. */
   files?: Record<string, string>;
+  unread?: SecretSection[];
 }
 
 /** Loads this text as the file config.yml. Messages leave out its temporary folder. */
 export function loadText(
   yaml: string | Buffer,
-  { flags, env = {}, files }: Surroundings = {},
+  { flags, env = {}, files, unread }: Surroundings = {},
 ): Config {
   const dir = mkdtempSync(join(tmpdir(), 'brakelight-config-'));
   try {
     for (const [name, text] of Object.entries({ ...files, 'config.yml': yaml })) {
       writeFileSync(join(dir, name), text);
     }
-    return loadConfig({ config: join(dir, 'config.yml'), ...flags }, env);
+    return loadConfig({ config: join(dir, 'config.yml'), ...flags }, env, unread);
   } catch (error) {
     if (error instanceof InputError) error.message = error.message.replaceAll(`${dir}/`, '');
     throw error;

@@ -3,6 +3,7 @@ import type { Sql } from '../sql';
 import { claim, readyRoutes, settle } from './claims';
 import { alertFacts, latestCoverage, realClusters } from './facts';
 import { queue, wasQueued } from './queue';
+import { standingAlerts } from './standing';
 import { tidy } from './tidy';
 
 /** What the alert loop reads and writes. */
@@ -18,5 +19,6 @@ export const createOutbox = (sql: Sql) => ({
   readyRoutes: readyRoutes.bind(null, sql),
   claim: claim.bind(null, sql),
   settle: settle.bind(null, sql),
+  standingAlerts: standingAlerts.bind(null, sql),
   tidy: tidy.bind(null, sql),
 });

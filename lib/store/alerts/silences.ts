@@ -1,4 +1,4 @@
-import type { Silence } from '@/lib/model/silence';
+import type { Author, Silence } from '@/lib/model/silence';
 import type { Sql } from '../sql';
 import { toStoredText, type DocumentRow } from '../stored-forms';
 
@@ -21,16 +21,27 @@ export async function addSilence(sql: Sql, clusterId: number, silence: Silence):
   ]);
 }
 
-/** False if there is no such silence. Ending one twice is harmless. */
+export async function silence(sql: Sql, clusterId: number, id: string): Promise<Silence | null> {
+  const [row] = await sql.rows<DocumentRow & { until: number }>(
+    'SELECT until, document FROM silences WHERE cluster_id = $1 AND id = $2',
+    [clusterId, toStoredText(id)],
+  );
+  return row ? { ...(JSON.parse(row.document) as Silence), until: row.until } : null;
+}
+
+/** False if there is no such silence. Ending one that is over changes nothing. */
 export async function endSilence(
   sql: Sql,
   clusterId: number,
   id: string,
   now: number,
+  ended?: Author,
 ): Promise<boolean> {
-  const ended = await sql.run(
-    'UPDATE silences SET until = least(until, $3) WHERE cluster_id = $1 AND id = $2',
-    [clusterId, toStoredText(id), now],
+  const found = await silence(sql, clusterId, id);
+  if (!found) return false;
+  await sql.run(
+    'UPDATE silences SET until = $3, document = $4 WHERE cluster_id = $1 AND id = $2 AND until > $3',
+    [clusterId, toStoredText(id), now, JSON.stringify({ ...found, until: undefined, ended })],
   );
-  return ended > 0;
+  return true;
 }

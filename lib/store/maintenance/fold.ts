@@ -1,10 +1,21 @@
+import { groupBy } from '@/lib/analysis/group-by';
 import { SECOND_MS } from '@/lib/model/time-range';
+import { foldsPutOff } from '../past/folds-put-off';
 import { KIND_CODES, KINDS } from '../series/kinds';
 import { IN_SEGMENT, readFrames, segmentValues, type Selection } from '../series/read-frames';
 import type { Segment } from '../series/segments';
 import { ensurePartition } from '../series/table-partitions';
 import { Tally } from '../series/tally';
-import { coarser, DAYS, finer, floorTo, partitionEnd, TIERS, type Tier } from '../series/tiers';
+import {
+  coarser,
+  DAYS,
+  finer,
+  FIVE_MINUTES,
+  floorTo,
+  partitionEnd,
+  TIERS,
+  type Tier,
+} from '../series/tiers';
 import { writeFrames, writeLists } from '../series/write-frames';
 import type { Sql, SqlPool } from '../sql';
 import type { Task } from './fail-alone';
@@ -33,15 +44,16 @@ async function selectionsIn(sql: Sql, clusterId: number, { tier, from, before }:
   });
 }
 
-async function foldPeriod(sql: Sql, clusterId: number, tier: Tier, at: number): Promise<void> {
-  const key = [clusterId, tier, at];
+/** Folds the periods from `at` to `before`, which lie within one period of the next tier. */
+async function foldPeriods(sql: Sql, clusterId: number, period: Segment): Promise<void> {
+  const { tier, from: at, before } = period;
+  const key = [clusterId, tier, at, before];
   const isOurs = await sql.run(
-    'DELETE FROM pending_folds WHERE cluster_id = $1 AND tier = $2 AND at = $3',
+    'DELETE FROM pending_folds WHERE cluster_id = $1 AND tier = $2 AND at >= $3 AND at < $4',
     key,
   );
   if (!isOurs) return;
 
-  const period = { tier, from: at, before: at + TIERS[tier].periodMs };
   const parts = { ...period, tier: finer(tier) };
   // Past the finer tier's horizon, it holds only what came late. That is added to the rollup and
   // taken away, where otherwise the rollup is made afresh.
@@ -50,20 +62,25 @@ async function foldPeriod(sql: Sql, clusterId: number, tier: Tier, at: number): 
     [clusterId, parts.tier, at],
   );
   const isRefold = await sql.run(
-    'SELECT FROM frames WHERE cluster_id = $1 AND kind = ANY($4) AND tier = $2 AND at = $3 LIMIT 1',
+    'SELECT FROM frames WHERE cluster_id = $1 AND kind = ANY($5) AND tier = $2 AND at >= $3 AND at < $4 LIMIT 1',
     [...key, KIND_CODES],
   );
 
   const place = { clusterId, tier, at };
   for (const selection of await selectionsIn(sql, clusterId, parts)) {
-    const tally = new Tally(selection.kind.fields);
-    for (const segment of isAddition ? [parts, period] : [parts]) {
-      for (const frame of await readFrames(sql, selection, segment)) tally.add(frame);
+    const read = [];
+    for (const segment of isAddition && isRefold ? [parts, period] : [parts]) {
+      read.push(await readFrames(sql, selection, segment));
     }
     for (const segment of [...(isAddition ? [parts] : []), ...(isRefold ? [period] : [])]) {
       await sql.run(`DELETE FROM frames WHERE ${IN_SEGMENT}`, segmentValues(selection, segment));
     }
-    const frames = rollupFrames(selection.kind, tier, tally);
+    const periods = groupBy(read.flat(), (frame) => floorTo(frame.at, TIERS[tier].periodMs));
+    const frames = [...periods].flatMap(([start, own]) => {
+      const tally = new Tally(selection.kind.fields);
+      for (const frame of own) tally.add(frame);
+      return rollupFrames(selection.kind, tier, tally).map((frame) => ({ ...frame, at: start }));
+    });
     await writeLists(
       sql,
       place,
@@ -80,20 +97,35 @@ async function foldPeriod(sql: Sql, clusterId: number, tier: Tier, at: number): 
   );
 }
 
-/** A task for each period of the tier that has ended, oldest first. Each is a transaction. */
-export async function foldsDue(pool: SqlPool, tier: Tier, now: number): Promise<Task[]> {
+/**
+ * A task for each period of the tier that has ended, oldest first. Each is a transaction. With
+ * `spanMs`, a cluster's periods within one such span are one task, which is quicker for many.
+ */
+export async function foldsDue(
+  pool: SqlPool,
+  tier: Tier,
+  now: number,
+  spanMs: number = TIERS[tier].periodMs,
+): Promise<Task[]> {
+  const { periodMs } = TIERS[tier];
   const periods = await pool.rows<{ clusterId: number; at: number }>(
     'SELECT cluster_id AS "clusterId", at FROM pending_folds WHERE tier = $1 AND at <= $2 ORDER BY at',
-    [tier, now - GRACE_MS - TIERS[tier].periodMs],
+    [tier, now - GRACE_MS - periodMs],
+  );
+  const isPutOff = tier === FIVE_MINUTES ? await foldsPutOff(pool, now) : () => false;
+  const spans = groupBy(
+    periods.filter((period) => !isPutOff(period)),
+    ({ clusterId, at }) => `${clusterId} ${floorTo(at, spanMs)}`,
   );
   let readyEnd = 0;
-  return periods.map(({ clusterId, at }) => ({
+  return [...spans.values()].map(([{ clusterId, at }, ...later]) => ({
     clusterId,
     key: String(at),
     async run() {
       if (partitionEnd(tier, at) !== readyEnd) await ensurePartition(pool, tier, at);
       readyEnd = partitionEnd(tier, at);
-      await pool.transaction((sql) => foldPeriod(sql, clusterId, tier, at));
+      const before = (later.at(-1)?.at ?? at) + periodMs;
+      await pool.transaction((sql) => foldPeriods(sql, clusterId, { tier, from: at, before }));
     },
   }));
 }

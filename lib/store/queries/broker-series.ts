@@ -6,6 +6,7 @@ import { chart } from '../series/chart';
 import type { ChartOptions } from '../series/resolution';
 import { keysById } from '../series/series-keys';
 import type { Sql } from '../sql';
+import { withRoles } from './node-states';
 
 export async function brokerSeries(
   sql: Sql,
@@ -29,5 +30,5 @@ export async function brokerSeries(
       highest: buckets.map(({ highest }) => highest),
     };
   });
-  return { ...found, lines };
+  return withRoles(sql, clusterId, { ...found, lines });
 }

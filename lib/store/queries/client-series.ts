@@ -7,6 +7,7 @@ import type { SeriesKeys } from '../series/kinds';
 import type { ChartOptions } from '../series/resolution';
 import { keysById } from '../series/series-keys';
 import type { Sql } from '../sql';
+import { withRoles } from './node-states';
 
 export async function clientSeries(
   sql: Sql,
@@ -35,5 +36,5 @@ export async function clientSeries(
       ),
     };
   });
-  return { ...found, lines };
+  return withRoles(sql, clusterId, { ...found, lines });
 }

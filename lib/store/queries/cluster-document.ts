@@ -1,3 +1,4 @@
+import type { BackfillState } from '@/lib/model/backfill';
 import type { PollBatch, VolumeContents } from '@/lib/model/poll-batch';
 import type { Sql } from '../sql';
 import { documentsOf, type DocumentRow } from '../stored-forms';
@@ -5,6 +6,7 @@ import { documentsOf, type DocumentRow } from '../stored-forms';
 interface Documents extends Pick<PollBatch, 'setup' | 'restartInputs'> {
   /** The warning, while the embedded database is given more than it is meant for. */
   outgrown: string;
+  backfill: BackfillState;
   volumeContents: VolumeContents;
 }
 

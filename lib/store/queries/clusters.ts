@@ -28,13 +28,19 @@ export async function clusters(prisma: PrismaClient): Promise<ClusterRecord[]> {
 }
 
 /** Not through Prisma, so that a collector need not load its query compiler. */
-export async function clusterNamed(sql: Sql, name: string): Promise<ClusterRecord | null> {
+async function clusterBy(sql: Sql, column: 'name' | 'id', value: string | number) {
   const [row] = await sql.rows<Cluster>(
     `SELECT id, name, demo, document, kafka_cluster_id AS "kafkaClusterId", kafka_version AS "kafkaVersion",
        first_poll_at AS "firstPollAt", last_poll_at AS "lastPollAt", interval_ms AS "intervalMs", halted,
        retired_at AS "retiredAt", offsets_read_at AS "offsetsReadAt"
-     FROM clusters WHERE name = $1`,
-    [toStoredText(name)],
+     FROM clusters WHERE ${column} = $1`,
+    [value],
   );
   return row ? recordOf(row) : null;
 }
+
+export const clusterNamed = (sql: Sql, name: string): Promise<ClusterRecord | null> =>
+  clusterBy(sql, 'name', toStoredText(name));
+
+export const clusterWithId = (sql: Sql, id: number): Promise<ClusterRecord | null> =>
+  clusterBy(sql, 'id', id);

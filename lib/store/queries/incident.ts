@@ -9,24 +9,37 @@ import { clientSeries } from './client-series';
 import { ALL_SPELLS, findingsWhere } from './findings';
 import { isrEvents } from './isr-events';
 import { marks } from './marks';
+import { withRoles } from './node-states';
 
 const POINTS = 240;
 
-async function chartsOf(
+export async function chartsOf(
   sql: Sql,
   clusterId: number,
   incident: Incident,
   findings: Finding[],
+  hasPolls = false,
 ): Promise<IncidentCharts> {
   const { range, signals, clients, concernsReplicas } = chartPlan(incident, findings);
+  const options = { points: POINTS, hasPolls };
   return {
     range,
-    brokers: await brokerSeries(sql, clusterId, range, { signals, points: POINTS }),
-    clients: await clientSeries(sql, clusterId, range, { series: clients, points: POINTS }),
+    brokers: await brokerSeries(sql, clusterId, range, { signals, ...options }),
+    clients: await clientSeries(sql, clusterId, range, { series: clients, ...options }),
     isrEvents: concernsReplicas
       ? await isrEvents(sql, clusterId, range, { limit: MOST_ISR_EVENTS })
       : [],
     marks: await marks(sql, clusterId, range),
+  };
+}
+
+/** The first release kept no roles with the lines. */
+async function keptCharts(sql: Sql, clusterId: number, document: string): Promise<IncidentCharts> {
+  const kept = JSON.parse(document) as IncidentCharts;
+  return {
+    ...kept,
+    brokers: await withRoles(sql, clusterId, kept.brokers),
+    clients: await withRoles(sql, clusterId, kept.clients),
   };
 }
 
@@ -45,7 +58,7 @@ export async function incident(
   const stored = incidentOf(row);
   const findings = await findingsWhere(sql, clusterId, ALL_SPELLS, 'incident_id = $2', hashId(id));
   const charts = row.charts
-    ? (JSON.parse(row.charts) as IncidentCharts)
+    ? await keptCharts(sql, clusterId, row.charts)
     : await chartsOf(sql, clusterId, stored, findings);
   return { ...stored, findings, charts };
 }

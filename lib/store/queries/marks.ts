@@ -13,3 +13,10 @@ export async function marks(sql: Sql, clusterId: number, range: TimeRange): Prom
   );
   return documentsOf<Mark>(rows).reverse();
 }
+
+/** `marks` gives only the latest of a range at a time. */
+export async function allMarks(sql: Sql, clusterId: number, range: TimeRange): Promise<Mark[]> {
+  const latest = await marks(sql, clusterId, range);
+  if (!latest[0]) return [];
+  return [...(await allMarks(sql, clusterId, { ...range, to: latest[0].at - 1 })), ...latest];
+}

@@ -35,6 +35,7 @@ export async function chart<Name extends KindName>(
 ): Promise<TimeSeries<SeriesLine<Name>>> {
   const { keys, sources } = options;
   const state = await loadTierState(sql, clusterId);
+  if (options.hasPolls) state.horizons.fill(0);
   const { stepMs, tier } = chooseResolution(range, options, {
     intervalMs: await longestIntervalMs(sql, clusterId, range),
     sources: sources?.length ?? (await nodeStatesAt(sql, clusterId, range.to)).length,

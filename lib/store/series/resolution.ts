@@ -6,6 +6,8 @@ export interface ChartOptions {
   points?: number;
   /** Buckets of this length, however many that makes, unless the samples are coarser. */
   stepMs?: number;
+  /** The polls are there although they are past their retention, as just after a backfill. */
+  hasPolls?: boolean;
 }
 
 /** A chart has a line for each broker, and many lines are read more easily with fewer points. */

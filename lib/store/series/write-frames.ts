@@ -15,6 +15,8 @@ export interface NewFrame {
   seconds: number;
   list: SeriesList;
   builder: FrameBuilder;
+  /** Where frames of several times are written together. */
+  at?: number;
 }
 
 export const seriesList = (ids: number[]): SeriesList => ({ id: hashId(ids.join()), ids });
@@ -69,15 +71,15 @@ export async function writeFrames(sql: Sql, place: FramePlace, frames: NewFrame[
   });
   await sql.run(
     `INSERT INTO frames (cluster_id, tier, at, kind, source, list_id, seconds, dense, sparse)
-     SELECT $1, $2, $3, kind, source, list_id, seconds,
+     SELECT $1, $2, at, kind, source, list_id, seconds,
        substring($4::bytea, start, dense), substring($4::bytea, start + dense, sparse)
-     FROM unnest($5::smallint[], $6::int[], $7::bigint[], $8::real[], $9::int[], $10::int[], $11::int[])
-       AS frame(kind, source, list_id, seconds, start, dense, sparse)
-     ORDER BY kind, list_id, source`,
+     FROM unnest($3::bigint[], $5::smallint[], $6::int[], $7::bigint[], $8::real[], $9::int[], $10::int[], $11::int[])
+       AS frame(at, kind, source, list_id, seconds, start, dense, sparse)
+     ORDER BY kind, at, list_id, source`,
     [
       place.clusterId,
       place.tier,
-      place.at,
+      frames.map(({ at }) => at ?? place.at),
       Buffer.concat(parts.flat()),
       frames.map(({ kind }) => kind.code),
       frames.map(({ source }) => source),

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { DEFAULT_THRESHOLDS } from '@/lib/causes/causes';
+import type { DiagnosisSettings } from '@/lib/model/cluster-settings';
 import type { Database } from '../database';
 import { emptyPlace, openAt } from './places';
 import { findPostgresBin } from './postgres-server';
@@ -12,12 +13,15 @@ export const DIAGNOSIS = {
 
 let clustersMade = 0;
 
-export const newCluster = ({ writer }: Database): Promise<number> =>
+export const newCluster = (
+  { writer }: Database,
+  diagnosis: DiagnosisSettings = DIAGNOSIS,
+): Promise<number> =>
   writer.registerCluster({
     name: `test-${++clustersMade}`,
     demo: false,
     bootstrap: null,
-    diagnosis: DIAGNOSIS,
+    diagnosis,
   });
 
 export function describeEachKind(name: string, body: (kind: Database['kind']) => void): void {

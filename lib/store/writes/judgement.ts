@@ -1,4 +1,4 @@
-import type { Judgement } from '@/lib/model/finding';
+import type { Coverage, Judgement } from '@/lib/model/finding';
 import type { Sql } from '../sql';
 import { hashId } from '../stored-forms';
 import { putRows } from './put-rows';
@@ -6,7 +6,9 @@ import { putRows } from './put-rows';
 export async function writeJudgement(
   sql: Sql,
   clusterId: number,
-  judgement: Omit<Judgement, 'failures'>,
+  judgement: Pick<Judgement, 'findings' | 'measurements' | 'incidents'> & {
+    coverage: Coverage | Coverage[];
+  },
 ): Promise<void> {
   const findings = judgement.findings.map(({ spells, ...finding }) => ({
     id: hashId(finding.id),
@@ -49,13 +51,11 @@ export async function writeJudgement(
   }));
   await putRows(sql, 'incidents', clusterId, incidents, ['id']);
 
-  const { since, until, intervalMs } = judgement.coverage;
-  const document = JSON.stringify(judgement.coverage);
-  await putRows(
-    sql,
-    'coverage',
-    clusterId,
-    [{ since, until, interval_ms: intervalMs, document }],
-    ['since'],
-  );
+  const runs = [judgement.coverage].flat().map((run) => ({
+    since: run.since,
+    until: run.until,
+    interval_ms: run.intervalMs,
+    document: JSON.stringify(run),
+  }));
+  await putRows(sql, 'coverage', clusterId, runs, ['since']);
 }

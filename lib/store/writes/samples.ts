@@ -66,13 +66,7 @@ export async function writeSeries(sql: Sql, clusterId: number, at: number, added
 }
 
 /** `layouts` must be fresh for each table partition, so that its lists and series are kept for it. */
-export async function writeSamples(
-  sql: Sql,
-  clusterId: number,
-  batch: PollBatch,
-  layouts: Map<string, Layout>,
-): Promise<void> {
-  const additions: Additions = { series: new Map(), lists: [] };
+export function packSamples(batch: PollBatch, layouts: Map<string, Layout>, additions: Additions) {
   const frames: NewFrame[] = [];
   for (const readings of pollSeries(batch)) {
     if (readings.readings.length === 0) continue;
@@ -81,6 +75,17 @@ export async function writeSamples(
     layouts.set(name, layout);
     frames.push(...framesOf(readings, layout, additions));
   }
+  return frames;
+}
+
+export async function writeSamples(
+  sql: Sql,
+  clusterId: number,
+  batch: PollBatch,
+  layouts: Map<string, Layout>,
+): Promise<void> {
+  const additions: Additions = { series: new Map(), lists: [] };
+  const frames = packSamples(batch, layouts, additions);
   const place = { clusterId, tier: POLLS, at: batch.at };
   await writeSeries(sql, clusterId, batch.at, [...additions.series.values()]);
   await writeLists(sql, place, additions.lists);

@@ -17,7 +17,7 @@ export interface WriteCache {
   nodeStates: string | null;
 }
 
-const nodeStatesOf = ({ nodes }: PollBatch): NodeState[] =>
+export const nodeStatesOf = ({ nodes }: PollBatch): NodeState[] =>
   nodes.map(({ nodeId, role, up, dialect, failure }) => ({
     id: nodeId,
     role,

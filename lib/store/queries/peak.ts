@@ -5,7 +5,11 @@ import type { Moment } from '@/lib/analysis/capacity/failover/busiest-moment';
 import type { Placement } from '@/lib/analysis/capacity/failover/load-shift';
 import type { PeakTraffic } from '@/lib/analysis/capacity/failover/partition-loads';
 import { MINUTE_MS, SECOND_MS, type TimeRange } from '@/lib/model/time-range';
-import type { Store } from '@/lib/store/store';
+import type { Sql } from '../sql';
+import { brokerSeries } from './broker-series';
+import { partitionRates } from './partition-rates';
+import { partitionsAt } from './partitions';
+import { topicSummaries } from './topic-summaries';
 
 /** A whole week in five-minute steps would be 60,000 rows for 30 brokers. */
 const HOURS_SEARCHED = 6;
@@ -20,8 +24,8 @@ interface Search {
 }
 
 /** The busiest five minutes of the busiest hours, or the whole hour once those have expired. */
-export async function loadPeak(
-  store: Store,
+export async function peak(
+  sql: Sql,
   clusterId: number,
   { hourly, week, disturbances, measuredMs }: Search,
 ): Promise<Moment | null> {
@@ -32,35 +36,36 @@ export async function loadPeak(
   const peaks = await Promise.all(
     hours.map(async (hour) => {
       const options = { signals: CAPACITY_SIGNALS, brokers, stepMs };
-      const series = await store.brokerSeries(clusterId, hour.range, options);
+      const series = await brokerSeries(sql, clusterId, hour.range, options);
       return busiestMoments(clusterHistory(series), hour.range, disturbances)[0] ?? hour;
     }),
   );
   return peaks.sort(busiestFirst)[0] ?? null;
 }
 
-export async function loadPeakTraffic(
-  store: Store,
+export async function peakTraffic(
+  sql: Sql,
   clusterId: number,
   { range, brokers }: Moment,
 ): Promise<PeakTraffic> {
   // Offsets are read less often than metrics, so a short peak may hold no reading of them.
   const margin = Math.max(0, PEAK_MS - 1 - (range.to - range.from)) / 2;
   const [topics, rates] = await Promise.all([
-    store.topicSummaries(clusterId, range),
-    store.partitionRates(clusterId, { from: range.from - margin, to: range.to + margin }),
+    topicSummaries(sql, clusterId, range),
+    partitionRates(sql, clusterId, { from: range.from - margin, to: range.to + margin }),
   ]);
   return { brokers, topics, rates };
 }
 
-export async function loadPlacement(
-  store: Store,
+export async function placement(
+  sql: Sql,
   clusterId: number,
   { peakAt, end }: { peakAt: number; end: number },
 ): Promise<Placement> {
   const [atPeak, latest] = await Promise.all([
-    store.partitionsAt(clusterId, peakAt),
-    store.partitionsAt(clusterId, end),
+    partitionsAt(sql, clusterId, peakAt),
+    partitionsAt(sql, clusterId, end),
   ]);
-  return { atPeak, latest };
+  const isAssumed = atPeak.length === 0 && latest.length > 0;
+  return { atPeak: isAssumed ? latest : atPeak, latest, isAssumed };
 }
