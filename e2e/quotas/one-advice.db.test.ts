@@ -8,9 +8,10 @@ import { admin, pollAt, reading, scrape } from '@/lib/collector/testing/polls';
 import { QUOTA_KEYS } from '@/lib/model/quota';
 import { loadGroupLag } from '@/lib/queries/group-lag';
 import { requireQuotaFacts } from '@/lib/queries/quota-facts';
+import { loadFit } from '@/lib/queries/quota-fit';
 import { loadWhatIf } from '@/lib/queries/quota-what-if';
 import { loadReview } from '@/lib/queries/review';
-import { operator } from '@/lib/queries/scope';
+import { asTeam, operator } from '@/lib/queries/scope';
 import { loadVerdict } from '@/lib/queries/verdict';
 import { DIAGNOSIS, newCluster } from '@/lib/store/testing/both-databases';
 import { emptyPlace, openAt } from '@/lib/store/testing/places';
@@ -26,9 +27,9 @@ afterAll(async () => {
   await place?.remove();
 });
 
-async function stored(recording) {
+async function stored(recording, quotaTool) {
   const { store, writer } = database;
-  const id = await newCluster(database);
+  const id = await newCluster(database, { ...DIAGNOSIS, quotaTool });
   const batches = replayRecording(recording, DIAGNOSIS);
   for (const batch of batches) await writer.writePoll(id, batch);
   const cluster = (await store.clusters()).find((each) => each.id === id);
@@ -37,8 +38,8 @@ async function stored(recording) {
 }
 
 /** What each of the four views advises for the client that these polls show throttled. */
-async function adviceOn(recording) {
-  const scope = await stored(recording);
+async function adviceOn(recording, quotaTool) {
+  const scope = await stored(recording, quotaTool);
   const { range } = scope;
   const { findings } = await loadVerdict(scope);
   const { quotaType, subject, advice } = findings.find(({ kind }) => kind === 'client-throttled');
@@ -138,4 +139,34 @@ test('a raise that ended it is kept, and its undo restores the limit before it',
   });
   expect(page).toEqual(whatIf);
   expect(whatIf).toMatchObject(review);
+});
+
+test('with a quota tool, every view gives the same resource, also to the client’s team', async () => {
+  const recording = staged([2 * MIB, [1, 1, 1]]);
+  const { triage, whatIf, page, reviewAdvice } = await adviceOn(recording, 'terraform');
+  expect(whatIf.command).toMatch(/^resource "kafka_quota".*"producer_byte_rate" = 4194304/s);
+  const teams = [{ name: 'a', clients: ['app'], users: [], topics: [], consumerGroups: [] }];
+  const own = await loadVerdict(asTeam({ ...(await stored(recording, 'terraform')), teams }, 'a'));
+  const { advice } = own.findings.find(({ kind }) => kind === 'client-throttled');
+  for (const view of [
+    triage.find((one) => one.command),
+    advice.find((one) => one.command),
+    page,
+    reviewAdvice,
+  ])
+    expect(view).toMatchObject({ command: whatIf.command, undo: whatIf.undo });
+});
+
+test('a fit is held against the peak of the range asked for, and says how short that is', async () => {
+  const scope = await stored(await loadRecording(recordingPath('produce-quota-mild')));
+  const fitIn = (range) => loadFit({ ...scope, range }, { bytesIn: '1000' }).then(inPlainText);
+  const { from, to } = scope.range;
+  const [whole, late] = await Promise.all([fitIn({ from, to }), fitIn({ from: to - 6000, to })]);
+  expect(whole).toMatchObject({
+    fits: true,
+    summary: expect.stringMatching(/of the 3\d s measured/),
+  });
+  expect(late.measuredSeconds).toBe(6);
+  expect(late.peak.range.from).toBeGreaterThanOrEqual(to - 6000);
+  expect((await fitIn({ from: from - 90_000, to: from - 60_000 })).fits).toBeNull();
 });

@@ -1,5 +1,5 @@
 import type { ClientIdentity } from '@/lib/model/quota';
-import { matchesAny } from './name-pattern';
+import { matchesAny } from '@/lib/model/name-pattern';
 
 /** Whether `expected.clients` names this client, by its id or by its user. */
 export const isExpectedClient = (

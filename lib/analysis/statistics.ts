@@ -11,3 +11,9 @@ export function median(values: readonly number[]): number | null {
 /** Leaves out what was not measured. */
 export const measured = (values: readonly (number | null | undefined)[]): number[] =>
   values.filter((value) => value != null);
+
+/** Null where none was measured. */
+export function sumOfMeasured(values: readonly (number | null | undefined)[]): number | null {
+  const known = measured(values);
+  return known.length > 0 ? sum(known) : null;
+}

@@ -15,6 +15,7 @@ interface ThrottleReading {
 export interface ThrottleState {
   active: boolean;
   throttleMs: number | null;
+  readAtMs: number;
   movedAtMs: number;
   /** The last move was put down to a sample expiring. */
   expired: boolean;
@@ -33,6 +34,7 @@ const SAMPLE_MS = 30_000;
 const LINGER_MS = 2 * SAMPLE_MS + 5_000;
 /** Two expiries lie about a sample apart, which the timing of polls can shorten to this. */
 const BETWEEN_EXPIRIES_MS = 18_000;
+const SCRAPE_PLAY_MS = 1_000;
 /** After a raise, the average moves for the last delay of the old limit and for two expiries. */
 const MOVES_AFTER_RAISE = 3;
 const AT_LIMIT = 0.95;
@@ -49,6 +51,7 @@ const RETRY_PLAY_MS = 2_000;
 const CALM: ThrottleState = {
   active: false,
   throttleMs: null,
+  readAtMs: -Infinity,
   movedAtMs: -Infinity,
   expired: false,
   limitWhenThrottled: null,
@@ -73,9 +76,10 @@ export function nextThrottleState(
   const moved = throttleMs !== previous?.throttleMs;
   const active = isActive(previous, reading, throttleMs);
   const unsureSinceMs = active ? null : previous ? previous.unsureSinceMs : monotonicMs;
-  if (!moved) return { ...previous, active, unsureSinceMs };
+  const read = { active, readAtMs: monotonicMs, unsureSinceMs };
+  if (!moved) return { ...previous, ...read };
 
-  const move = { active, throttleMs, movedAtMs: monotonicMs, expired: !active, unsureSinceMs };
+  const move = { ...read, throttleMs, movedAtMs: monotonicMs, expired: !active };
   if (active)
     return { ...move, limitWhenThrottled: limit, usageWhenThrottled: usage, movesSinceRaise: 0 };
   const before = previous ?? CALM;
@@ -97,6 +101,10 @@ function isActive(previous: ThrottleState | null, reading: ThrottleReading, thro
   if (!previous)
     return reading.watched || usage === null || uses(quotaType === 'fetch' ? 0 : NEAR_LIMIT);
   if (previous.throttleMs === null) return true;
+
+  // Whatever lingered at the last reading has expired by now, so this is of new delays.
+  if (!previous.active && monotonicMs - previous.readAtMs >= 2 * SAMPLE_MS - SCRAPE_PLAY_MS)
+    return true;
 
   // A consumer that is refused every fetch shows no usage, but an afterglow would be gone by now.
   const getsNothing = quotaType === 'fetch' && !uses(NEXT_TO_NOTHING);

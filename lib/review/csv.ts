@@ -1,6 +1,7 @@
+import { omit } from 'es-toolkit';
 import type { Peaks } from '@/lib/analysis/capacity/broker-peaks';
 import { localTime, WEEKDAYS } from '@/lib/analysis/capacity/calendar';
-import type { Review } from '@/lib/analysis/capacity/review';
+import { OPERATORS, type Action, type Review } from '@/lib/analysis/capacity/review';
 import type { Need } from '@/lib/analysis/capacity/sizing';
 import {
   describeClient,
@@ -17,7 +18,7 @@ import { hourLabel } from './tables/heat-table';
 type Value = Words | number | boolean | null | undefined;
 type Row = [section: string, subject: Words, measure: Words, value: Value, lastWeek?: Value];
 
-const HEADER: Row = ['section', 'subject', 'measure', 'value', 'last_week'];
+export const CSV_HEADER = ['section', 'subject', 'measure', 'value', 'last_week'];
 
 const rowsOf = (section: string, subject: Words, measures: Record<string, Value>): Row[] =>
   Object.entries(measures).map(([measure, value]) => [section, subject, measure, value]);
@@ -25,6 +26,28 @@ const rowsOf = (section: string, subject: Words, measures: Record<string, Value>
 const seconds = (ms: number | null) => (ms === null ? null : Math.round(ms / SECOND_MS));
 
 const needFigures = ({ working, ...need }: Need) => ({ ...need, ...working });
+
+function actionRows(section: string, name: string, action: Action): Row[] {
+  const { severity, summary, evidence, advice, status, statusNote, team, filledBy } = action;
+  const growthSeconds = seconds(filledBy?.growthMs ?? null);
+  return [
+    ...rowsOf(section, name, {
+      severity,
+      summary,
+      evidence: inPlainText(evidence)
+        .map(({ label, observed }) => `${label}: ${observed}`)
+        .join('; '),
+      advice: advice.map(({ text }) => plainText(text)).join(' '),
+      ...{ status, statusNote, owner: team ?? OPERATORS },
+    }),
+    ...(filledBy?.topics ?? []).flatMap(({ topic, ...share }) =>
+      rowsOf('diskTopics', topic, { ...share, growthSeconds }),
+    ),
+    ...(filledBy?.teams ?? []).flatMap(({ team, ...share }) =>
+      rowsOf('diskTeams', team ?? '', { ...share, growthSeconds }),
+    ),
+  ];
+}
 
 function* reviewRows(review: Review): Generator<Row[]> {
   const { cluster, week, zone, simulated, summary, peak, growing, replication } = review;
@@ -37,21 +60,18 @@ function* reviewRows(review: Review): Generator<Row[]> {
     zone,
     simulated,
     summary,
+    sinceLastWeek: review.sinceLastWeek,
     measuredSeconds: seconds(review.measuredMs),
     peakAt: time(peak?.range.from),
     peakClientBytesPerSec: peak?.clientBytesPerSec,
     underReplicatedSeconds: seconds(replication.underReplicatedMs),
     underMinIsrSeconds: seconds(replication.underMinIsrMs),
   });
-  for (const [index, { severity, summary, evidence, advice }] of review.actions.entries()) {
-    yield rowsOf('actions', `action ${index + 1}`, {
-      severity,
-      summary,
-      evidence: inPlainText(evidence)
-        .map(({ label, observed }) => `${label}: ${observed}`)
-        .join('; '),
-      advice: advice.map(({ text }) => plainText(text)).join(' '),
-    });
+  for (const [index, action] of review.actions.entries()) {
+    yield actionRows('actions', `action ${index + 1}`, action);
+  }
+  for (const [index, action] of review.earlierActions.entries()) {
+    yield actionRows('earlierActions', `earlier action ${index + 1}`, action);
   }
   yield review.blindSpots.map((text): Row => ['notChecked', cluster, 'summary', text]);
   for (const { id, thisWeek, lastWeek } of review.brokers) {
@@ -64,7 +84,7 @@ function* reviewRows(review: Review): Generator<Row[]> {
       'forecasts',
       `${resource} on broker ${broker}${several ? describeVolume({ volume }) : ''}`,
       {
-        ...figures,
+        ...omit(figures, ['hoursMeasured', 'totalBytes']),
         ...(resource === 'disk' && { volume }),
         perDay: trend?.perDay,
       },
@@ -124,16 +144,16 @@ const cellOf = (value: Value) =>
     ? Number(value.toPrecision(7))
     : inPlainText(value);
 
+export const reviewCsvRows = (review: Review) =>
+  [...reviewRows(review)]
+    .flat()
+    .map(([section, subject, measure, value, before]) => [
+      section,
+      plainText(subject),
+      plainText(measure),
+      cellOf(value),
+      cellOf(before),
+    ]);
+
 /** One table, a figure to a row, in bytes, seconds and shares of 1, to filter or pivot. */
-export const reviewCsv = (review: Review): string =>
-  toCsv(
-    [[HEADER], ...reviewRows(review)]
-      .flat()
-      .map(([section, subject, measure, value, before]) => [
-        section,
-        plainText(subject),
-        plainText(measure),
-        cellOf(value),
-        cellOf(before),
-      ]),
-  );
+export const reviewCsv = (review: Review): string => toCsv([CSV_HEADER, ...reviewCsvRows(review)]);

@@ -9,9 +9,13 @@ import { LEAST_HISTORY_DAYS } from './forecast/forecast';
 import { RESOURCE_SPECS, RESOURCES } from './resources';
 import { isEmpty, type ReviewFigures } from './review';
 
+export const stillUnread = (ms: number): string =>
+  `${formatDuration(ms)} of history has not been read from Prometheus yet`;
+
 /** Null once any forecast is possible. */
-export function whyNoForecast({ forecasts, historyMs }: ReviewFigures): string | null {
+export function whyNoForecast({ forecasts, historyMs, unreadMs }: ReviewFigures): string | null {
   if (forecasts.some(({ trend }) => trend)) return null;
+  if (unreadMs) return `No forecast is possible yet: ${stillUnread(unreadMs)}.`;
   return historyMs < LEAST_HISTORY_DAYS * DAY_MS
     ? `No forecast is possible yet: it takes a week of history, and there is ${formatDuration(historyMs)}.`
     : 'No forecast is possible yet: too few days were measured without a restart or a reassignment.';
@@ -39,6 +43,7 @@ export function blindSpotsOf(figures: ReviewFigures): Words[] {
   const lossUnknown = losses.find(({ unknown }) => unknown)?.unknown;
   return [
     measuredMs < 0.95 * WEEK_MS && `Only ${formatDuration(measuredMs)} of this week was measured.`,
+    figures.unreadMs && `${stillUnread(figures.unreadMs)}, so these figures will change.`,
     week.to - asOf > HOUR_MS &&
       `The history ends on ${formatDayTime(asOf, zone)}, and days left count from then.`,
     ...unmeasuredResources(figures),
@@ -50,6 +55,8 @@ export function blindSpotsOf(figures: ReviewFigures): Words[] {
       'The loss of a broker cannot be worked out without the partitions’ replicas. They come from the admin API: give --bootstrap.',
     figures.peak?.calm === false &&
       'All that was measured lies near a restart or a reassignment, so the load after a loss is less exact.',
+    figures.isPlacementAssumed &&
+      'The peak came before the admin API was first read, so the load after a loss assumes that partitions lay then where they do now.',
     lossUnknown && say`The loss of a broker is only partly checked: ${lossUnknown}.`,
     losses.length > 0 &&
       losses.every(({ rack }) => rack === null) &&

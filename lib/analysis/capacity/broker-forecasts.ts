@@ -27,6 +27,10 @@ export interface BrokerForecast extends Forecast {
   current: number;
   /** `current` and what the trend adds to it in a quarter of a year. Null with too little history. */
   inQuarter: number | null;
+  /** Of the week. */
+  hoursMeasured: number;
+  /** Of a disk. */
+  totalBytes?: number;
 }
 
 interface ForecastFacts {
@@ -56,7 +60,11 @@ function inQuarter(found: Forecast, current: number): number | null {
   return current + Math.max(0, gain);
 }
 
-function replicasOn(broker: number, { volume }: Disk, { inflows, volumeContents }: ForecastFacts) {
+export function replicasOn(
+  broker: number,
+  { volume }: Pick<Disk, 'volume'>,
+  { inflows, volumeContents }: Pick<ForecastFacts, 'inflows' | 'volumeContents'>,
+) {
   const contents = volumeContents.find(
     ({ brokerId, path }) => brokerId === broker && path === volume,
   );
@@ -88,7 +96,10 @@ function forecastsOf(broker: BrokerHistory, facts: ForecastFacts): BrokerForecas
     const current = stock ? latest : Math.max(...counted);
     const found = forecast(usable, { end, limit, stock });
     const subject = { resource, broker: broker.id, volume: null, weight: 1 };
-    return [{ ...found, ...subject, limit, current, inQuarter: inQuarter(found, current) }];
+    const hoursMeasured = since(end - WEEK_MS, all).length;
+    return [
+      { ...found, ...subject, limit, current, hoursMeasured, inQuarter: inQuarter(found, current) },
+    ];
   }
 
   function diskForecasts(): BrokerForecast[] {
@@ -106,7 +117,7 @@ function forecastsOf(broker: BrokerHistory, facts: ForecastFacts): BrokerForecas
       }));
     });
     const whole = sum(disks.map(({ size }) => size));
-    return disks.map(({ found, size }) => ({ ...found, weight: size / whole }));
+    return disks.map(({ found, size }) => ({ ...found, totalBytes: size, weight: size / whole }));
   }
 
   return RESOURCES.flatMap((resource): BrokerForecast[] =>
@@ -120,7 +131,7 @@ export const shareOfLimit = ({ current, limit }: BrokerForecast): number =>
   limit ? current / limit : 0;
 
 /** A disk can be past its limit with too little history for a forecast. */
-const daysUntilDue = (each: BrokerForecast) =>
+export const daysUntilDue = (each: BrokerForecast) =>
   RESOURCE_SPECS[each.resource].isStock && shareOfLimit(each) >= 1
     ? 0
     : (each.daysLeft ?? Number.MAX_VALUE);

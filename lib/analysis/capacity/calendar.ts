@@ -3,6 +3,8 @@ import { InputError } from '@/lib/model/input-error';
 import { DAY_MS, type TimeRange } from '@/lib/model/time-range';
 
 export const WEEK_MS = 7 * DAY_MS;
+/** With less history, a weekly peak may be missing. */
+export const NEARLY_A_WEEK_MS = 6 * DAY_MS;
 export const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'] as const;
 
 /** Always 168 hours, so that readers in different zones see the same figures. */

@@ -1,15 +1,24 @@
+import type { Team } from '@/lib/model/teams';
 import { formatCount } from '@/lib/model/units';
 import type { Words } from '@/lib/model/words';
 import { joined, say } from '@/lib/text/words';
+import type { Week } from './actions/concerns';
 import { failoverActions } from './actions/failover-actions';
+import { followUp } from './actions/follow-up';
 import { limitActions } from './actions/limit-actions';
 import { quotaActions, type KnownQuotas } from './actions/quota-actions';
 import { recurringIncidentActions, replicationActions } from './actions/trouble-actions';
-import { blindSpotsOf, whyNoForecast } from './blind-spots';
+import { blindSpotsOf, stillUnread, whyNoForecast } from './blind-spots';
 import { formatDate } from './calendar';
 import { HORIZON_DAYS } from './forecast/forecast';
 import { quarterAnswer } from './quarter-answer';
-import { isEmpty, moreSevereFirst, type Action, type Review, type ReviewFigures } from './review';
+import {
+  isEmpty,
+  moreSevereFirst,
+  type FoundAction,
+  type Review,
+  type ReviewFigures,
+} from './review';
 import { describeAnyOf } from './wording';
 
 export function survivalSentence({ losses }: ReviewFigures): Words {
@@ -31,7 +40,7 @@ export function survivalSentence({ losses }: ReviewFigures): Words {
 }
 
 /** The summary, but for the brokers that the next quarter needs. */
-export function weekSentences(figures: ReviewFigures, actions: Action[]): Words[] {
+export function weekSentences(figures: ReviewFigures, actions: FoundAction[]): Words[] {
   const [first] = actions;
   const firstLimit = actions.find(({ kind }) => kind === 'limit');
   const hasDate = figures.forecasts.some(({ daysLeft }) => daysLeft !== null);
@@ -46,27 +55,37 @@ export function weekSentences(figures: ReviewFigures, actions: Action[]): Words[
   ].flat();
 }
 
-const summaryOf = (figures: ReviewFigures, actions: Action[]): Words =>
+const summaryOf = (figures: ReviewFigures, actions: FoundAction[]): Words =>
   isEmpty(figures)
-    ? 'Nothing was measured in this week, so there is nothing to review.'
+    ? figures.unreadMs
+      ? `There is nothing to review so far: ${stillUnread(figures.unreadMs)}.`
+      : 'Nothing was measured in this week, so there is nothing to review.'
     : joined([...weekSentences(figures, actions), quarterAnswer(figures).sentence], ' ');
 
-/** Judges the figures, and says what they come to. */
-export function conclude(figures: ReviewFigures, known: KnownQuotas): Review {
+/** The most urgent first. */
+export const findActions = (
+  figures: ReviewFigures,
+  known: KnownQuotas,
+  teams: readonly Team[],
+): FoundAction[] =>
   // Among equals the order below holds: what runs out, what would break, and who was held back.
-  const actions = [
+  [
     ...limitActions(figures),
-    ...failoverActions(figures),
-    ...quotaActions(figures, known),
+    ...failoverActions(figures, teams),
+    ...quotaActions(figures, known, teams),
     ...replicationActions(figures),
-    ...recurringIncidentActions(figures),
+    ...recurringIncidentActions(figures, teams),
   ].sort(moreSevereFirst);
+
+/** Says what a week comes to, and what has changed since the one before. */
+export function conclude(thisWeek: Week, lastWeek: Week | null): Review {
+  const { figures } = thisWeek;
   const { cluster, week, zone, simulated } = figures;
   return {
     ...figures,
     title: `Capacity review of ${cluster}, week to ${formatDate(week.to - 1, zone)}${simulated ? ' (simulated history)' : ''}`,
-    summary: summaryOf(figures, actions),
-    actions,
+    summary: summaryOf(figures, thisWeek.actions),
+    ...followUp(thisWeek, lastWeek),
     blindSpots: blindSpotsOf(figures),
   };
 }

@@ -1,6 +1,7 @@
 import type { ClientSummary } from '@/lib/model/history';
 import type { ClientSeries, Quota } from '@/lib/model/quota';
 import { isExpectedClient } from '../expected';
+import { hasThrottleTime } from '../quotas/client-usage';
 import type { ThrottlingLookup } from '../quotas/last-throttling';
 import { createLimitLookup } from '../quotas/precedence';
 import { peakOf, recommendLimit, type Recommendation } from '../quotas/recommend-limit';
@@ -19,9 +20,6 @@ export interface PressedClient extends ClientSeries {
   /** The config marks it as expected. */
   expected: boolean;
 }
-
-export const hasThrottleTime = ({ brokers }: ClientSummary): boolean =>
-  brokers.some(({ peakThrottleMs }) => peakThrottleMs !== null);
 
 const shareOfQuota = ({ peakUsage, quota }: Pick<PressedClient, 'peakUsage' | 'quota'>) =>
   quota ? (peakUsage ?? 0) / quota : 0;

@@ -1,5 +1,14 @@
-import type { Advice, Evidence, Severity, Subject, ToldIncident } from '@/lib/model/finding';
+import type {
+  Advice,
+  Evidence,
+  FindingKind,
+  Severity,
+  Subject,
+  ToldIncident,
+} from '@/lib/model/finding';
 import { SEVERITIES } from '@/lib/model/finding';
+import type { ClientSeries } from '@/lib/model/quota';
+import { ownerOf, type Team } from '@/lib/model/teams';
 import type { TimeRange } from '@/lib/model/time-range';
 import type { Words } from '@/lib/model/words';
 import type { BrokerForecast } from './broker-forecasts';
@@ -9,18 +18,74 @@ import type { Loss } from './failover/failover';
 import type { fastestGrowing } from './fastest-growing';
 import type { HeatMap } from './heat-map';
 import type { PressedClient } from './quota-pressure';
+import type { Resource } from './resources';
 import type { Need, Size } from './sizing';
 import type { UnderReplication } from './under-replication';
 
 export const ACTION_KINDS = ['limit', 'failover', 'quota', 'replication', 'incidents'] as const;
 
-export interface Action {
+/** One thing that an action is about, by which it is known again in another week. */
+export type Concern =
+  | {
+      kind: 'limit';
+      resource: Resource;
+      broker: number;
+      volume: string | null;
+      isForecast: boolean;
+    }
+  /** Without a topic that would stop, it is about the load on the others. */
+  | { kind: 'failover'; ofRack: boolean; topic: string | null }
+  | { kind: 'quota'; client: ClientSeries }
+  | { kind: 'replication' }
+  | { kind: 'incidents'; cause: FindingKind; broker: number | undefined };
+
+/** Of one volume. */
+export interface DiskShare {
+  bytes: number | null;
+  growthBytes: number | null;
+  writtenBytesPerDay: number | null;
+}
+
+/** Both lists have the largest first. */
+export interface DiskFillers {
+  topics: (DiskShare & { topic: string; team: string | null })[];
+  teams: (DiskShare & { team: string | null })[];
+  /** The time in which `growthBytes` were gained. */
+  growthMs: number | null;
+}
+
+/** As one week alone gives it. */
+export interface FoundAction {
   kind: (typeof ACTION_KINDS)[number];
   severity: Severity;
   subject: Subject;
   summary: Words;
   evidence: Evidence[];
   advice: Advice[];
+  /** The one that its summary leads with comes first. */
+  concerns: [Concern, ...Concern[]];
+  /** Null where it is the operators'. */
+  team: string | null;
+  filledBy?: DiskFillers;
+}
+
+/** Stands for the owner of an action that is no team's. */
+export const OPERATORS = 'operators';
+
+export const ACTION_STATUSES = ['new', 'still-open', 'done', 'unknown'] as const;
+export type ActionStatus = (typeof ACTION_STATUSES)[number];
+
+export interface Action extends FoundAction {
+  /** Since last week. */
+  status: ActionStatus;
+  /** What shows that, or why it cannot be told. */
+  statusNote: Words;
+}
+
+/** The team that owns all of these; null where there is none, or several. */
+export function soleOwner(teams: readonly Team[], subjects: Subject[]): string | null {
+  const [owner = null, ...others] = subjects.map((subject) => ownerOf.subject(teams, subject));
+  return others.every((other) => other === owner) ? owner : null;
 }
 
 export const moreSevereFirst = (a: { severity: Severity }, b: { severity: Severity }): number =>
@@ -39,6 +104,10 @@ export interface ReviewFigures {
   measuredMs: number;
   /** From the first measurement to `asOf`, of the five weeks that are read. */
   historyMs: number;
+  /** How much of the history a backfill has yet to read. */
+  unreadMs?: number;
+  /** Where partitions lay at the peak is not known. */
+  isPlacementAssumed?: boolean;
   brokers: BrokerPeaks[];
   /** At the end of the week. */
   liveBrokers: number;
@@ -69,6 +138,11 @@ export interface Review extends ReviewFigures {
   summary: Words;
   /** Most urgent first. */
   actions: Action[];
+  /** Those of last week that are not among them, in last week's words. */
+  earlierActions: Action[];
+  /** There is a review of last week to compare with. */
+  hasLastWeek: boolean;
+  sinceLastWeek: string;
   /** What the review could not check, and why. */
   blindSpots: Words[];
 }

@@ -1,16 +1,5 @@
 import type { Coverage, Finding } from '@/lib/model/finding';
-import type { TimeRange } from '@/lib/model/time-range';
-
-/** Overlapping spans count once. */
-function coveredMs(spans: TimeRange[], week: TimeRange): number {
-  let [total, reached] = [0, week.from];
-  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
-    const end = Math.min(to, week.to);
-    total += Math.max(0, end - Math.max(from, reached));
-    reached = Math.max(reached, end);
-  }
-  return total;
-}
+import { coveredMs, type TimeRange } from '@/lib/model/time-range';
 
 export interface UnderReplication {
   /** For how much of the week it could have been seen. */

@@ -3,6 +3,7 @@ import type { ClientIdentity, Quota, QuotaEntity } from '@/lib/model/quota';
 import type { Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
 import { say } from '@/lib/text/words';
+import { wasActive } from './client-usage';
 import { quotaTypeOf } from './limit-text';
 import { reachOfRule } from './reach';
 import { peakOf } from './recommend-limit';
@@ -18,10 +19,6 @@ export interface Allowance {
   peakUsage: number;
 }
 
-/** An idle sensor lingers for an hour after its client has gone or is counted under other tags. */
-export const wasActive = ({ brokers }: ClientSummary): boolean =>
-  brokers.some(({ peakUsage, throttledSeconds }) => peakUsage || throttledSeconds);
-
 function assumptionOf({ entity }: Quota, members: ClientSummary[], uncertain: boolean) {
   if (entity.user !== undefined && members.some(({ user }) => !user)) {
     return say`Kafka did not record their users, so this supposes that all connect as ${entity.user === null ? 'one user, as they do without authentication' : named.user(entity.user)}.`;
@@ -36,7 +33,7 @@ function assumptionOf({ entity }: Quota, members: ClientSummary[], uncertain: bo
     : null;
 }
 
-function addByBroker(members: ClientSummary[]): Allowance['brokers'] {
+export function addByBroker(members: ClientSummary[]): Allowance['brokers'] {
   const sums = new Map<number, Allowance['brokers'][number]>();
   for (const { brokerId, peakUsage, throttledSeconds } of members.flatMap((m) => m.brokers)) {
     const sum = sums.get(brokerId) ?? { brokerId, peakUsage: null, throttledSeconds: 0 };

@@ -1,11 +1,12 @@
-import { uniqBy } from 'es-toolkit';
+import { compact, mapValues, uniqBy } from 'es-toolkit';
 import type { Advice } from '@/lib/model/finding';
-import { entityKey, QUOTA_KEYS, type Quota } from '@/lib/model/quota';
+import { entityKey, QUOTA_KEYS, type Quota, type QuotaEntity } from '@/lib/model/quota';
 import { formatByteRate, formatUsage } from '@/lib/model/units';
 import type { Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
-import { IS, list, say, verb } from '@/lib/text/words';
-import { quotaCommand } from './commands';
+import { IS, joined, list, say, verb } from '@/lib/text/words';
+import { remarkOnLimit } from '../capacity/fit/fit-text';
+import { entityCommand, inSteps, withCommands, type QuotaSetup } from './commands';
 import { roundLimitUp } from './recommend-limit';
 
 type ByteQuotaType = 'produce' | 'fetch';
@@ -62,36 +63,72 @@ const generousDefault = (type: ByteQuotaType, peak: number): number =>
 interface Known extends ReturnType<typeof missingDefaults> {
   peaks: BrokerPeaks;
   bootstrap: string | null;
+  setup?: QuotaSetup;
 }
 
-/** Proposes the default client, the weakest level, so that no existing rule loses a client. */
-export function defaultQuotaAdvice(known: Known): Advice[] {
-  const { peaks, bootstrap } = known;
-  const propose = (type: ByteQuotaType | 'request', value: number, why: string): Advice => {
-    const entity = { clientId: null };
-    return {
-      text: `Set a default ${type} quota of ${formatUsage(type, value)} for each client id on each broker, ${why}. It changes the limit of every client that has no ${type} quota now, and overrides no rule.`,
-      ...quotaCommand({ bootstrap, entity, key: QUOTA_KEYS[type], before: null, after: value }),
-    };
-  };
-  const byteDefaults = known.missing.map(({ type }) => {
-    const peak = peaks[type];
-    if (peak === null)
-      return {
-        text: `No default ${type} quota can be sized: the brokers’ throughput has not been measured.`,
-      };
-    const why = `at least ${PEAK_FACTOR} times the ${formatByteRate(peak)} that the busiest broker was seen to handle in all`;
-    return propose(type, generousDefault(type, peak), why);
+/**
+ * The default client is the weakest level, so no existing rule loses a client to it. Strimzi can
+ * hold only the default user, which does as well where no rule of these keys is for a client id alone.
+ */
+export function defaultEntity(setup: QuotaSetup | undefined, keys: string[]): QuotaEntity {
+  const isOutranked = ({ key, entity }: Quota) => keys.includes(key) && entity.user === undefined;
+  return setup?.tool === 'strimzi' && !setup.quotas.some(isOutranked)
+    ? { user: null }
+    : { clientId: null };
+}
+
+interface ProposedDefault {
+  type: ByteQuotaType | 'request';
+  value: number;
+  why: string;
+  /** What the busiest broker carries already. */
+  used: number;
+}
+
+function adviceOnDefaults(proposed: ProposedDefault[], { bootstrap, setup }: Known): Advice[] {
+  const keyOf = ({ type }: ProposedDefault) => QUOTA_KEYS[type];
+  const entity = defaultEntity(setup, proposed.map(keyOf));
+  const each = entity.user === null ? 'user' : 'client id';
+  const describe = ({ type, value, why, used }: ProposedDefault) =>
+    compact([
+      `Set a default ${type} quota of ${formatUsage(type, value)} for each ${each} on each broker, ${why}. It changes the limit of every client that has no ${type} quota now, and overrides no rule.`,
+      remarkOnLimit(setup?.room, { key: QUOTA_KEYS[type], value }, used),
+    ]);
+  return inSteps(proposed, setup).map((step) => {
+    const after = Object.fromEntries(step.map((one) => [keyOf(one), one.value]));
+    const before = mapValues(after, () => null);
+    const commands = entityCommand({ bootstrap, setup, entity, before, after });
+    return withCommands(joined(step.flatMap(describe), ' '), commands);
   });
-  const requestDefault = known.hasRequestDefault
-    ? []
-    : [propose('request', GENEROUS_REQUEST_PERCENTAGE, 'to see who uses the brokers’ threads')];
+}
+
+export function defaultQuotaAdvice(known: Known): Advice[] {
+  const { peaks, missing } = known;
+  const byteDefaults = missing.flatMap(({ type }): ProposedDefault[] => {
+    const used = peaks[type];
+    if (used === null) return [];
+    const why = `at least ${PEAK_FACTOR} times the ${formatByteRate(used)} that the busiest broker was seen to handle in all`;
+    return [{ type, value: generousDefault(type, used), why, used }];
+  });
+  const requestDefault: ProposedDefault = {
+    type: 'request',
+    value: GENEROUS_REQUEST_PERCENTAGE,
+    why: 'to see who uses the brokers’ threads',
+    used: 0,
+  };
   return [
     {
-      text: 'Without a quota of a kind, Kafka reports nothing per client for it. A default so generous that no one reaches it turns those figures on, and stops only a runaway.',
+      text: 'Without a quota of a kind, Kafka reports nothing per client for it. A default so generous that no one reaches it turns those figures on. It may be more than the cluster can carry: the quota plan has limits that protect it.',
     },
-    ...byteDefaults,
-    ...requestDefault,
+    ...missing
+      .filter(({ type }) => peaks[type] === null)
+      .map(({ type }) => ({
+        text: `No default ${type} quota can be sized: the brokers’ throughput has not been measured.`,
+      })),
+    ...adviceOnDefaults(
+      [...byteDefaults, ...(known.hasRequestDefault ? [] : [requestDefault])],
+      known,
+    ),
     { text: enforcementNote(known) },
   ];
 }

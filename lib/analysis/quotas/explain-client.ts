@@ -10,7 +10,8 @@ import {
 import type { Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
 import { say } from '@/lib/text/words';
-import { wasActive } from './allowances';
+import { wasActive } from './client-usage';
+import type { QuotaSetup } from './commands';
 import type { ThrottlingLookup } from './last-throttling';
 import {
   ANONYMOUS,
@@ -23,7 +24,7 @@ import {
 } from './precedence';
 import { planQuotaEdit, type QuotaEditPlan } from './quota-edit';
 import { usageOf, type QuotaUser } from './quota-overview';
-import { isHeldByAnother, recommendLimit, type Recommendation } from './recommend-limit';
+import { isHeldByAnother, peakOf, recommendLimit, type Recommendation } from './recommend-limit';
 
 /** One kind of quota, for one client. */
 export interface ClientQuota extends Resolution {
@@ -43,6 +44,7 @@ interface Known {
   presentQuotas?: Quota[];
   seen: ClientSummary[];
   bootstrap: string | null;
+  setup?: QuotaSetup;
   history?: QuotaChange[];
   throttlingOf: ThrottlingLookup;
 }
@@ -104,7 +106,16 @@ export function explainClient(client: ClientIdentity, known: Known, asTags = fal
         isSeries: own !== undefined,
       }),
       recommendation,
-      proposal: rule ? { rule, ...planQuotaEdit(rule, { ...known, quotas: presentQuotas }) } : null,
+      proposal: rule
+        ? {
+            rule,
+            ...planQuotaEdit(
+              rule,
+              { ...known, quotas: presentQuotas },
+              peakOf(series?.brokers ?? []) ?? 0,
+            ),
+          }
+        : null,
     };
   });
 }

@@ -2,6 +2,7 @@ import type { ClientSummary } from '@/lib/model/history';
 import { clientSeriesKey, type QuotaChange } from '@/lib/model/quota';
 import type { TimeRange } from '@/lib/model/time-range';
 import { measured } from '../statistics';
+import { wasThrottled } from './client-usage';
 import { limitOverTime } from './limit-history';
 import type { Throttling } from './recommend-limit';
 
@@ -26,7 +27,7 @@ export function createThrottlingLookup({
   return (client) => {
     const found = recorded.get(clientSeriesKey(client));
     if (found) return found;
-    if (!client.brokers.some(({ throttledSeconds }) => throttledSeconds > 0)) return null;
+    if (!wasThrottled(client)) return null;
     // Only some clients get a finding of their own. For the rest, the lowest limit is the likeliest.
     const limits = measured(limitOverTime(null, history, client, [range.from, ...edited]));
     if (limits.length === 0) return null;

@@ -44,9 +44,14 @@ function unitSize(key: string, unit: string): number | null {
 }
 
 /** Reads an amount in the unit of a quota, as a number that Kafka accepts for it. */
-export function parseAmount(name: string, key: string, text: string): number {
+export function parseAmount(
+  name: string,
+  key: string,
+  text: string,
+  code = `invalid-${name}`,
+): number {
   const refuse = (why: string) =>
-    new InputError(`invalid-${name}`, `The ${name} ${JSON.stringify(text.slice(0, 40))} ${why}`);
+    new InputError(code, `The ${name} ${JSON.stringify(text.slice(0, 40))} ${why}`);
   const [, digits, unit = ''] = (text.length <= 40 && AMOUNT.exec(text.trim())) || [];
   const size = unitSize(key, unit);
   if (digits === undefined || size === null) {

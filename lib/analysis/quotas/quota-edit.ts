@@ -1,9 +1,18 @@
+import { compact, omit } from 'es-toolkit';
 import type { Advice } from '@/lib/model/finding';
-import { entityKey, type ClientSeries, type Quota, type QuotaChange } from '@/lib/model/quota';
+import {
+  entityKey,
+  type ClientSeries,
+  type Quota,
+  type QuotaChange,
+  type QuotaTool,
+} from '@/lib/model/quota';
 import type { Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
 import { joined, list, say, time } from '@/lib/text/words';
-import { quotaCommand } from './commands';
+import { remarkOnLimit } from '../capacity/fit/fit-text';
+import { groupBy } from '../group-by';
+import { BY_HAND, quotaCommand, withCommands, type Commands, type QuotaSetup } from './commands';
 import { formatLimit, quotaTypeOf } from './limit-text';
 import { findQuota, isSameEntity, reachOfRule, type Reached } from './reach';
 
@@ -15,25 +24,36 @@ export interface QuotaEditPlan {
   changes: (ClientSeries & Reached)[];
   overrides: { quota: Quota; entirely: boolean }[];
   shadowedBy: Quota | null;
-  /** The three above in sentences, or that the limit is in force already. */
+  /** The three above in sentences, or that the limit is in force already; then what to know of the tool. */
   effect: Words[];
+  /** Set where the cluster cannot carry the limit, or nothing shows that it can. */
+  tooMuch: Words | null;
   /**
    * Null for a name that kafka-configs.sh cannot be given safely. There is no undo for a rule that
    * has had this limit ever since it was first read.
    */
-  commands: { command: string; undo?: string } | null;
+  commands: Pick<Commands, 'command' | 'undo'> | null;
+  /** What the commands are written for. */
+  tool: QuotaTool;
 }
 
 interface Known {
   quotas: Quota[];
   seen: ClientSeries[];
   bootstrap: string | null;
+  setup?: QuotaSetup;
   /** Oldest first, up to the present. */
   history?: QuotaChange[];
 }
 
-export function planQuotaEdit(rule: Quota, known: Known): QuotaEditPlan {
-  const { quotas, seen, bootstrap } = known;
+const remarkOnThreads = ({ key, value }: Quota, { threads }: QuotaSetup = BY_HAND) =>
+  quotaTypeOf(key) === 'request' && threads && value > 100 * threads
+    ? `The cluster cannot carry that much: no broker has more than ${threads} handler and network threads, which is ${100 * threads}%.`
+    : null;
+
+/** `used` is the most that the rule's clients take of one broker today. */
+export function planQuotaEdit(rule: Quota, known: Known, used = 0): QuotaEditPlan {
+  const { quotas, seen, bootstrap, setup } = known;
   const { entity, key, value } = rule;
   const before = findQuota(quotas, key, entity)?.value ?? null;
   const reach = reachOfRule(quotas, rule);
@@ -41,28 +61,47 @@ export function planQuotaEdit(rule: Quota, known: Known): QuotaEditPlan {
     const reached = quotaType === quotaTypeOf(key) && reach.ofSeries({ user, clientId });
     return reached ? [{ quotaType, user, clientId, ...reached }] : [];
   });
-  const plan = { before, changes, overrides: reach.overrides(), shadowedBy: reach.shadowedBy };
-  if (before === value) return { ...plan, ...alreadyInForce(rule, known) };
+  const plan = {
+    before,
+    changes,
+    overrides: reach.overrides(),
+    shadowedBy: reach.shadowedBy,
+    tooMuch: reach.shadowedBy
+      ? null
+      : (remarkOnThreads(rule, setup) ?? remarkOnLimit(setup?.room, rule, used)),
+  };
+  const { effect, commands } =
+    before === value
+      ? alreadyInForce(rule, known)
+      : {
+          effect: describeEffect(rule, plan),
+          commands: quotaCommand({ bootstrap, setup, entity, key, before, after: value }),
+        };
   return {
     ...plan,
-    effect: describeEffect(rule, plan),
-    commands: quotaCommand({ bootstrap, entity, key, before, after: value }),
+    effect: [...effect, ...(commands?.notes ?? [])],
+    commands: commands && omit(commands, ['tool', 'notes']),
+    tool: commands?.tool ?? 'shell',
   };
 }
 
 /** The plan as a point of advice, with its effect before its command. */
-export const adviceOf = (text: Words, { effect, commands }: QuotaEditPlan): Advice =>
-  commands ? { text: joined([text, ...effect], ' '), ...commands } : { text };
+export const adviceOf = (text: Words, { effect, tooMuch, commands, tool }: QuotaEditPlan): Advice =>
+  withCommands(
+    joined(compact([text, tooMuch]), ' '),
+    commands && { ...commands, tool, notes: effect },
+  );
 
 /** Once the command has run, only the history knows what its undo must restore. */
 function alreadyInForce(
   { entity, key, value }: Quota,
-  { history = [], bootstrap }: Known,
-): Pick<QuotaEditPlan, 'effect' | 'commands'> {
+  { history = [], bootstrap, setup }: Known,
+): { effect: Words[]; commands: Commands | null } {
   const last = history.findLast((edit) => edit.key === key && isSameEntity(edit.entity, entity));
   const edit = last?.after === value && !last.initial ? last : null;
   const commands = quotaCommand({
     bootstrap,
+    setup,
     entity,
     key,
     before: edit?.before ?? null,
@@ -72,7 +111,7 @@ function alreadyInForce(
   if (!edit) {
     return {
       effect: [state, 'No earlier limit is on record, so there is no undo.'],
-      commands: commands && { command: commands.command },
+      commands: commands && omit(commands, ['undo']),
     };
   }
   const undoing =
@@ -90,6 +129,8 @@ export interface UndoableChange extends QuotaChange {
   undo: string | null;
   /** Set where running it does more than take back this one edit. */
   undoWarning: string | null;
+  /** What to know of the tool that `undo` is written for. */
+  undoNotes: string[];
 }
 
 function undoWarning({ key, after, initial }: QuotaChange, present: number | null): string | null {
@@ -99,14 +140,30 @@ function undoWarning({ key, after, initial }: QuotaChange, present: number | nul
 }
 
 /** Each edit of a history, oldest first, with the command that takes it back. */
-export function withUndo(history: QuotaChange[], bootstrap: string | null): UndoableChange[] {
+export function withUndo(
+  history: QuotaChange[],
+  bootstrap: string | null,
+  setup = BY_HAND,
+): UndoableChange[] {
   const ruleOf = ({ key, entity }: QuotaChange) => key + entityKey(entity);
   const present = new Map(history.map((edit) => [ruleOf(edit), edit.after]));
-  return history.map((edit) => ({
-    ...edit,
-    undo: quotaCommand({ ...edit, bootstrap })?.undo ?? null,
-    undoWarning: undoWarning(edit, present.get(ruleOf(edit)) ?? null),
-  }));
+  const quotasOf = groupBy(setup.quotas, ({ entity }) => entityKey(entity));
+  return history.map((edit) => {
+    const own = { ...setup, quotas: quotasOf.get(entityKey(edit.entity)) ?? [] };
+    const commands = quotaCommand({
+      ...edit,
+      before: edit.after,
+      after: edit.before,
+      bootstrap,
+      setup: own,
+    });
+    return {
+      ...edit,
+      undo: commands?.command ?? null,
+      undoWarning: undoWarning(edit, present.get(ruleOf(edit)) ?? null),
+      undoNotes: commands?.notes ?? [],
+    };
+  });
 }
 
 /** Everyone that a rule for this entity can govern, seen or not. */

@@ -3,7 +3,7 @@ import { IP_QUOTA_KEY, type ClientSeries, type Quota } from '@/lib/model/quota';
 import type { Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
 import { addressesUnder } from './addresses';
-import { wasActive } from './allowances';
+import { wasActive } from './client-usage';
 import { clusterCeiling } from './limit-text';
 import { createLimitLookup, indexQuotas, rankOf } from './precedence';
 import { shadowOf } from './reach';

@@ -43,3 +43,14 @@ export function pluginWarning(brokerConfigs: Iterable<Settings>): string | null 
   if (!plugin) return null;
   return `The brokers run the quota plugin ${plugin}. It decides the limits and who shares them, so the listed quotas may not be the ones enforced, and changing one may do nothing.`;
 }
+
+/** The most handler and network threads that a broker has; each listener has network threads of its own. */
+export function mostThreads(configs: Iterable<Settings>): number | null {
+  const counts = [...configs].map(
+    (settings) =>
+      Number(settings['num.io.threads'] ?? NaN) +
+      Number(settings['num.network.threads'] ?? NaN) *
+        (settings.listeners?.split(',').length ?? NaN),
+  );
+  return counts.length > 0 && counts.every(Number.isFinite) ? Math.max(...counts) : null;
+}

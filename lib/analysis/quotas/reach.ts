@@ -11,7 +11,7 @@ export const findQuota = (quotas: Quota[], key: string, entity: QuotaEntity): Qu
   quotas.find((quota) => quota.key === key && isSameEntity(quota.entity, entity)) ?? null;
 
 /** The client with these names that is likeliest to escape every other rule. */
-const witness = (...named: QuotaEntity[]): ClientIdentity => ({
+export const witness = (...named: QuotaEntity[]): ClientIdentity => ({
   user: named.find(({ user }) => user)?.user ?? UNMENTIONED,
   clientId: named.find(({ clientId }) => clientId)?.clientId ?? UNMENTIONED,
 });

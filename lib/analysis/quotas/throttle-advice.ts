@@ -2,6 +2,7 @@ import type { Advice } from '@/lib/model/finding';
 import type { ClientSeries, Quota, QuotaType } from '@/lib/model/quota';
 import { named } from '@/lib/text/named';
 import { say } from '@/lib/text/words';
+import type { QuotaSetup } from './commands';
 import { describeSharing } from './entity-text';
 import { describeLimit } from './limit-text';
 import { entityOfTags } from './precedence';
@@ -38,12 +39,13 @@ interface Throttled extends ClientSeries {
   /** The rules that could govern the same clients now, which is what a command acts on. */
   presentRules: Quota[];
   bootstrap: string | null;
+  setup?: QuotaSetup;
   /** The warning about a quota plugin, if the brokers run one. */
   plugin: string | null;
 }
 
 export function throttleAdvice(series: Throttled): Advice[] {
-  const { held, plugin, presentRules, bootstrap } = series;
+  const { held, plugin, presentRules, bootstrap, setup } = series;
   const clientSide = CLIENT_SIDE_ADVICE[series.quotaType].map((text) => ({ text }));
   if (plugin) return [{ text: plugin }, ...clientSide];
   if (!held) return clientSide;
@@ -53,7 +55,10 @@ export function throttleAdvice(series: Throttled): Advice[] {
   const rule = { entity: entityOfTags(series), key: quota.key, value };
   const limit = describeLimit(quota.key, quota.value, throttling.liveBrokers);
   return [
-    adviceOf(reason, planQuotaEdit(rule, { quotas: presentRules, seen: [], bootstrap })),
+    adviceOf(
+      reason,
+      planQuotaEdit(rule, { quotas: presentRules, seen: [], bootstrap, setup }, quota.value),
+    ),
     {
       text: say`The rule for ${named.entity(quota.entity)} allows ${limit}. ${describeSharing(quota.entity)}`,
     },

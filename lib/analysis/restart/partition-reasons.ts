@@ -12,7 +12,7 @@ import type { Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
 import { capital, say } from '@/lib/text/words';
 import { groupBy } from '../group-by';
-import { matchesAny } from '../name-pattern';
+import { matchesAny } from '@/lib/model/name-pattern';
 import { reason, type RestartFacts } from './restart-facts';
 
 /** What the restart does to one partition. */

@@ -1,5 +1,6 @@
 import type { Advice } from '@/lib/model/finding';
 import { InputError } from '@/lib/model/input-error';
+import { kafkaTool } from '@/lib/text/kafka-command';
 import { shellQuote } from '@/lib/text/shell-quote';
 import { formatShare } from '@/lib/model/units';
 
@@ -33,7 +34,6 @@ interface GrowthQuestion {
 }
 
 function safeSteps({ topic, after, bootstrap, groupIds, compacted }: GrowthQuestion): Advice[] {
-  const server = `--bootstrap-server ${shellQuote(bootstrap ?? 'HOST:PORT')}`;
   // A terminal acts on a pasted control character even inside quotes.
   const canBeNamed = groupIds.length > 0 && !groupIds.some((id) => /\p{Cc}/u.test(id));
   const groups = canBeNamed
@@ -48,11 +48,11 @@ function safeSteps({ topic, after, bootstrap, groupIds, compacted }: GrowthQuest
     { text: 'Stop the producers.' },
     {
       text: 'Wait until the lag of every group is zero.',
-      command: `kafka-consumer-groups.sh ${server} --describe ${groups}`,
+      command: `${kafkaTool('kafka-consumer-groups', bootstrap)} --describe ${groups}`,
     },
     {
       text: 'Add the partitions. This cannot be undone.',
-      command: `kafka-topics.sh ${server} --alter --topic ${onlyThisTopic} --partitions ${after}`,
+      command: `${kafkaTool('kafka-topics', bootstrap)} --alter --topic ${onlyThisTopic} --partitions ${after}`,
     },
     {
       text: 'Restart the consumers, then the producers. A consumer with auto.offset.reset=latest skips what reaches a new partition before it does.',

@@ -1,11 +1,13 @@
+import { uniq } from 'es-toolkit';
 import type { Evidence } from '@/lib/model/finding';
+import type { Team } from '@/lib/model/teams';
 import { formatByteRate, formatCount } from '@/lib/model/units';
 import { capital, say } from '@/lib/text/words';
 import { groupBy } from '../../group-by';
 import { formatDayTime } from '../calendar';
 import type { Loss } from '../failover/failover';
 import { formatUse } from '../resources';
-import type { Action, ReviewFigures } from '../review';
+import { soleOwner, type FoundAction, type ReviewFigures } from '../review';
 import {
   describeAffected,
   describeAnyOf,
@@ -47,7 +49,7 @@ function remedyFor({ outcome, rack }: Loss, { sizes, liveBrokers }: ReviewFigure
 }
 
 /** One action for outages and one for overload, of brokers and of racks. */
-export function failoverActions(figures: ReviewFigures): Action[] {
+export function failoverActions(figures: ReviewFigures, teams: readonly Team[]): FoundAction[] {
   const failing = figures.losses.filter(
     ({ outcome }) => !['survives', 'unknown'].includes(outcome),
   );
@@ -59,6 +61,14 @@ export function failoverActions(figures: ReviewFigures): Action[] {
     const likewise =
       others.length > 0 ? say` Losing ${describeAnyOf(others)} is not safe either.` : '';
     const when = worst.outcome === 'unavailable' ? '' : ' at the week’s peak';
+    const ofRack = worst.rack !== null;
+    const topics = uniq(
+      [worst, ...others].flatMap(({ offline, underMinIsr }) => [
+        ...offline.topics,
+        ...underMinIsr.topics,
+      ]),
+    );
+    const concernOf = (topic: string | null) => ({ kind: 'failover' as const, ofRack, topic });
     return {
       kind: 'failover',
       severity: worst.outcome === 'tight' || worst.rack !== null ? 'warning' : 'critical',
@@ -66,6 +76,14 @@ export function failoverActions(figures: ReviewFigures): Action[] {
       summary: say`Losing ${describeLost(worst)}${when} would ${describeConsequence(worst)}.${likewise}`,
       evidence: evidenceOf(worst, figures),
       advice: [{ text: remedyFor(worst, figures) }],
+      concerns: [concernOf(topics[0] ?? null), ...topics.slice(1).map(concernOf)],
+      // A team chooses its topics' copies, but not the racks that they lie in.
+      team: ofRack
+        ? null
+        : soleOwner(
+            teams,
+            topics.map((topic) => ({ topic })),
+          ),
     };
   });
 }

@@ -1,11 +1,11 @@
-import { uniq } from 'es-toolkit';
+import { pick, uniq } from 'es-toolkit';
 import type { Evidence, Severity } from '@/lib/model/finding';
 import { named } from '@/lib/text/named';
 import { capital, say } from '@/lib/text/words';
 import { groupBy } from '../../group-by';
 import { isChanging, shareOfLimit, type BrokerForecast } from '../broker-forecasts';
 import { formatUse, RESOURCE_SPECS, type Resource } from '../resources';
-import { moreSevereFirst, type Action, type ReviewFigures } from '../review';
+import { moreSevereFirst, type Concern, type FoundAction, type ReviewFigures } from '../review';
 import {
   describeOutlook,
   describeVolume,
@@ -34,7 +34,7 @@ const REMEDIES: Record<Resource, string> = {
   replicas: 'Delete unused topics, spread replicas evenly, or add brokers.',
 };
 
-interface Concern {
+interface Strain {
   forecast: BrokerForecast;
   severity: Severity;
   inDays: number;
@@ -42,11 +42,11 @@ interface Concern {
   state: string;
 }
 
-function concernOf(forecast: BrokerForecast, figures: ReviewFigures): Concern | [] {
+function strainOf(forecast: BrokerForecast, figures: ReviewFigures): Strain | [] {
   const { resource, outlook, current, limit, daysLeft, earliestDays } = forecast;
   if (limit === null) return [];
   const [now, most] = [formatUse(resource, current), formatUse(resource, limit)];
-  const concern = (severity: Severity, inDays: number, state: string) => ({
+  const strain = (severity: Severity, inDays: number, state: string) => ({
     forecast,
     severity,
     inDays,
@@ -58,16 +58,16 @@ function concernOf(forecast: BrokerForecast, figures: ReviewFigures): Concern | 
     const state = isStock
       ? `is ${now}, past its limit of ${most}`
       : `has reached its limit of ${most}, peaking at ${now}`;
-    return concern(resource === 'replicas' ? 'warning' : 'critical', 0, state);
+    return strain(resource === 'replicas' ? 'warning' : 'critical', 0, state);
   }
   if (daysLeft !== null && daysLeft <= NOTED_DAYS) {
     const severity =
       daysLeft <= CRITICAL_DAYS ? 'critical' : daysLeft <= WARNING_DAYS ? 'warning' : 'info';
     const state = `reaches ${most} in ${formatDaysLeft(forecast)}, around ${formatDueDate(daysLeft, figures)}`;
-    return concern(severity, daysLeft, state);
+    return strain(severity, daysLeft, state);
   }
   if (current >= limit) {
-    return concern(
+    return strain(
       'warning',
       WARNING_DAYS,
       `was ${now} in its busiest hour, past its limit of ${most}`,
@@ -75,10 +75,10 @@ function concernOf(forecast: BrokerForecast, figures: ReviewFigures): Concern | 
   }
   if (outlook === 'levels-off' && earliestDays !== null && earliestDays <= WARNING_DAYS) {
     const state = `is climbing. Retention should stop it short of ${most}; if not, it gets there around ${formatDueDate(earliestDays, figures)}`;
-    return concern(earliestDays <= CRITICAL_DAYS ? 'warning' : 'info', earliestDays, state);
+    return strain(earliestDays <= CRITICAL_DAYS ? 'warning' : 'info', earliestDays, state);
   }
   return shareOfLimit(forecast) >= NEAR_SHARE
-    ? concern(
+    ? strain(
         'info',
         NOTED_DAYS,
         `${isStock ? 'is' : 'peaked at'} ${now}, close to its limit of ${most}`,
@@ -107,14 +107,20 @@ function evidenceOf(forecast: BrokerForecast, others: BrokerForecast[]): Evidenc
   ];
 }
 
+const concernOf = (forecast: BrokerForecast): Concern => ({
+  kind: 'limit',
+  ...pick(forecast, ['resource', 'broker', 'volume']),
+  isForecast: shareOfLimit(forecast) < NEAR_SHARE,
+});
+
 /** One action for each resource, led by the broker that runs out first. */
-export function limitActions(figures: ReviewFigures): Action[] {
-  const concerns = figures.forecasts
-    .flatMap((forecast) => concernOf(forecast, figures))
+export function limitActions(figures: ReviewFigures): FoundAction[] {
+  const strains = figures.forecasts
+    .flatMap((forecast) => strainOf(forecast, figures))
     .sort((a, b) => moreSevereFirst(a, b) || a.inDays - b.inDays);
-  return [...groupBy(concerns, ({ forecast }) => forecast.resource)].map(
+  return [...groupBy(strains, ({ forecast }) => forecast.resource)].map(
     ([resource, [{ forecast, severity, state }, ...rest]]) => {
-      const others = rest.map((concern) => concern.forecast);
+      const others = rest.map((strain) => strain.forecast);
       const brokers = uniq(others.map(({ broker }) => broker)).filter(
         (id) => id !== forecast.broker,
       );
@@ -126,6 +132,8 @@ export function limitActions(figures: ReviewFigures): Action[] {
         summary: say`${capital(RESOURCE_SPECS[resource].noun)} on ${named.broker(forecast.broker)}${describeVolume(forecast)} ${state}.${also}`,
         evidence: evidenceOf(forecast, others),
         advice: [{ text: REMEDIES[resource] }],
+        concerns: [concernOf(forecast), ...others.map(concernOf)],
+        team: null,
       };
     },
   );

@@ -1,12 +1,14 @@
+import { pick } from 'es-toolkit';
 import type { Advice } from '@/lib/model/finding';
 import { QUOTA_KEYS } from '@/lib/model/quota';
+import { ownerOf, type Team } from '@/lib/model/teams';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { formatDuration, formatShare, formatUsage } from '@/lib/model/units';
 import { capital, say } from '@/lib/text/words';
 import { createLimitLookup, entityOfTags } from '../../quotas/precedence';
 import { adviceOf, planQuotaEdit } from '../../quotas/quota-edit';
 import { NEAR_QUOTA_SHARE, type PressedClient } from '../quota-pressure';
-import type { Action, ReviewFigures } from '../review';
+import type { FoundAction, ReviewFigures } from '../review';
 import { subjectOfClient } from '@/lib/model/finding';
 import { describeClient } from '../wording';
 
@@ -31,10 +33,10 @@ function adviceFor(client: PressedClient, known: KnownQuotas): Advice[] {
       !(clientId && other.clientId && other.clientId !== clientId) &&
       !(user && other.user && other.user !== user),
   );
-  return [adviceOf(text, planQuotaEdit(rule, { ...known, seen }))];
+  return [adviceOf(text, planQuotaEdit(rule, { ...known, seen }, client.peakUsage ?? 0))];
 }
 
-function actionFor(client: PressedClient, known: KnownQuotas): Action {
+function actionFor(client: PressedClient, known: KnownQuotas, teams: readonly Team[]): FoundAction {
   const { quotaType, throttledSeconds, throttlingMeasured, peakUsage, quota } = client;
   const show = (value: number | null) =>
     value === null ? 'not known' : formatUsage(quotaType, value);
@@ -59,11 +61,17 @@ function actionFor(client: PressedClient, known: KnownQuotas): Action {
       { label: 'Throttled', observed: throttledSeconds > 0 ? throttledFor : otherwise },
     ],
     advice: adviceFor(client, known),
+    concerns: [{ kind: 'quota', client: pick(client, ['clientId', 'user', 'quotaType']) }],
+    team: ownerOf.client(teams, client),
   };
 }
 
-export const quotaActions = ({ pressedClients }: ReviewFigures, known: KnownQuotas): Action[] =>
+export const quotaActions = (
+  { pressedClients }: ReviewFigures,
+  known: KnownQuotas,
+  teams: readonly Team[],
+): FoundAction[] =>
   pressedClients
     .filter(({ expected }) => !expected)
     .slice(0, MOST_ACTIONS)
-    .map((client) => actionFor(client, known));
+    .map((client) => actionFor(client, known, teams));

@@ -1,16 +1,17 @@
+import type { Team } from '@/lib/model/teams';
 import { HOUR_MS } from '@/lib/model/time-range';
 import { formatCount, formatDuration } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
 import { say } from '@/lib/text/words';
 import { groupBy } from '../../group-by';
 import { formatDayTime } from '../calendar';
-import type { Action, ReviewFigures } from '../review';
+import { soleOwner, type FoundAction, type ReviewFigures } from '../review';
 
 /** A rolling restart takes less. */
 const LONG_UNDER_REPLICATED_MS = HOUR_MS;
 const RECURRING = 3;
 
-export function replicationActions({ replication }: ReviewFigures): Action[] {
+export function replicationActions({ replication }: ReviewFigures): FoundAction[] {
   const [short, failing] = [replication.underReplicatedMs ?? 0, replication.underMinIsrMs ?? 0];
   if (short < LONG_UNDER_REPLICATED_MS && failing === 0) return [];
   const refused = failing > 0 ? `, and refused writes for ${formatDuration(failing)}` : '';
@@ -29,17 +30,22 @@ export function replicationActions({ replication }: ReviewFigures): Action[] {
         { label: 'Under min ISR or offline', observed: formatDuration(failing), threshold: 'any' },
       ],
       advice: [{ text: 'The ISR page for this week names the broker that fell behind.' }],
+      concerns: [{ kind: 'replication' }],
+      team: null,
     },
   ];
 }
 
 /** Throttling is left to the quota actions. */
-export function recurringIncidentActions({ incidents, zone }: ReviewFigures): Action[] {
+export function recurringIncidentActions(
+  { incidents, zone }: ReviewFigures,
+  teams: readonly Team[],
+): FoundAction[] {
   const ofBrokers = incidents.filter(({ sways }) => sways !== 'throttled');
   return [...groupBy(ofBrokers, ({ kind, subject }) => `${kind} ${subject.broker}`).values()]
     .filter((same) => same.length >= RECURRING)
     .map((same) => {
-      const [{ title, subject }] = same;
+      const [{ kind, title, subject }] = same;
       const where = subject.broker === undefined ? '' : say` on ${named.broker(subject.broker)}`;
       return {
         kind: 'incidents',
@@ -53,6 +59,15 @@ export function recurringIncidentActions({ incidents, zone }: ReviewFigures): Ac
         advice: [
           { text: 'It will come back. Compare the incidents for a common hour, client or topic.' },
         ],
+        concerns: [{ kind: 'incidents', cause: kind, broker: subject.broker }],
+        // A broker's trouble is the operators', whoever loaded it.
+        team:
+          subject.broker === undefined
+            ? soleOwner(
+                teams,
+                same.map((one) => one.subject),
+              )
+            : null,
       };
     });
 }

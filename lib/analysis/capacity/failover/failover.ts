@@ -8,7 +8,7 @@ import {
 import type { Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
 import { say } from '@/lib/text/words';
-import { matchesAny } from '../../name-pattern';
+import { matchesAny } from '@/lib/model/name-pattern';
 import { groupBy } from '../../group-by';
 import { clientBytes, UNREAD } from '../broker-history';
 import type { ResourceLimits } from '../resources';

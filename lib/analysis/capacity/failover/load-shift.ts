@@ -56,6 +56,8 @@ export interface Placement {
   atPeak: PartitionState[];
   /** At the end of the week: what a failure would meet. */
   latest: PartitionState[];
+  /** The peak was backfilled, and the admin API has no past, so `atPeak` is `latest`. */
+  isAssumed?: boolean;
 }
 
 /** Gives each broker's load at the peak's traffic, with these brokers gone. */
