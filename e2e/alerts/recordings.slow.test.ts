@@ -4,6 +4,7 @@ import { recordingPath } from '@/e2e/scenarios/scenario';
 import { createPlanner } from '@/lib/alerts/planner';
 import { webhookRoute } from '@/lib/alerts/testing/builders';
 import { loadRecording, replayRecording } from '@/lib/collector/recording';
+import { operator } from '@/lib/queries/scope';
 import { createOutbox } from '@/lib/store/alerts/outbox';
 import { DIAGNOSIS, newCluster } from '@/lib/store/testing/both-databases';
 import { emptyPlace, openAt, SILENT } from '@/lib/store/testing/places';
@@ -23,7 +24,11 @@ it.each(SCENARIOS)(
     const id = await newCluster(database);
     const outbox = createOutbox(database.connection.writes);
     const cluster = async () => (await outbox.realClusters()).find((each) => each.id === id);
-    const planner = createPlanner([webhookRoute('')], await cluster(), outbox, SILENT);
+    const planner = createPlanner([webhookRoute('')], await cluster(), {
+      outbox,
+      viewer: operator(database.store),
+      logger: SILENT,
+    });
     for (const batch of replayRecording(recording, { ...DIAGNOSIS, linkBytesPerSec })) {
       await database.writer.writePoll(id, batch);
       await planner.look(await cluster(), 1000);

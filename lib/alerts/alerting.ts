@@ -1,10 +1,14 @@
+import { uniqBy } from 'es-toolkit';
 import { pause } from '@/lib/io/pause';
 import type { AlertRoute } from '@/lib/model/alert-route';
 import type { Logger } from '@/lib/model/logger';
+import type { Team } from '@/lib/model/teams';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time-range';
+import { operator } from '@/lib/queries/scope';
 import type { WatchedCluster } from '@/lib/store/alerts/facts';
 import { createOutbox } from '@/lib/store/alerts/outbox';
 import type { Database } from '@/lib/store/database';
+import { createKeepAlive } from './keep-alive';
 import { createPlanner } from './planner';
 import { createReviewer } from './review-schedule';
 import { createSender, GIVE_UP_MS } from './sender';
@@ -14,6 +18,7 @@ const TIDY_EVERY_MS = 10 * MINUTE_MS;
 export interface AlertingOptions {
   database: Database;
   routes: AlertRoute[];
+  teams: Team[];
   /** Null in a process that only serves pages, which watches every cluster polled in the last day. */
   clusterNames: string[] | null;
   publicUrl: string;
@@ -29,15 +34,19 @@ export function startAlerting(options: AlertingOptions): () => Promise<void> {
   const { database, routes, clusterNames, publicUrl, logger } = options;
   const { everyMs = routes.length > 0 ? SECOND_MS : TIDY_EVERY_MS } = options;
   const outbox = createOutbox(database.connection.writes);
+  const viewer = operator(database.store, options.teams);
   const stopping = new AbortController();
   const { signal } = stopping;
+  const keepAlives = uniqBy(routes, ({ name }) => name)
+    .filter(({ destination }) => destination.type === 'alertmanager')
+    .map((route) => createKeepAlive(route, { outbox, publicUrl, logger }));
   const senders = new Map(
     routes.map((route) => [
       route.name,
       createSender(route, { outbox, publicUrl, logger, stopping: signal }),
     ]),
   );
-  const reviewer = createReviewer(routes, database.store, outbox, logger);
+  const reviewer = createReviewer(routes, viewer, outbox, logger);
   const planners = new Map<number, ReturnType<typeof createPlanner>>();
   let [lookedAt, tidiedAt] = [performance.now(), -Infinity];
 
@@ -61,12 +70,14 @@ export function startAlerting(options: AlertingOptions): () => Promise<void> {
     lookedAt += sinceLastLookMs;
     const failures: unknown[] = [];
     for (const cluster of routes.length > 0 ? clusters : []) {
-      const planner = planners.get(cluster.id) ?? createPlanner(routes, cluster, outbox, logger);
+      const planner =
+        planners.get(cluster.id) ?? createPlanner(routes, cluster, { outbox, viewer, logger });
       planners.set(cluster.id, planner);
       // One cluster's fault must not keep the others' alerts back.
       await planner.look(cluster, sinceLastLookMs).catch((error: unknown) => failures.push(error));
     }
     for (const route of await outbox.readyRoutes(clusterIds)) senders.get(route)?.wake(clusterIds);
+    for (const keepAlive of keepAlives) keepAlive.wake(clusterIds);
     const watched = clusters.filter(({ retiredAt }) => retiredAt === null);
     reviewer.wake(watched, Date.now());
     if (lookedAt - tidiedAt >= TIDY_EVERY_MS) {
@@ -88,7 +99,9 @@ export function startAlerting(options: AlertingOptions): () => Promise<void> {
       failing = Boolean(error);
       await pause(everyMs, signal);
     }
-    await Promise.all([reviewer, ...senders.values()].map((worker) => worker.idle()));
+    await Promise.all(
+      [reviewer, ...keepAlives, ...senders.values()].map((worker) => worker.idle()),
+    );
   }
 
   const running = loop();

@@ -32,6 +32,7 @@ describeOnBothDatabases('deliveries', (database) => {
     const options = {
       database: database(),
       routes,
+      teams: [],
       clusterNames,
       publicUrl: 'http://b',
       logger: SILENT,

@@ -169,6 +169,65 @@ describe.skipIf(!findPostgresBin())('the planner', () => {
     expect((await cluster.deliveries())[0].message).toMatchObject({ step: 'resolved', rose: true });
   });
 
+  describe('with teams', () => {
+    const team = (name, prefix) => ({
+      name,
+      users: [],
+      ...Object.fromEntries(['clients', 'topics', 'consumerGroups'].map((key) => [key, [prefix]])),
+    });
+    const TEAMS = [team('payments', 'pay-*'), team('search', 'find-*')];
+    const ROUTES = [route('ops'), ...TEAMS.map(({ name }) => route(name, { teams: [name] }))];
+    const about = (subject, parts = {}) => ({
+      key: btoa(JSON.stringify(subject)),
+      subject,
+      summary: `Client “${subject.clientId}” is in trouble.`,
+      pastSummary: `Client “${subject.clientId}” was in trouble.`,
+      ...parts,
+    });
+    const sentTo = async (cluster, name) =>
+      (await cluster.deliveries()).filter((one) => one.route === name).map((one) => one.message);
+
+    it.each([
+      ['its client', about({ clientId: 'pay-1' }), ['ops', 'payments']],
+      ['a client of nobody', about({ clientId: 'stray' }), ['ops']],
+      ['a user who may be anybody', about({ user: 'shared' }), ['ops']],
+      ['its group', about({ group: 'find-1' }, { kind: 'consumer-behind' }), ['search']],
+      ['a broker', onBroker('gc-pressure'), ['ops', 'payments', 'search']],
+      [
+        'its topic',
+        { ...onBroker('under-min-isr'), reach: { brokers: [1], topics: ['pay-orders'] } },
+        ['ops', 'payments'],
+      ],
+    ])('tells a team of what concerns it: %s', async (_, trouble, told) => {
+      const cluster = await story(database, ROUTES, TEAMS);
+      cluster.begin(trouble);
+      await cluster.poll(2);
+      expect((await cluster.told()).map((line) => line.split(' ')[0])).toEqual(told);
+    });
+
+    it("sends no other team's name, even when a process without the route words the end", async () => {
+      const cluster = await story(database, ROUTES, TEAMS);
+      const troubles = [
+        about({ clientId: 'pay-1' }),
+        about({ broker: 1, clientId: 'find-MARKED' }, { kind: 'handler-saturated' }),
+      ].map(cluster.begin);
+      cluster.begin(about({ clientId: 'find-MARKED' }));
+      await cluster.poll(2);
+      await cluster.restart([route('ops')]);
+      troubles.forEach(cluster.end);
+      await cluster.poll(4);
+      const [own, all] = [await sentTo(cluster, 'payments'), await sentTo(cluster, 'ops')];
+      expect(own.map(({ step, team }) => `${step} ${team}`).sort()).toEqual(
+        ['firing', 'firing', 'resolved', 'resolved'].map((step) => `${step} payments`),
+      );
+      expect(JSON.stringify(own)).not.toMatch(/MARKED|search/);
+      expect(all.find(({ finding }) => finding.kind === 'handler-saturated')).toMatchObject({
+        team: 'search',
+        finding: { summary: expect.stringContaining('find-MARKED') },
+      });
+    });
+  });
+
   it('sums up, once for each route, the incidents that were long over when the database came back', async () => {
     const cluster = await start(
       route('a'),

@@ -1,10 +1,13 @@
 import type { AlertRoute } from '@/lib/model/alert-route';
 import type { Logger } from '@/lib/model/logger';
 import { MINUTE_MS, SECOND_MS, type TimeRange } from '@/lib/model/time-range';
+import type { Viewer } from '@/lib/queries/scope';
+import { teamAlertReads } from '@/lib/queries/team-alerts';
 import type { WatchedCluster } from '@/lib/store/alerts/facts';
 import type { Outbox } from '@/lib/store/alerts/outbox';
 import { planIncidentAlerts } from './plan/incident-alerts';
 import { takesCluster } from './plan/route-match';
+import { createRouteMatcher } from './plan/route-matcher';
 import { levelOf, stalledAfterMs } from './plan/sight';
 import { planSightAlerts } from './plan/sight-alerts';
 import { planUnseenIncidents } from './plan/unseen-incidents';
@@ -25,11 +28,11 @@ const COVERAGE_RUNS = { seeing: 8, blind: 1000 };
 export function createPlanner(
   allRoutes: AlertRoute[],
   first: WatchedCluster,
-  outbox: Outbox,
-  logger: Logger,
+  { outbox, viewer, logger }: { outbox: Outbox; viewer: Viewer; logger: Logger },
 ) {
   const { id, name } = first;
   const routes = allRoutes.filter((route) => takesCluster(route, name));
+  const matcherFor = createRouteMatcher(routes);
   let polledAt = first.lastPollAt;
   let startedAt = polledAt ?? 0;
   let lookedAt = startedAt;
@@ -69,7 +72,9 @@ export function createPlanner(
       // A poll may have been stored since the cluster was read.
       const newest = coverage[0]?.until ?? at;
       const read = (range: TimeRange) => outbox.storedRange(id, range, newest);
-      const latest = { cluster: name, at: newest, coverage, read };
+      const asTeams = (names: string[]) => teamAlertReads(viewer, names, id, newest);
+      const latest = { cluster: name, at: newest, coverage, teams: viewer.teams, read, asTeams };
+      const takes = await matcherFor(facts.findings, latest);
       const watch = {
         cluster,
         stalledMs: Math.round(newest) > at ? 0 : stalledMs,
@@ -78,7 +83,7 @@ export function createPlanner(
       const planned = [
         // First, as an alert gets only the resolution that is queued first.
         ...planUnwatchedAlerts(facts, cluster),
-        ...(await planIncidentAlerts(retiredAt === null ? routes : [], facts, latest, news)),
+        ...(await planIncidentAlerts(retiredAt === null ? routes : [], facts, latest, news, takes)),
         ...(retiredAt === null ? await planSightAlerts(routes, facts, latest, watch) : []),
         ...(retiredAt === null ? await planUnseenIncidents(routes, facts, latest, watch) : []),
       ];

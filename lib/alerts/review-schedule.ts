@@ -3,10 +3,9 @@ import type { ReviewMessage } from '@/lib/model/alert';
 import type { AlertRoute, ReviewSchedule } from '@/lib/model/alert-route';
 import type { Logger } from '@/lib/model/logger';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time-range';
-import { operator } from '@/lib/queries/scope';
+import type { Viewer } from '@/lib/queries/scope';
 import type { WatchedCluster } from '@/lib/store/alerts/facts';
 import type { Outbox } from '@/lib/store/alerts/outbox';
-import type { Store } from '@/lib/store/store';
 import { plainText } from '@/lib/text/plain-text';
 import { clusterPath } from './plan/planned';
 import { takesCluster } from './plan/route-match';
@@ -26,29 +25,39 @@ const keyOf = (at: number) => `review-${at}`;
 
 /** Null for a cluster that was not yet being watched at the time. */
 async function reviewMessage(
-  store: Store,
+  viewer: Viewer,
   name: string,
   to: number,
   zone: string,
 ): Promise<ReviewMessage | null> {
-  const cluster = await store.cluster(name);
-  if (!cluster || (cluster.firstPollAt ?? Infinity) > to) return null;
+  const cluster = await viewer.store.cluster(name);
+  const since =
+    cluster && ((await viewer.store.backfill(cluster.id))?.watchedSince ?? cluster.firstPollAt);
+  if (!cluster || (since ?? Infinity) > to) return null;
   const { loadReview } = await import('@/lib/queries/review');
+  const { describeStanding } = await import('@/lib/analysis/capacity/actions/follow-up');
   const { reviewMarkdown } = await import('@/lib/review/markdown');
-  const review = await loadReview({ ...operator(store), cluster }, { to, zone });
+  const review = await loadReview({ ...viewer, cluster }, { to, zone });
   return {
     step: 'review',
     cluster: name,
     key: keyOf(to),
     path: `${clusterPath(name)}/capacity?to=${to}`,
-    summary: plainText(review.summary),
-    actions: review.actions.map(({ summary }) => plainText(summary)),
+    summary: `${plainText(review.summary)} ${review.sinceLastWeek}`,
+    actions: review.actions.map(
+      (action) => `${plainText(action.summary)} (${describeStanding(action)}.)`,
+    ),
     markdown: reviewMarkdown(review),
   };
 }
 
 /** Queues each review that is due. One takes seconds to work out, so alerts do not wait for it. */
-export function createReviewer(routes: AlertRoute[], store: Store, outbox: Outbox, logger: Logger) {
+export function createReviewer(
+  routes: AlertRoute[],
+  viewer: Viewer,
+  outbox: Outbox,
+  logger: Logger,
+) {
   let running: Promise<void> | null = null;
   let checkedMinute = 0;
   const retryAt = new Map<number, number>();
@@ -58,7 +67,7 @@ export function createReviewer(routes: AlertRoute[], store: Store, outbox: Outbo
       const { review } = route;
       const at = review && takesCluster(route, name) ? lastDueAt(review, now) : null;
       if (!review || at === null || (await outbox.wasQueued(id, route.name, keyOf(at)))) continue;
-      const message = await reviewMessage(store, name, at, review.timeZone);
+      const message = await reviewMessage(viewer, name, at, review.timeZone);
       if (message) await outbox.queue(id, route.name, message);
     }
   }

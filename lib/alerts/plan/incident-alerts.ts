@@ -1,14 +1,14 @@
 import { difference, uniq } from 'es-toolkit';
 import { groupBy } from '@/lib/analysis/group-by';
-import type { AlertMessage, SummaryMessage } from '@/lib/model/alert';
+import { toldAsOf, type AlertMessage, type SummaryMessage } from '@/lib/model/alert';
 import type { AlertRoute } from '@/lib/model/alert-route';
 import { worseSeverity, type Finding, type Incident } from '@/lib/model/finding';
 import { inEffect, silenceCovers, type Silenceable } from '@/lib/model/silence';
 import { formatCount } from '@/lib/model/units';
 import type { AlertFacts, MadeAlert } from '@/lib/store/alerts/facts';
-import { incidentMessage, type Latest } from './incident-message';
+import { incidentMessage, verdictNow, type Latest } from './incident-message';
 import { clusterPath, type Planned } from './planned';
-import { takesFinding } from './route-match';
+import type { Takes } from './route-matcher';
 import { viewOf } from './route-view';
 
 const latest = (findings: Finding[]) =>
@@ -23,6 +23,23 @@ function outlastedWait(findings: Finding[], { afterMs }: AlertRoute): boolean {
   return findings.some(({ since }) => end - since >= afterMs);
 }
 
+/** A second alert is a rise. A resolution ends all that the route was told, whatever the incident has become. */
+const following = (earlier: AlertMessage, next: AlertMessage): AlertMessage =>
+  next.step === 'firing'
+    ? { ...next, rose: true, toldAs: [...toldAsOf(earlier), ...toldAsOf(next)] }
+    : { ...next, rose: earlier.rose, toldAs: toldAsOf(earlier) };
+
+/** What was read afterwards alerts nobody, but counts towards the wait of trouble that is still going on. */
+function livePart(finding: Finding): Finding[] {
+  const { backfilledUntil, lastHeldAt, until } = finding;
+  if (backfilledUntil === undefined) return [finding];
+  if (lastHeldAt <= backfilledUntil) return [];
+  return [until === null ? finding : { ...finding, since: backfilledUntil }];
+}
+
+const liveSeverity = ({ backfilledUntil, severity, spells }: Finding) =>
+  backfilledUntil === undefined ? severity : spells.at(-1)?.severity;
+
 export interface News {
   /** Trouble that has not been seen since then is too old for an alert of its own. */
   since: number;
@@ -35,6 +52,7 @@ export async function planIncidentAlerts(
   facts: AlertFacts,
   cluster: Latest,
   news: News,
+  takes: Takes,
 ): Promise<Planned[]> {
   const membersOf = groupBy(facts.findings, ({ incidentId }) => incidentId);
   const alertsOf = groupBy(facts.alerts, ({ message }) => message.key);
@@ -61,7 +79,7 @@ export async function planIncidentAlerts(
     const spokenFor =
       wasAlerted(cause.incidentId, route) ||
       isSilenced({ ...cause, id: cause.incidentId }, cause.lastHeldAt) ||
-      (cause.until === null && takesFinding(route, cause));
+      (cause.until === null && takes(route, cause));
     if (!spokenFor) return [finding];
     const since = cause.until ?? Infinity;
     return finding.lastHeldAt > since ? [{ ...finding, since }] : [];
@@ -75,7 +93,8 @@ export async function planIncidentAlerts(
   ): boolean {
     if (incident.unwatched || wasAlerted(incident.id, route)) return false;
     const taken = members
-      .filter((finding) => takesFinding(route, finding))
+      .flatMap(livePart)
+      .filter((finding) => takes(route, finding))
       .flatMap((finding) => ownPart(finding, route));
     const heldAt = latest(taken);
     return heldAt > since && outlastedWait(unsilenced(incident, taken, heldAt), route);
@@ -90,44 +109,46 @@ export async function planIncidentAlerts(
     const { severity, closedAt, lastHeldAt } = incident;
     const told = message.finding.severity;
     if (closedAt !== null || worseSeverity(told, severity) === told) return false;
-    const worst = unsilenced(incident, members, lastHeldAt).filter(
-      (finding) => finding.severity === severity,
+    const worst = unsilenced(incident, members.flatMap(livePart), lastHeldAt).filter(
+      (finding) => liveSeverity(finding) === severity,
     );
-    return entriesOf(route).some((entry) => worst.some((finding) => takesFinding(entry, finding)));
+    return entriesOf(route).some((entry) => worst.some((finding) => takes(entry, finding)));
   }
 
   const planned: Planned[] = [];
   const missed: { route: string; message: AlertMessage }[] = [];
   for (const incident of facts.incidents) {
     const members = membersOf.get(incident.id) ?? [];
-    const tell = async (step: AlertMessage['step'], route: string, rose?: true) => ({
-      route,
-      message: {
-        ...(await incidentMessage(step, incident, members, cluster, viewOf(entriesOf(route)))),
-        rose,
-      },
-    });
+    const tell = async (step: AlertMessage['step'], route: string, earlier?: AlertMessage) => {
+      const view = viewOf(entriesOf(route), earlier);
+      const message = await incidentMessage(step, incident, members, cluster, view);
+      if (message) return [{ route, message: earlier ? following(earlier, message) : message }];
+      if (!earlier || step === 'firing') return [];
+      const finding = { ...earlier.finding, when: undefined, until: incident.closedAt };
+      const now = await verdictNow(cluster, view);
+      return [{ route, message: { ...earlier, ...now, step, at: cluster.at, finding } }];
+    };
     const dueSince = (since: number) =>
       uniq(
         routes.filter((route) => isDue(incident, members, route, since)).map(({ name }) => name),
       );
     const due = dueSince(news.since);
     const open = (alertsOf.get(incident.id) ?? []).filter((alert) => alert.open);
-    for (const route of due) planned.push(await tell('firing', route));
+    for (const route of due) planned.push(...(await tell('firing', route)));
     for (const alert of open.filter((one) => hasRisen(incident, members, one))) {
-      planned.push(await tell('firing', alert.route, true));
+      planned.push(...(await tell('firing', alert.route, alert.message)));
     }
     if (incident.closedAt === null) {
       // It went out of sight long ago, and may well still hold.
       for (const route of difference(dueSince(news.lookedAt), due))
-        planned.push(await tell('firing', route));
+        planned.push(...(await tell('firing', route)));
       continue;
     }
-    for (const route of due) planned.push(await tell('resolved', route));
+    for (const route of due) planned.push(...(await tell('resolved', route)));
     for (const { route, message } of open)
-      planned.push(await tell('resolved', route, message.rose));
+      planned.push(...(await tell('resolved', route, message)));
     for (const route of difference(dueSince(news.lookedAt), due))
-      missed.push(await tell('resolved', route));
+      missed.push(...(await tell('resolved', route)));
   }
   const summaries = [...groupBy(missed, ({ route }) => route)].map(([route, told]) => ({
     route,

@@ -14,7 +14,7 @@ function messageOf(cluster, step, isIt, clients = null) {
   const incident = cluster.incidents().find(isIt);
   const members = cluster.findings().filter(({ incidentId }) => incidentId === incident.id);
   const read = async (range) => storedRangeOf(cluster.batches, range);
-  const latest = { cluster: 'prod', at: cluster.now(), coverage: [], read };
+  const latest = { cluster: 'prod', at: cluster.now(), coverage: [], teams: [], read };
   return incidentMessage(step, incident, members, latest, viewOf([webhookRoute('', { clients })]));
 }
 

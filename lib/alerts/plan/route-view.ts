@@ -1,13 +1,16 @@
-import { isPlainObject, mapValues } from 'es-toolkit';
-import { matchesAny } from '@/lib/analysis/name-pattern';
+import { isPlainObject, mapValues, uniq } from 'es-toolkit';
+import { matchesAny } from '@/lib/model/name-pattern';
 import type { AnswerFacts } from '@/lib/answer/answer-facts';
 import { isOfGroups, isThrottling } from '@/lib/causes/causes';
+import type { AlertMessage } from '@/lib/model/alert';
 import type { AlertRoute } from '@/lib/model/alert-route';
 import type { Subject } from '@/lib/model/finding';
 import type { Part } from '@/lib/model/words';
 
 /** What a destination may hear. One that takes only some clients hears no other client's or group's name. */
 export interface RouteView {
+  /** Set where it hears only what these teams' members may see. */
+  teams: string[] | undefined;
   only: AnswerFacts['only'];
   /** A copy of JSON-like data, without the other names in its words and subjects. */
   hide: <T>(value: T) => T;
@@ -24,11 +27,22 @@ function subjectGroups(value: unknown, key?: string): string[] {
     : [];
 }
 
-/** `entries` are the routes that share one name, and so one destination. */
-export function viewOf(entries: AlertRoute[]): RouteView {
-  if (entries.length === 0 || entries.some(({ clients }) => !clients)) {
-    return { only: undefined, hide: (value) => value };
-  }
+/**
+ * `entries` are the routes that share one name, and so one destination. A process that has none of
+ * them may still word the end of an `earlier` alert, for another to send.
+ */
+export function viewOf(entries: AlertRoute[], earlier?: AlertMessage): RouteView {
+  const hide = <T>(value: T) => value;
+  if (entries.length === 0) return { teams: earlier?.forTeams, only: undefined, hide };
+  const teams = entries.every((entry) => entry.teams)
+    ? uniq(entries.flatMap((entry) => entry.teams ?? []))
+    : undefined;
+  return entries.every(({ clients }) => clients)
+    ? { teams, ...clientsView(entries) }
+    : { teams, only: undefined, hide };
+}
+
+function clientsView(entries: AlertRoute[]): Omit<RouteView, 'teams'> {
   const patterns = entries.flatMap(({ clients }) => clients ?? []);
   const isOwn = (...names: (string | null | undefined)[]) =>
     names.some((name) => name != null && matchesAny(patterns, name));

@@ -84,19 +84,27 @@ const isSilenced = ({ brokers }: Loss, silences: Silence[]) =>
   silences.some(isClusterWide) ||
   brokers?.every((id) => silences.some(({ broker }) => broker === id));
 
-function lossMessage(loss: Loss, { cluster, at }: Latest): AlertMessage {
+/** The evidence quotes errors, which may hold any team's names. */
+function lossMessage(loss: Loss, { cluster, at }: Latest, { teams }: RouteView): AlertMessage {
   const finding = omit(loss, ['lastSeenAt', 'lastedMs', 'brokers']);
   const partly = loss.severity === 'critical' ? '' : 'partly-';
   return {
     step: 'firing',
     cluster,
     key: `sight-${partly}lost-${Math.round(loss.lastSeenAt ?? 0).toString(36)}`,
-    path: `${clusterPath(cluster)}/setup`,
+    path: `${clusterPath(cluster)}${teams ? '' : '/setup'}`,
     at,
+    forTeams: teams,
     verdict: 'unknown',
     verdictSummary:
       'Cannot tell whether Kafka is slow or throttling. Alerts about what is out of sight stay open.',
-    finding: { ...finding, kind: SIGHT_LOST, subject: {}, until: null },
+    finding: {
+      ...finding,
+      ...(teams && { evidence: [] }),
+      kind: SIGHT_LOST,
+      subject: {},
+      until: null,
+    },
     effects: [],
   };
 }
@@ -134,14 +142,14 @@ export async function planSightAlerts(
   const open = facts.alerts.filter(
     ({ open, message }) => open && message.finding.kind === SIGHT_LOST && !message.unseenIncidentId,
   );
+  const viewFor = (route: string, earlier?: AlertMessage) =>
+    viewOf(
+      routes.filter(({ name }) => name === route),
+      earlier,
+    );
   const planned: Planned[] = [];
   for (const { route, message: alert } of open) {
-    const message = await recovery(
-      alert,
-      watch,
-      latest,
-      viewOf(routes.filter(({ name }) => name === route)),
-    );
+    const message = await recovery(alert, watch, latest, viewFor(route, alert));
     if (message) planned.push({ route, message });
   }
   const loss = currentLoss(watch, latest);
@@ -153,5 +161,8 @@ export async function planSightAlerts(
     .filter((route) => takesLostSight(route, loss.severity) && loss.lastedMs >= route.afterMs)
     .map(({ name }) => name)
     .filter((name) => !told.includes(name));
-  return [...planned, ...uniq(due).map((route) => ({ route, message: lossMessage(loss, latest) }))];
+  return [
+    ...planned,
+    ...uniq(due).map((route) => ({ route, message: lossMessage(loss, latest, viewFor(route)) })),
+  ];
 }

@@ -7,26 +7,28 @@ import { SECOND_MS } from '@/lib/model/time-range';
 import { formatUtc } from '@/lib/model/units';
 import type { AlertFacts } from '@/lib/store/alerts/facts';
 import { plainText } from '@/lib/text/plain-text';
-import { verdictNow, type Latest } from './incident-message';
+import { incidentIn, verdictNow, type Latest } from './incident-message';
 import type { Planned } from './planned';
 import { takesLostSight } from './route-match';
-import { viewOf } from './route-view';
+import { viewOf, type RouteView } from './route-view';
 import { levelOf, stalledAfterMs } from './sight';
 import type { Watch } from './sight-alerts';
 
 /** A broker that stops takes its exporter with it about this long before Kafka says that it is gone. */
 const LEAST_UNSEEN_MS = 15 * SECOND_MS;
 
-function notice(
+async function notice(
   alert: AlertMessage,
   incident: Incident,
   latest: Latest,
-  entries: AlertRoute[],
-): AlertMessage {
-  const { subject, summary } = viewOf(entries).hide(tellIncident(incident, Infinity));
+  view: RouteView,
+): Promise<AlertMessage> {
+  const shown = await incidentIn(view, latest, incident);
+  const { subject, summary } = shown ? view.hide(tellIncident(shown, Infinity)) : alert.finding;
   return {
     ...alert,
     rose: undefined,
+    toldAs: undefined,
     key: `sight-of-${incident.id}-${Math.round(incident.lastHeldAt).toString(36)}`,
     unseenIncidentId: incident.id,
     at: latest.at,
@@ -76,7 +78,7 @@ export async function planUnseenIncidents(
         summary: 'Brakelight can see the incident again.',
         advice: [],
       };
-      const now = await verdictNow(latest, viewOf(entries));
+      const now = await verdictNow(latest, viewOf(entries, message));
       planned.push({
         route,
         message: { ...message, ...now, step: 'resolved', at: latest.at, finding },
@@ -90,7 +92,7 @@ export async function planUnseenIncidents(
       entries.some((entry) => takesLostSight(entry, level === 'none' ? 'critical' : 'warning'));
     const isDue = entries.some(({ afterMs }) => unseenMs >= Math.max(afterMs, LEAST_UNSEEN_MS));
     if (isDue && !hearsOfCluster)
-      planned.push({ route, message: notice(message, incident, latest, entries) });
+      planned.push({ route, message: await notice(message, incident, latest, viewOf(entries)) });
   }
   return planned;
 }

@@ -39,6 +39,7 @@ function trigger(message: AlertMessage, url: string) {
       severity: finding.severity,
       timestamp: iso(finding.since),
       class: finding.kind,
+      group: message.team,
       ...(component && { component: fit(oneLine(component), LONGEST.field) }),
       custom_details: {
         verdict: fit(verdictLine(message), LONGEST.line),

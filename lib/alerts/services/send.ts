@@ -1,6 +1,7 @@
-import type { Message } from '@/lib/model/alert';
+import type { AlertMessage, Message } from '@/lib/model/alert';
 import type { Destination, HttpEndpoint } from '@/lib/model/alert-route';
 import { SECOND_MS } from '@/lib/model/time-range';
+import { alertmanagerPost, alertsEndpoint } from './alertmanager';
 import { pagerDutyPosts } from './pagerduty';
 import type { Post } from './post';
 import type { Attempt, SendResult } from './result';
@@ -13,6 +14,7 @@ export const SEND_TIMEOUT_MS = 10 * SECOND_MS;
 export const SPACING_MS: Record<Destination['type'], number> = {
   slack: SECOND_MS,
   pagerduty: SECOND_MS / 2,
+  alertmanager: 0,
   email: 0,
   webhook: 0,
 };
@@ -34,26 +36,38 @@ async function postAll(
   return { outcome: 'sent', problem: null };
 }
 
+const FIRST_TRY: Attempt = { timeoutMs: SEND_TIMEOUT_MS, mayStart: () => true };
+
+const takesNoReview = (service: string): SendResult => ({
+  outcome: 'refused',
+  problem: `The route now leads to ${service}, which takes no review.`,
+});
+
+export const repeatToAlertmanager = (
+  endpoint: HttpEndpoint,
+  messages: AlertMessage[],
+  publicUrl: string,
+): Promise<SendResult> =>
+  post(alertsEndpoint(endpoint), alertmanagerPost(messages, publicUrl), FIRST_TRY);
+
 export async function send(
   destination: Destination,
   message: Message,
   { publicUrl, ...limits }: { publicUrl: string } & Partial<Attempt>,
 ): Promise<SendResult> {
   const url = publicUrl + message.path;
-  const attempt = { timeoutMs: SEND_TIMEOUT_MS, mayStart: () => true, ...limits };
+  const attempt = { ...FIRST_TRY, ...limits };
   switch (destination.type) {
     case 'webhook':
       return post(destination, webhookPost(message, url), attempt);
     case 'slack':
       return post(destination, slackPost(message, url), attempt);
     case 'pagerduty':
-      if (message.step === 'review') {
-        return {
-          outcome: 'refused',
-          problem: 'The route now leads to PagerDuty, which takes no review.',
-        };
-      }
+      if (message.step === 'review') return takesNoReview('PagerDuty');
       return postAll(destination, pagerDutyPosts(message, url, destination.routingKey), attempt);
+    case 'alertmanager':
+      if (message.step === 'review') return takesNoReview('Alertmanager');
+      return post(alertsEndpoint(destination), alertmanagerPost([message], publicUrl), attempt);
     case 'email':
       return (await import('./email')).sendEmail(destination, message, url, attempt);
   }

@@ -12,18 +12,14 @@ import {
   verdictLine,
 } from './wording';
 
-const LONGEST = { header: 150, section: 3000, line: 600, advice: 1000, notification: 1000 };
+const LONGEST = { header: 150, section: 3000, line: 600, advice: 2400, notification: 1000 };
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
-const escaped = (text: string, most: number) =>
-  fit(text, most, (character) => ENTITIES[character] ?? character);
+const escape = (text: string) => text.replace(/[&<>]/g, (sign) => ENTITIES[sign] ?? sign);
+const escaped = (text: string, most: number) => fit(text, most, escape);
 
 /** Slack has no escape for `*`, `_`, `@here` or `:emoji:`, so outside text is never mrkdwn. */
-const plain = (text: string, most: number) => ({
-  type: 'plain_text',
-  text: escaped(text, most),
-  emoji: false,
-});
+const plain = (text: string) => ({ type: 'plain_text', text, emoji: false });
 
 const list = (title: string, lines: string[]) =>
   lines.length > 0
@@ -32,16 +28,19 @@ const list = (title: string, lines: string[]) =>
 
 function alertSections(message: AlertMessage): string[] {
   const { finding, effects } = message;
-  // A section each, so that no cut falls inside a command.
-  const advice = adviceLines(message, LONGEST.advice).slice(0, 2);
   return [
     `${period(message)}\n${oneLine(finding.summary)}`,
     verdictLine(message),
     ...list('Evidence', finding.evidence.map(evidenceLine)),
     ...list('With it', effects),
-    ...advice.map((text, index) => `${index === 0 ? 'What to do\n' : ''}• ${text}`),
   ];
 }
+
+/** A section each, already escaped, so that no cut falls inside a command. */
+const adviceSections = (message: AlertMessage) =>
+  adviceLines(message, LONGEST.advice, escape)
+    .slice(0, 2)
+    .map((text, index) => `${index === 0 ? 'What to do\n' : ''}• ${text}`);
 
 export function slackPost(message: Message, url: string): Post {
   const summary = oneLine(summaryOf(message));
@@ -54,6 +53,10 @@ export function slackPost(message: Message, url: string): Post {
             ? list('Actions', message.actions)
             : list('Incidents', missedLines(message))),
         ];
+  const texts = [
+    ...sections.map((text) => escaped(text, LONGEST.section)),
+    ...('finding' in message ? adviceSections(message) : []),
+  ];
   const link = `<${escaped(url, LONGEST.section)}|${linkText(message)}>`;
   return {
     body: {
@@ -61,8 +64,8 @@ export function slackPost(message: Message, url: string): Post {
       mrkdwn: false,
       unfurl_links: false,
       blocks: [
-        { type: 'header', text: plain(headline(message), LONGEST.header) },
-        ...sections.map((text) => ({ type: 'section', text: plain(text, LONGEST.section) })),
+        { type: 'header', text: plain(escaped(headline(message), LONGEST.header)) },
+        ...texts.map((text) => ({ type: 'section', text: plain(text) })),
         { type: 'section', text: { type: 'mrkdwn', text: link, verbatim: true } },
       ],
     },

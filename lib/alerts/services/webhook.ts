@@ -14,6 +14,7 @@ function alertBody(message: AlertMessage, url: string) {
     url,
     verdict,
     summary: verdictSummary,
+    team: message.team,
     unwatched: message.unwatched,
   };
 }

@@ -36,7 +36,8 @@ export const messageId = (message: Message, stage = stageOf(message)): string =>
   hash('sha256', JSON.stringify([message.cluster, message.key, stage])).slice(0, 32);
 
 export function headline(message: Message): string {
-  const about = `${titleOf(message)} on ${message.cluster}`;
+  const team = 'team' in message && message.team ? ` (team ${message.team})` : '';
+  const about = `${titleOf(message)} on ${message.cluster}${team}`;
   if (!('finding' in message)) return about;
   if (message.unwatched) return `[no longer watched] ${about}`;
   if (stageOf(message) === 'raised') return `[now ${message.finding.severity}] ${about}`;
@@ -56,10 +57,17 @@ export const verdictLine = ({ step, verdict, verdictSummary }: AlertMessage): st
 export const evidenceLine = (evidence: Evidence): string => oneLine(evidenceText(evidence));
 
 /** A command that was shortened or changed would do something else, so it comes whole or not at all. */
-export function adviceLines({ step, finding }: AlertMessage, most: number): string[] {
-  return (step === 'firing' ? finding.advice : []).map(({ text, command }) => {
-    const isWhole = command !== undefined && command === fit(oneLine(command), most / 2);
-    return isWhole ? `${fit(oneLine(text), most / 2 - 1)}\n${command}` : fit(oneLine(text), most);
+export function adviceLines(
+  { step, finding }: AlertMessage,
+  most: number,
+  encode = (text: string) => text,
+): string[] {
+  return (step === 'firing' ? finding.advice : []).map(({ text, command, language }) => {
+    const lines = language === 'hcl' ? command?.split('\n') : [command ?? ''];
+    const code =
+      command && command === lines?.map(oneLine).join('\n') ? `\n${encode(command)}` : '';
+    const whole = Buffer.byteLength(code) <= most / 2 ? code : '';
+    return fit(oneLine(text), most - Buffer.byteLength(whole), encode) + whole;
   });
 }
 

@@ -8,6 +8,7 @@ export const webhookRoute = (url: string, parts: Partial<AlertRoute> = {}): Aler
   clusters: null,
   kinds: null,
   clients: null,
+  teams: null,
   leastSeverity: 'warning',
   afterMs: 0,
   review: null,

@@ -6,6 +6,8 @@ import { rootCauses } from '@/lib/diagnosis/root-causes';
 import { stageOf } from '@/lib/model/alert';
 import type { AlertRoute } from '@/lib/model/alert-route';
 import type { BlindSpot, Finding } from '@/lib/model/finding';
+import type { Team } from '@/lib/model/teams';
+import { operator } from '@/lib/queries/scope';
 import { createOutbox } from '@/lib/store/alerts/outbox';
 import type { Database } from '@/lib/store/database';
 import { batch, finding } from '@/lib/store/testing/batches';
@@ -32,12 +34,13 @@ const SIGHTS = {
 };
 
 /** A cluster whose findings and sight a test dictates, with real incidents, a real store and a planner. */
-export async function story(database: Database, routes: AlertRoute[]) {
+export async function story(database: Database, routes: AlertRoute[], teams: Team[] = []) {
   const id = await newCluster(database);
   const outbox = createOutbox(database.connection.writes);
   const incidents = createIncidentTracker(DEFAULT_THRESHOLDS, null);
   const cluster = async () => (await outbox.realClusters()).find((each) => each.id === id)!;
-  const newPlanner = async () => createPlanner(routes, await cluster(), outbox, SILENT);
+  const options = { outbox, viewer: operator(database.store, teams), logger: SILENT };
+  const newPlanner = async (known = routes) => createPlanner(known, await cluster(), options);
   const open = new Set<Finding>();
   const changed = new Set<Finding>();
   let planner = await newPlanner();
@@ -112,7 +115,7 @@ export async function story(database: Database, routes: AlertRoute[]) {
       self.at += ms;
       run = { sight: '', since: 0 };
     },
-    restart: async () => void (planner = await newPlanner()),
+    restart: async (known = routes) => void (planner = await newPlanner(known)),
     deliveries: () => database.store.deliveries(id),
     /** Every message so far, sorted, each as `route step kind`. */
     told: async () =>
