@@ -15,7 +15,13 @@ export default defineConfig({
   },
   projects: [
     { name: 'demo', testIgnore: '*.lab.spec.ts', timeout: 60_000 },
-    { name: 'lab', testMatch: '*.lab.spec.ts', testIgnore: 'tasks.*', timeout: 240_000 },
+    {
+      name: 'lab',
+      testMatch: '*.lab.spec.ts',
+      testIgnore: ['tasks.*', 'teams.*'],
+      timeout: 240_000,
+    },
     { name: 'lab-tasks', testMatch: 'tasks.lab.spec.ts', timeout: 240_000 },
+    { name: 'lab-teams', testMatch: 'teams.lab.spec.ts', timeout: 240_000 },
   ],
 });

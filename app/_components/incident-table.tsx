@@ -7,6 +7,7 @@ import { Badge, SeverityBadge } from './badge';
 import { Link } from './link';
 import { Prose } from './prose';
 import { DataTable, type Column } from './table/data-table';
+import { TEAM_COLUMN } from './table/team-column';
 
 /** Null for one that was seen to end. */
 function stateOf({ closedAt, outOfSight, unwatched, endSeen }: ToldIncident): string | null {
@@ -60,6 +61,7 @@ export const incidentColumns = (links: ClusterLinks): Column<ToldIncident>[] => 
       'From its first poll to its last, without any time out of sight. Each incident’s page has its own evidence',
   },
   { key: 'kind', value: ({ kind }) => kind },
+  TEAM_COLUMN,
 ];
 
 interface IncidentTableProps {

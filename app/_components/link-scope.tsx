@@ -2,6 +2,7 @@
 
 import { createContext, use, type ReactNode } from 'react';
 import { clusterLinks, linkTo, type Named, type RangeParams } from '@/app/_lib/links';
+import { holdsWithheld } from '@/lib/model/withheld';
 import { Link } from './link';
 
 interface LinkScopeValue extends RangeParams {
@@ -21,6 +22,12 @@ export function LinkToName({
   ...named
 }: Named & { className?: string; children: ReactNode }) {
   const { cluster, ...range } = use(ScopeContext);
+  if (holdsWithheld(named.name))
+    return (
+      <span className="text-muted" title="This name is not the team’s, and is not shown">
+        {children}
+      </span>
+    );
   return (
     <Link href={linkTo(clusterLinks(cluster, range), named)} className={className}>
       {children}

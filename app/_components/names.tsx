@@ -1,9 +1,12 @@
+import type { Named } from '@/app/_lib/links';
 import { shortName } from '@/app/_lib/short-name';
 import { partitionName } from '@/lib/model/admin-snapshot';
 import type { Subject } from '@/lib/model/finding';
 import type { ClientIdentity } from '@/lib/model/quota';
+import { isWithheld, withheldAs } from '@/lib/model/withheld';
 import { brokerColor } from './chart/colors';
 import { LinkToName } from './link-scope';
+import { Owner } from './owner';
 
 /** Keeps a name's own spaces, and stops its writing direction from leaking into the sentence. */
 export function Name({ children: name }: { children: string }) {
@@ -15,10 +18,17 @@ export function Name({ children: name }: { children: string }) {
   );
 }
 
+/** A team's view has a stand-in for someone else's name, which must not pass for one. */
+const NameOf = ({ kind, name }: Named) =>
+  isWithheld(name) ? <i>{withheldAs(kind, name)}</i> : <Name>{name}</Name>;
+
 export const NameLink = ({ kind, name }: { kind: 'user' | 'topic' | 'group'; name: string }) => (
-  <LinkToName kind={kind} name={name}>
-    <Name>{name}</Name>
-  </LinkToName>
+  <span>
+    <LinkToName kind={kind} name={name}>
+      <NameOf kind={kind} name={name} />
+    </LinkToName>
+    <Owner of={{ kind, name }} />
+  </span>
 );
 
 export function BrokerLink({ id, short = false }: { id: number; short?: boolean }) {
@@ -45,10 +55,15 @@ export function PartitionLink({
   noun?: string;
 }) {
   const name = partitionName(partition);
+  const { topic } = partition;
+  const whole = isWithheld(topic) ? <NameOf kind="partition" name={topic} /> : <Name>{name}</Name>;
   return (
-    <LinkToName kind="partition" name={name}>
-      {noun ? `${noun} ${partition.partition}` : <Name>{name}</Name>}
-    </LinkToName>
+    <span>
+      <LinkToName kind="partition" name={name}>
+        {noun ? `${noun} ${partition.partition}` : whole}
+      </LinkToName>
+      {!noun && <Owner of={{ kind: 'partition', name }} />}
+    </span>
   );
 }
 
@@ -57,7 +72,8 @@ export function IdentityName({
 }: {
   identity: Partial<ClientIdentity>;
 }) {
-  if (clientId) return <Name>{clientId}</Name>;
+  if (clientId) return <NameOf kind="client" name={clientId} />;
+  if (user && isWithheld(user)) return <NameOf kind="user" name={user} />;
   return user ? (
     <>
       user <Name>{user}</Name>
@@ -67,18 +83,19 @@ export function IdentityName({
   );
 }
 
-export function ClientLink({ identity }: { identity: Partial<ClientIdentity> }) {
-  const { clientId, user } = identity;
-  const named =
-    clientId == null && user
-      ? { kind: 'user' as const, name: user }
-      : { kind: 'client' as const, name: clientId ?? '', user };
-  return (
-    <LinkToName {...named}>
+export const namedClient = ({ clientId, user }: Partial<ClientIdentity>): Named =>
+  clientId == null && user
+    ? { kind: 'user', name: user }
+    : { kind: 'client', name: clientId ?? '', user };
+
+export const ClientLink = ({ identity }: { identity: Partial<ClientIdentity> }) => (
+  <span>
+    <LinkToName {...namedClient(identity)}>
       <IdentityName identity={identity} />
     </LinkToName>
-  );
-}
+    <Owner of={namedClient(identity)} />
+  </span>
+);
 
 export function SubjectLinks({ subject }: { subject: Subject }) {
   const { broker, clientId, user, topic, partition, group } = subject;

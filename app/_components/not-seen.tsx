@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { shortName } from '@/app/_lib/short-name';
+import { ONLY_OWN_NAMES } from '@/lib/answer/caveats';
 import type { ClientIdentity } from '@/lib/model/quota';
 import { checkClient, type UnseenName } from '@/lib/queries/names';
 import type { ClusterScope } from '@/lib/queries/scope';
@@ -7,6 +8,7 @@ import { named } from '@/lib/text/named';
 import { list, say } from '@/lib/text/words';
 import { Notice } from './notice';
 import { Prose } from './prose';
+import { ForMembers } from './shell/role-scope';
 
 /** The children say why a name that is spelt right may still be missing. */
 export function NotSeen({ unseen, children }: { unseen: UnseenName; children?: ReactNode }) {
@@ -19,6 +21,7 @@ export function NotSeen({ unseen, children }: { unseen: UnseenName; children?: R
       {offers.length > 0 && (
         <Prose>{say`Did you mean ${list(offers, offers.length, 'or')}? `}</Prose>
       )}
+      <ForMembers>{ONLY_OWN_NAMES} </ForMembers>
       {children}
     </Notice>
   );

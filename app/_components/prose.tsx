@@ -1,12 +1,21 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { Named } from '@/app/_lib/links';
 import { shortenWords } from '@/app/_lib/short-name';
-import type { Reference, Words } from '@/lib/model/words';
+import type { Part, Reference, Words } from '@/lib/model/words';
 import { partText } from '@/lib/text/plain-text';
 import { partsOf } from '@/lib/text/words';
 import { LinkToName } from './link-scope';
 import { Name } from './names';
+import { Owner } from './owner';
 import { Time } from './time';
+
+type NameReference = Exclude<Reference, { kind: 'broker' }>;
+
+const isName = (part?: Part): part is NameReference =>
+  typeof part === 'object' && ['client', 'user', 'topic', 'group', 'partition'].includes(part.kind);
+
+const namedBy = (reference: NameReference): Named =>
+  reference.kind === 'partition' ? { kind: 'partition', name: partText(reference) } : reference;
 
 function ReferenceLink({ reference }: { reference: Reference }) {
   const text = partText(reference);
@@ -21,10 +30,8 @@ function ReferenceLink({ reference }: { reference: Reference }) {
       </LinkToName>
     );
   }
-  const named: Named =
-    reference.kind === 'partition' ? { kind: 'partition', name: text } : reference;
   return (
-    <LinkToName {...named} className="link-quiet">
+    <LinkToName {...namedBy(reference)} className="link-quiet">
       {text.trim() ? <Name>{text}</Name> : text}
     </LinkToName>
   );
@@ -32,11 +39,35 @@ function ReferenceLink({ reference }: { reference: Reference }) {
 
 /** Words with each name in them a quiet link, and each time on the reader's clock. */
 export function Prose({ children }: { children: Words }) {
-  return partsOf(children).map((part, index) => {
-    if (typeof part === 'string') return shortenWords(part);
+  const parts = partsOf(children);
+  const names = parts.map((part) => (isName(part) ? JSON.stringify(part) : null));
+  /** A name's owner is told once. */
+  function ownerAt(index: number) {
+    const part = parts[index];
+    const isFirst = isName(part) && names.indexOf(JSON.stringify(part)) === index;
+    return isFirst && <Owner of={namedBy(part)} inSentence />;
+  }
+  const endsQuote = (part?: Part) => typeof part === 'string' && part.startsWith('”');
+
+  return parts.map((part, index) => {
+    if (typeof part === 'string') {
+      const owner = endsQuote(part) && ownerAt(index - 1);
+      if (!owner) return shortenWords(part);
+      return (
+        <Fragment key={index}>
+          ”{owner}
+          {shortenWords(part.slice(1))}
+        </Fragment>
+      );
+    }
     if (part.kind === 'time') return <Time key={index} at={part.at} />;
     if (part.kind === 'quantity' || part.kind === 'verb') return partText(part);
-    return <ReferenceLink key={index} reference={part} />;
+    return (
+      <Fragment key={index}>
+        <ReferenceLink reference={part} />
+        {!endsQuote(parts[index + 1]) && ownerAt(index)}
+      </Fragment>
+    );
   });
 }
 

@@ -9,6 +9,7 @@ import {
   type SearchParams,
 } from '@/app/_lib/search-params';
 import { parseRangeAndMoment } from '@/lib/model/typed-time';
+import { lacksAdmin } from '@/lib/queries/cluster';
 import { withPastedNames } from '@/lib/queries/pasted-names';
 import { findCluster, presentOf, type ClusterScope } from '@/lib/queries/scope';
 import { getViewer } from './viewer';
@@ -21,6 +22,8 @@ export interface ClusterView<Params = object> extends ClusterScope {
   wallClock: number;
   /** The range moves along with the present. */
   live: boolean;
+  /** The admin API was not read in the range, which has only the brokers' metrics. */
+  lacksAdmin: boolean;
   params: Params;
   query: Query;
   links: ClusterLinks;
@@ -53,6 +56,7 @@ export async function loadClusterView<Params extends { name: string }>(
     now,
     wallClock,
     live: isLive(query.to),
+    lacksAdmin: !cluster.bootstrap || (await lacksAdmin({ ...viewer, cluster, range })),
     params,
     query,
     links,

@@ -3,6 +3,7 @@ import { accessForWeb } from '@/lib/queries/web';
 
 export function statusOf({ code }: InputError): number {
   if (code.startsWith('unknown-')) return 404;
+  if (code === 'forbidden') return 403;
   return code === 'body-too-large' ? 413 : 400;
 }
 

@@ -8,14 +8,14 @@ export const metadata = { title: 'Sign in' };
 
 const WIDE_BUTTON = 'button h-auto min-h-10 w-full py-2 text-center text-sm whitespace-normal';
 
-function SecretForm(props: { secret: 'password' | 'token'; next: string; isOnly: boolean }) {
+const LABELS = { password: 'Password', token: 'Access token', either: 'Password or access token' };
+
+function SecretForm(props: { secret: keyof typeof LABELS; next: string; isOnly: boolean }) {
   return (
     <form method="post" action={SIGN_IN_PATHS.form} className="space-y-3">
       <input type="hidden" name="next" value={props.next} />
       <label className="block space-y-1">
-        <span className="block font-medium">
-          {props.secret === 'password' ? 'Password' : 'Access token'}
-        </span>
+        <span className="block font-medium">{LABELS[props.secret]}</span>
         <input
           type="password"
           name="password"

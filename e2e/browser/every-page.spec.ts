@@ -15,6 +15,7 @@ const QUERIES = {
   [DEMO]: 'client=checkout',
   [`${DEMO}/clients/detail`]: 'client=checkout',
   [`${DEMO}/quotas/resolve`]: 'client=checkout',
+  [`${DEMO}/quotas/fit`]: 'bytesIn=5MiB&bytesOut=10MiB',
   [`${DEMO}/quotas/what-if`]: 'client=checkout&limit=2MiB',
 };
 /** The first only redirects, and the demo has no sign-in. */

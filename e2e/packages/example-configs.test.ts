@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { parse } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { makeCertificates } from '@/e2e/kafka/support/certificates';
 import { ROOT } from '@/e2e/process/support/brakelight';
 import { test } from '@/e2e/process/support/fixtures';
@@ -9,22 +9,18 @@ import { loadConfig } from '@/lib/config/load-config';
 import { loadText } from '@/lib/config/testing/load-text';
 
 const read = (path) => readFileSync(join(ROOT, 'docker', path), 'utf8');
-const namesIn = ({ clusters }) => clusters.map(({ name }) => name);
 
-test("the Kubernetes base's config file loads", () => {
-  expect(namesIn(loadText(read('kubernetes/base/brakelight.yml')))).toEqual(['prod']);
+test("the chart's version is the package's", () => {
+  const { version } = JSON.parse(read('../package.json'));
+  expect(parse(read('helm/brakelight/Chart.yaml'))).toMatchObject({ version, appVersion: version });
 });
 
-test("the Strimzi example's config file loads from the folders that it mounts", async ({ bed }) => {
+test("the Strimzi example's config loads", async ({ bed }) => {
   const { ca, client } = await makeCertificates(bed.dir);
-  const [{ volumeMounts }] = parse(read('kubernetes/strimzi/certificates.yaml')).spec.template.spec
-    .containers;
-  const text = volumeMounts.reduce(
-    (yaml, { mountPath }) => yaml.replaceAll(`: ${mountPath}/`, ': '),
-    read('kubernetes/strimzi/brakelight.yml'),
-  );
+  const { config } = parse(read('helm/strimzi-values.yaml'));
+  const text = stringify(config).replaceAll(/: \/[\w-]+\//g, ': ');
   const files = { 'ca.crt': ca, 'user.crt': client.cert, 'user.key': client.key };
-  expect(namesIn(loadText(text, { files }))).toEqual(['my-cluster']);
+  expect(loadText(text, { files }).clusters.map(({ name }) => name)).toEqual(['my-cluster']);
 });
 
 test("the compose trial's variables name its brokers", () => {

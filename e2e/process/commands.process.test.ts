@@ -23,9 +23,12 @@ test('triage prints the verdict, and a client id cannot steer the terminal', asy
   expect(plain.code).toBe(0);
   expect(plain.stdout).toMatch(/^default: throttled\n.*evil/);
   expect(plain.stdout + server.stdout).not.toContain(ESCAPE);
-  const json = JSON.parse((await triage('--json')).stdout);
+  const gated = await triage('--json', '--exit-code');
+  expect(gated.code).toBe(1);
+  const json = JSON.parse(gated.stdout);
   expect(json.findings[0].subject.clientId).toBe(hostile);
-  expect(JSON.parse((await triage('--json', '--client', 'web')).stdout).verdict).toBe('healthy');
+  const calm = await triage('--json', '--exit-code', '--client', 'web');
+  expect([calm.code, JSON.parse(calm.stdout).verdict]).toEqual([0, 'healthy']);
   expect(await triage('--from', 'lunch')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('lunch'),

@@ -1,3 +1,4 @@
+import { nodeLabel } from '@/app/_lib/node-label';
 import { SIGNAL_DESCRIPTIONS } from '@/app/_lib/signal-descriptions';
 import { BROKER_ROWS, type BrokerSignal } from '@/lib/model/broker-signals';
 import type { BrokerLine, TimeSeries } from '@/lib/model/history';
@@ -54,7 +55,7 @@ export function BrokerChart({
       lines={lines
         .filter((line) => line.signal === signal)
         .map((line) => ({
-          label: `Broker ${line.brokerId}`,
+          label: nodeLabel(line),
           brokerId: line.brokerId,
           kind,
           values: line[statistic],

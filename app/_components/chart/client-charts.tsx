@@ -1,3 +1,4 @@
+import { nodeLabel } from '@/app/_lib/node-label';
 import { QUOTA_ROWS } from '@/lib/model/signals';
 import { sourceOf } from '@/lib/model/mbeans';
 import type { ClientLine, TimeSeries, Values } from '@/lib/model/history';
@@ -27,7 +28,7 @@ export function ClientCharts({
   const own = lines.filter((line) => clientSeriesKey(line) === clientSeriesKey(identity));
   const perBroker = (field: 'usage' | 'peakThrottleMs'): ChartLine[] =>
     own.map((line) => ({
-      label: `Broker ${line.brokerId}`,
+      label: nodeLabel(line),
       brokerId: line.brokerId,
       values: line[field],
     }));

@@ -83,7 +83,11 @@ export function TimeChart({
             <Swatch line={line} />
             <span className="truncate">{line.label}</span>
             <span className="ml-auto pl-3 font-medium whitespace-nowrap tabular-nums">
-              {value == null ? (line.kind === 'limit' ? 'none' : 'not measured') : format(value)}
+              {value == null
+                ? line.kind === 'limit'
+                  ? 'none known'
+                  : 'not measured'
+                : format(value)}
             </span>
           </p>
         );

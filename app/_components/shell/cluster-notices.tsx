@@ -1,18 +1,24 @@
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { absoluteParams } from '@/app/_lib/range-input';
 import { changeQuery } from '@/app/_lib/search-params';
+import type { BackfillProgress } from '@/lib/model/backfill';
 import type { ClusterRecord } from '@/lib/model/history';
+import { describeTeams } from '@/lib/model/teams';
 import { DEFAULT_SPAN_MS, SECOND_MS } from '@/lib/model/time-range';
 import { formatDuration } from '@/lib/model/units';
+import { unreadMsIn } from '@/lib/queries/backfill';
 import { loadOutgrownWarning } from '@/lib/queries/cluster';
 import { CommandBlock } from '../command-block';
 import { Link } from '../link';
 import { Notice } from '../notice';
 import { Time } from '../time';
+import { BackfillNotice } from './backfill-notice';
+import { NotForMembers } from './role-scope';
 import { SilenceNotices } from './silence-notices';
 import { UndeliveredNotice } from './undelivered-notice';
 
-export const CONNECT_COMMAND =
+export const CONNECT_COMMAND = 'npm start -- --prometheus http://prometheus:9090';
+const DIRECT_COMMAND =
   "npm start -- --bootstrap kafka-1:9092 --metrics 'http://{host}:7071/metrics'";
 
 const MISSED_POLLS = 3;
@@ -22,7 +28,13 @@ export const isStale = ({ lastPollAt, intervalMs }: ClusterRecord, now: number):
   lastPollAt !== null &&
   now - lastPollAt > Math.max(MISSED_POLLS * (intervalMs ?? 0), LEAST_STALE_MS);
 
-export async function ClusterNotices({ view }: { view: ClusterView }) {
+export async function ClusterNotices({
+  view,
+  backfill,
+}: {
+  view: ClusterView;
+  backfill: BackfillProgress | null;
+}) {
   const { cluster, range, now, wallClock, query, links } = view;
   const clockBehindMs = now - wallClock;
   const outgrown = await loadOutgrownWarning(view);
@@ -32,6 +44,12 @@ export async function ClusterNotices({ view }: { view: ClusterView }) {
     changeQuery(query, absoluteParams({ from, to: from + DEFAULT_SPAN_MS }));
   return (
     <div className="space-y-2 empty:hidden">
+      {view.role === 'member' && (
+        <p className="text-muted text-xs">
+          The view of {describeTeams(view.teams)}: lists and counts of clients, quotas, topics and
+          groups leave out everyone else’s.
+        </p>
+      )}
       {demo && (
         <Notice>
           <details>
@@ -42,11 +60,15 @@ export async function ClusterNotices({ view }: { view: ClusterView }) {
             </summary>
             <div className="mt-2 mb-1 space-y-2">
               <p>
-                Stop Brakelight and start it with a broker’s address and that of the JMX exporters.{' '}
-                <code>{'{host}'}</code> is filled in for each broker. The demo’s data stays apart
-                from yours.
+                Stop Brakelight and start it with the address of a Prometheus that scrapes your
+                brokers. It reads the last two weeks too. The demo’s data stays apart from yours.
               </p>
               <CommandBlock text={CONNECT_COMMAND} />
+              <p>
+                Without one, give a broker’s address and that of the JMX exporters.{' '}
+                <code>{'{host}'}</code> is filled in for each broker.
+              </p>
+              <CommandBlock text={DIRECT_COMMAND} />
             </div>
           </details>
         </Notice>
@@ -73,8 +95,11 @@ export async function ClusterNotices({ view }: { view: ClusterView }) {
       {isWatched && lastPollAt === null && !halted && (
         <Notice title="Waiting for the first poll.">
           This page fills in by itself. If it does not, check that <code>brakelight serve</code> or{' '}
-          <code>brakelight collect</code> is running, then see{' '}
-          <Link href={links.setup()}>Setup</Link>.
+          <code>brakelight collect</code> is running
+          <NotForMembers>
+            , then see <Link href={links.setup()}>Setup</Link>
+          </NotForMembers>
+          .
         </Notice>
       )}
       {isWatched && lastPollAt !== null && range.to > lastPollAt && isStale(cluster, now) && (
@@ -96,14 +121,25 @@ export async function ClusterNotices({ view }: { view: ClusterView }) {
           and this page cannot tell whether the data is fresh.
         </Notice>
       )}
-      {firstPollAt !== null && range.to < firstPollAt && (
+      {firstPollAt !== null && range.to < firstPollAt && unreadMsIn(backfill, range) === 0 && (
         <Notice title="This range is before the first poll.">
           History starts at{' '}
           <Link href={showRange(firstPollAt)}>
             <Time at={firstPollAt} />
           </Link>
           .
+          {backfill &&
+            (backfill.heldFrom === null
+              ? ' A longer --backfill reads further back.'
+              : ' Prometheus holds nothing older.')}
         </Notice>
+      )}
+      {backfill && (
+        <BackfillNotice
+          progress={backfill}
+          range={range}
+          setup={view.role === 'member' ? null : links.setup()}
+        />
       )}
       {isWatched && outgrown && <Notice tone="warning">{outgrown}</Notice>}
       <SilenceNotices view={view} />

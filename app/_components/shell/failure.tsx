@@ -13,9 +13,15 @@ export async function explainFailure(error: unknown): Promise<ReactNode> {
   unstable_rethrow(error);
   if (error instanceof InputError) {
     refusePage(error);
-    const missing = error.code.startsWith('unknown-');
+    const isForbidden = error.code === 'forbidden';
+    const missing = isForbidden || error.code.startsWith('unknown-');
+    const title = isForbidden
+      ? 'Not for your role'
+      : missing
+        ? 'Not found'
+        : 'This address cannot be shown';
     return (
-      <EmptyState tone="warning" title={missing ? 'Not found' : 'This address cannot be shown'}>
+      <EmptyState tone="warning" title={title}>
         <p role="alert" className="text-ink">
           {error.message}
         </p>

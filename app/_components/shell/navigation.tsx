@@ -3,6 +3,7 @@
 import {
   Activity,
   Bell,
+  Building2,
   ChevronsUpDown,
   GitCompareArrows,
   Gauge,
@@ -12,13 +13,15 @@ import {
   TrendingUp,
   Users,
   Wrench,
+  type LucideIcon,
 } from 'lucide-react';
 import { usePathname, useSearchParams } from 'next/navigation';
 import { clusterLinks } from '@/app/_lib/links';
 import { Link } from '../link';
 import { Menu } from '../menu';
+import { useRole } from './role-scope';
 
-export const SECTIONS = [
+const SECTIONS = [
   { path: '', label: 'Triage', Icon: Activity },
   { path: '/clients', label: 'Clients', Icon: Users },
   { path: '/quotas', label: 'Quotas', Icon: Gauge },
@@ -27,9 +30,16 @@ export const SECTIONS = [
   { path: '/topics', label: 'Topics', Icon: Layers },
   { path: '/incidents', label: 'Incidents', Icon: Siren },
   { path: '/alerts', label: 'Alerts', Icon: Bell },
-  { path: '/capacity', label: 'Capacity', Icon: TrendingUp },
-  { path: '/setup', label: 'Setup', Icon: Wrench },
+  { path: '/teams', label: 'Teams', Icon: Building2, ofAllTeams: true },
+  { path: '/capacity', label: 'Capacity', Icon: TrendingUp, ofAllTeams: true },
+  { path: '/setup', label: 'Setup', Icon: Wrench, ofAllTeams: true },
 ];
+
+/** Those that the viewer's role can open. */
+export function useSections() {
+  const role = useRole();
+  return SECTIONS.filter(({ ofAllTeams }) => role !== 'member' || !ofAllTeams);
+}
 
 function usePlace() {
   const [, , cluster, section] = usePathname().split('/');
@@ -40,19 +50,24 @@ function usePlace() {
   };
 }
 
-export function Navigation({ cluster }: { cluster: string }) {
-  const place = usePlace();
-  const links = clusterLinks(cluster, place.range);
+interface NavigationLink {
+  href: string;
+  label: string;
+  Icon: LucideIcon;
+  isCurrent: boolean;
+}
+
+export function NavigationLinks({ label, links }: { label: string; links: NavigationLink[] }) {
   return (
     <nav
-      aria-label="Pages"
+      aria-label={label}
       className="flex flex-wrap gap-x-0.5 max-lg:w-full lg:flex-col lg:gap-y-0.5"
     >
-      {SECTIONS.map(({ path, label, Icon }) => (
+      {links.map(({ href, label, Icon, isCurrent }) => (
         <Link
-          key={path}
-          href={links.page(path)}
-          aria-current={place.inCluster && path === place.path ? 'page' : undefined}
+          key={label}
+          href={href}
+          aria-current={isCurrent ? 'page' : undefined}
           className="text-muted hover:bg-sunken hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink flex h-8 shrink-0 items-center gap-2.5 rounded-md px-2 text-[13px] lg:px-2.5 font-medium -outline-offset-2 aria-[current]:font-semibold"
         >
           <Icon aria-hidden className="size-4 max-lg:hidden" />
@@ -61,6 +76,16 @@ export function Navigation({ cluster }: { cluster: string }) {
       ))}
     </nav>
   );
+}
+
+export function Navigation({ cluster }: { cluster: string }) {
+  const place = usePlace();
+  const links = useSections().map(({ path, ...section }) => ({
+    ...section,
+    href: clusterLinks(cluster, place.range).page(path),
+    isCurrent: place.inCluster && path === place.path,
+  }));
+  return <NavigationLinks label="Pages" links={links} />;
 }
 
 export function ClusterSwitcher({ cluster, names }: { cluster: string; names: string[] }) {
@@ -78,6 +103,9 @@ export function ClusterSwitcher({ cluster, names }: { cluster: string; names: st
         </>
       }
     >
+      <Link href="/clusters" className="menu-item font-medium">
+        All clusters
+      </Link>
       {names.map((name) => (
         <Link
           key={name}
@@ -88,9 +116,6 @@ export function ClusterSwitcher({ cluster, names }: { cluster: string; names: st
           {name}
         </Link>
       ))}
-      <Link href="/clusters" className="menu-item text-muted">
-        All clusters
-      </Link>
     </Menu>
   );
 }

@@ -5,7 +5,8 @@ import { useEffect, useRef, useState } from 'react';
 import { useNavigation } from '../use-navigation';
 import { Finder } from './finder';
 
-export function QuickFind({ clusters }: { clusters: string[] }) {
+/** `current` is the cluster whose page this is. */
+export function QuickFind({ clusters, current }: { clusters: string[]; current?: string }) {
   const navigation = useNavigation();
   const dialog = useRef<HTMLDialogElement>(null);
   const [open, setOpen] = useState(false);
@@ -47,7 +48,14 @@ export function QuickFind({ clusters }: { clusters: string[] }) {
         onClick={(event) => event.target === event.currentTarget && setOpen(false)}
         className="card text-ink mx-auto mt-[12vh] w-xl max-w-[94vw] shadow-2xl backdrop:bg-black/40"
       >
-        {open && <Finder clusters={clusters} range={navigation.query} onChoose={choose} />}
+        {open && (
+          <Finder
+            clusters={clusters}
+            current={current}
+            range={navigation.query}
+            onChoose={choose}
+          />
+        )}
       </dialog>
       {navigation.progress}
     </>

@@ -14,7 +14,7 @@ import {
 } from '@/app/_lib/range-input';
 import { changeQuery } from '@/app/_lib/search-params';
 import { InputError } from '@/lib/model/input-error';
-import type { TimeRange } from '@/lib/model/time-range';
+import { HOUR_MS, type TimeRange } from '@/lib/model/time-range';
 import { formatDuration } from '@/lib/model/units';
 import { Link } from '../link';
 import { Menu } from '../menu';
@@ -26,17 +26,20 @@ interface RangePickerProps {
   renderedAt: number;
   /** Names what a page shows in place of the default range. */
   ownRange?: string;
+  /** Of a page whose default range is whole hours, and not 15 minutes. */
+  defaultSpanMs?: number;
 }
 
-export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
+export function RangePicker({ renderedAt, ownRange, defaultSpanMs }: RangePickerProps) {
   const { query, change, progress } = useNavigation();
   const [preferences, zone] = [usePreferences(), useZone()];
   const moment = useRef<HTMLInputElement>(null);
   const [problem, setProblem] = useState('');
 
-  const range = rangeOrNull(query, renderedAt);
+  const range = rangeOrNull(query, renderedAt, 'UTC', defaultSpanMs);
   const to = query.to || 'now';
-  const from = query.from || (to === 'now' ? 'now-15m' : '');
+  const defaultFrom = defaultSpanMs ? `now-${defaultSpanMs / HOUR_MS}h` : 'now-15m';
+  const from = query.from || (to === 'now' ? defaultFrom : '');
   const preset = RANGE_PRESETS.find((option) => !ownRange && option.from === from && to === 'now');
   const editable = (text: string, at?: number) =>
     isRelative(text) || at === undefined ? text : formatTimestamp(at, zone);
@@ -69,7 +72,7 @@ export function RangePicker({ renderedAt, ownRange }: RangePickerProps) {
     }
   }
   function zoomOut() {
-    const current = rangeOrNull(query, Date.now());
+    const current = rangeOrNull(query, Date.now(), 'UTC', defaultSpanMs);
     if (!current) return;
     const wider = zoomedOut(current, Date.now());
     const minutes = Math.ceil((wider.to - wider.from) / 60_000);

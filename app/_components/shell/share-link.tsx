@@ -6,9 +6,16 @@ import { absoluteParams, rangeOrNull } from '@/app/_lib/range-input';
 import { CommandBlock } from '../command-block';
 import { Menu } from '../menu';
 
-function addressOfThisView(hasOwnRange: boolean): string {
+interface PageRange {
+  hasOwnRange?: boolean;
+  defaultSpanMs?: number;
+}
+
+function addressOfThisView({ hasOwnRange, defaultSpanMs }: PageRange): string {
   const url = new URL(location.href);
-  const range = !hasOwnRange && rangeOrNull(Object.fromEntries(url.searchParams), Date.now());
+  const range =
+    !hasOwnRange &&
+    rangeOrNull(Object.fromEntries(url.searchParams), Date.now(), 'UTC', defaultSpanMs);
   for (const [end, time] of Object.entries(range ? absoluteParams(range) : {})) {
     url.searchParams.set(end, time);
   }
@@ -16,7 +23,7 @@ function addressOfThisView(hasOwnRange: boolean): string {
 }
 
 /** "The last 15 minutes" will be other minutes when a colleague opens it, so this link fixes them. */
-export function ShareLink({ hasOwnRange = false }: { hasOwnRange?: boolean }) {
+export function ShareLink(page: PageRange) {
   const [address, setAddress] = useState('');
   return (
     <Menu
@@ -24,7 +31,7 @@ export function ShareLink({ hasOwnRange = false }: { hasOwnRange?: boolean }) {
       label={<Link2 aria-hidden className="size-3.5" />}
       buttonClassName="button w-8 px-0"
       panelClassName="max-sm:fixed max-sm:inset-x-2 sm:right-0 sm:w-[30rem]"
-      onOpen={() => setAddress(addressOfThisView(hasOwnRange))}
+      onOpen={() => setAddress(addressOfThisView(page))}
     >
       <CommandBlock label="This view, with its times fixed" text={address} />
     </Menu>

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
+import { loadOwners } from '@/app/_data/viewer';
 import { OPENAPI_PATH, RUNBOOK_PATH } from '@/app/_lib/links';
 import { Link } from '../link';
+import { OwnerScope } from '../owner';
 import { SignOut } from './sign-out';
 import { ThemeSwitch } from './theme-switch';
 
@@ -12,7 +14,7 @@ interface ShellProps {
 }
 
 /** A sidebar beside the page on a wide screen, and above it on a narrow one. */
-export function Shell({ sidebar, toolbar, status, children }: ShellProps) {
+export async function Shell({ sidebar, toolbar, status, children }: ShellProps) {
   return (
     <div className="flex min-h-dvh flex-col lg:pl-48 print:pl-0">
       <a href="#content" className="button fixed top-2 left-2 z-50 not-focus:sr-only">
@@ -41,7 +43,7 @@ export function Shell({ sidebar, toolbar, status, children }: ShellProps) {
         id="content"
         className="mx-auto w-full max-w-[110rem] flex-1 space-y-5 px-3 py-4 lg:px-6 lg:pb-10"
       >
-        {children}
+        <OwnerScope teams={await loadOwners()}>{children}</OwnerScope>
       </main>
       <footer className="text-muted z-35 space-y-2 p-3 text-xs lg:fixed lg:bottom-0 lg:left-0 lg:w-48 print:hidden">
         {status && <p className="px-1">{status}</p>}

@@ -12,6 +12,11 @@ export async function SignOut() {
           {signedIn.name}
         </p>
       )}
+      {signedIn.role !== 'operator' && (
+        <p className="truncate">
+          {signedIn.role === 'viewer' ? 'Viewer' : `Member of ${signedIn.memberOf.join(', ')}`}
+        </p>
+      )}
       <button className="link">Sign out</button>
     </form>
   );

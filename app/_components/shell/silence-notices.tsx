@@ -45,16 +45,17 @@ export async function SilenceNotices({ view }: { view: ClusterView }) {
     ({ startsAt = now }) => startsAt,
   );
   const page = links.page('/alerts');
+  const or = (action: string) => (view.role === 'operator' ? ` or ${action}` : '');
   return (
     <>
       {longest && (
         <Notice tone="warning" title={`Alerts are silenced for ${formatList(scopes)}.`}>
           {scopes.length > 1 ? (
-            <Link href={page}>See or end these silences</Link>
+            <Link href={page}>See{or('end')} these silences</Link>
           ) : (
             <>
               Until <Time at={longest.until} />
-              <Who silence={longest} />. <Link href={page}>See or end it</Link>
+              <Who silence={longest} />. <Link href={page}>See{or('end')} it</Link>
             </>
           )}
           .
@@ -63,7 +64,7 @@ export async function SilenceNotices({ view }: { view: ClusterView }) {
       {next && (
         <Notice title={`Alerts will be silenced for ${scopeOf(next)}.`}>
           From <Time at={next.startsAt ?? now} /> until <Time at={next.until} />
-          <Who silence={next} />. <Link href={page}>See or cancel it</Link>.
+          <Who silence={next} />. <Link href={page}>See{or('cancel')} it</Link>.
         </Notice>
       )}
     </>

@@ -31,6 +31,8 @@ interface List<Row> {
   rows: Row[];
   /** Those of its table, which decide what a search finds and how it sorts. */
   columns: Field<NoInfer<Row>>[];
+  /** Lines that end a CSV file, by column, to say what the list lacks. */
+  remarks?: Record<string, string>[];
 }
 
 interface ListShape<Item extends z.ZodObject, Row, Name extends string = string> {
@@ -52,7 +54,7 @@ function toCell(value: unknown): CellValue {
 /** A page of the list, or a CSV file of it: the item's fields, then the table's other columns. */
 export function listReply<Item extends z.ZodObject, Row, Name extends string>(
   { name, file = name, item, toItem = (row) => row as z.input<Item> }: ListShape<Item, Row, Name>,
-  { rows, columns }: List<Row>,
+  { rows, columns, remarks = [] }: List<Row>,
   query: QueryOf<typeof listQuery>,
   cursor: ReturnType<typeof readCursor>,
 ) {
@@ -77,7 +79,9 @@ export function listReply<Item extends z.ZodObject, Row, Name extends string>(
         ...others.map((column) => valueOf(column, row)),
       ].map(csvCell);
     });
-    return csvReply(file, toCsv([[...keys, ...others.map(({ key }) => key)], ...lines]), query);
+    const header = [...keys, ...others.map(({ key }) => key)];
+    const closing = remarks.map((remark) => header.map((key) => remark[key]));
+    return csvReply(file, toCsv([header, ...lines, ...closing]), query);
   }
   const end = cursor.position + query.limit;
   const items = found.slice(cursor.position, end).map((row) => toItem(row));

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { loadIncident, loadIncidentCharts } from '@/lib/queries/incident';
 import { DAY_MS, HOUR_MS } from '@/lib/model/time-range';
+import { operator } from '@/lib/queries/scope';
 import { shareWithWeb } from '@/lib/store/shared-database';
 import { batch, client, finding, incident, node, T0 } from '@/lib/store/testing/batches';
 import { describeOnBothDatabases, DIAGNOSIS } from '@/lib/store/testing/both-databases';
@@ -61,6 +62,7 @@ describeOnBothDatabases('an incident whose samples have expired', (database) => 
           endSeen: true,
           unwatched: false,
           heldMs: UNTIL - SINCE,
+          team: null,
         },
       ],
       nextCursor: null,
@@ -81,7 +83,7 @@ describeOnBothDatabases('an incident whose samples have expired', (database) => 
   test('can still be zoomed into, with the limit of that time', async () => {
     const { store } = database();
     const range = { from: UNTIL, to: UNTIL + STEP };
-    const scope = { store, cluster: await store.cluster('prod'), range };
+    const scope = { ...operator(store), cluster: await store.cluster('prod'), range };
     expect((await store.clientSummaries(scope.cluster.id, range, {})).length).toBe(0);
     const { clients } = await loadIncidentCharts(scope, await loadIncident(scope, 'i1'), range);
     expect(clients).toMatchObject([
@@ -96,7 +98,7 @@ describeOnBothDatabases('an incident whose samples have expired', (database) => 
     expect(markdown).toContain('(<http://localhost/clusters/prod/incidents/i1>)');
     expect(markdown).toContain('| 2030-01-07 00:00:10 UTC | Quota edit | The quota was lowered. |');
     expect(markdown).toContain(
-      `| Throttle time of client “${escaped}” | 1 | 0 ms | 250 ms | 0 ms |`,
+      `| Throttle time of client “${escaped}” | Broker 1 | 0 ms | 250 ms | 0 ms |`,
     );
     expect(markdown).toContain('````sh\necho ```\n````');
   });

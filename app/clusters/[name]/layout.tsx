@@ -38,7 +38,7 @@ export default async function ClusterLayout({
       }
       toolbar={
         <>
-          <QuickFind clusters={[name]} />
+          <QuickFind clusters={clusters.map((cluster) => cluster.name)} current={record?.name} />
           <TimeControls
             intervalMs={intervalMs}
             renderedAt={renderedAt}

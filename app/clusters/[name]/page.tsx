@@ -6,15 +6,20 @@ import { IncidentTable } from '@/app/_components/incident-table';
 import { Section } from '@/app/_components/section';
 import { TroubleLanes } from '@/app/_components/trouble-lanes';
 import { isThrottling } from '@/lib/causes/causes';
+import { QUESTION_KINDS } from '@/lib/model/triage';
 import { loadEarlierIncidents, loadIncidents } from '@/lib/queries/incidents';
+import { loadNotes } from '@/lib/queries/notes';
+import { asTeam } from '@/lib/queries/scope';
 import { loadTriage } from '@/lib/queries/triage';
 import { loadTriageCharts } from '@/lib/queries/triage-charts';
 import { questionOf } from '@/app/_lib/question';
 import { incidentLane } from '@/lib/answer/incidents/timeline';
 import { DAY_MS } from '@/lib/model/time-range';
 import { plainText } from '@/lib/text/plain-text';
+import { Notes } from './_notes/notes';
 import { BlindSpots, PassedChecks } from './_triage/checks';
 import { QuestionForm } from './_triage/question-form';
+import { TeamOverview } from './_triage/team-overview';
 import { VerdictBanner } from './_triage/verdict-banner';
 
 export const metadata = { title: 'Triage' };
@@ -22,14 +27,18 @@ export const metadata = { title: 'Triage' };
 /** More would push the evidence off the screen. */
 const MOST_LANES = 6;
 
-const PARAMETERS = ['client', 'user', 'topic', 'group'];
+const PARAMETERS = [...QUESTION_KINDS, 'team'];
 
-export default clusterPage(async (view) => {
+export default clusterPage(async (asker) => {
+  const { team } = asker.query;
+  const view = team ? asTeam(asker, team) : asker;
   const { cluster, links } = view;
   const question = questionOf(view.query);
+  const isTeams = view.role === 'member' && Object.keys(question).length === 0;
   const triage = await loadTriage(view, question, view.moment);
-  const [charts, incidents, earlier] = await Promise.all([
+  const [charts, notes, incidents, earlier] = await Promise.all([
     loadTriageCharts(view, triage, question),
+    loadNotes(asker),
     loadIncidents(view),
     Object.keys(question).length === 0 ? loadEarlierIncidents(view, DAY_MS) : [],
   ]);
@@ -49,8 +58,9 @@ export default clusterPage(async (view) => {
     <>
       <div className="space-y-3">
         <VerdictBanner view={view} triage={triage} question={question} />
-        <QuestionForm view={view} question={question} />
+        <QuestionForm view={asker} question={question} team={team ? view.memberOf[0] : undefined} />
       </div>
+      {isTeams && <TeamOverview view={view} incidents={[...incidents, ...earlier]} />}
       {ended.length > 0 && lanes.length > 1 && lanes.length <= MOST_LANES && (
         <TroubleLanes lanes={lanes} />
       )}
@@ -62,7 +72,10 @@ export default clusterPage(async (view) => {
       />
       {cannotTell && blindSpots}
       {triage.messageForTeam && (
-        <Section id="reply" title="To send back to the team">
+        <Section
+          id="reply"
+          title={asker.role === 'member' ? 'In short, to pass on' : 'To send back to the team'}
+        >
           <div className="card p-1.5">
             <CommandBlock text={plainText(triage.messageForTeam)} prose />
           </div>
@@ -75,16 +88,17 @@ export default clusterPage(async (view) => {
       />
       <FindingCharts
         title="Behind the verdict"
-        hint="Drag across a chart to zoom in; the back button undoes it. ◆ marks a change to the cluster."
+        hint="Drag across a chart to zoom in; the back button undoes it. ◆ marks a change to the cluster, or a note."
         charts={charts}
         thresholds={cluster.diagnosis.thresholds}
         clientsFirst={!findings[0] || isThrottling(findings[0].kind)}
       />
+      <Notes view={asker} notes={notes} />
       <div className="grid grid-cols-1 gap-x-3 gap-y-5 lg:grid-cols-2">
         <PassedChecks passed={triage.passed} />
         {!cannotTell && blindSpots}
       </div>
-      {earlier.length > 0 && (
+      {!isTeams && earlier.length > 0 && (
         <Section title="In the day before this range">
           <IncidentTable id="earlier" view={view} incidents={earlier} pageSize={5} />
         </Section>

@@ -2,6 +2,7 @@ import { Badge, ToneIcon } from '@/app/_components/badge';
 import { Link } from '@/app/_components/link';
 import { Prose } from '@/app/_components/prose';
 import { Section } from '@/app/_components/section';
+import { NotForMembers } from '@/app/_components/shell/role-scope';
 import type { ClusterLinks } from '@/app/_lib/links';
 import type { BlindSpot } from '@/lib/model/finding';
 import type { PassedCheck } from '@/lib/model/triage';
@@ -39,9 +40,11 @@ export function BlindSpots({
     <Section
       title="Could not be checked"
       actions={
-        <Link href={links.setup()} className="link text-[13px]">
-          How to close the gaps
-        </Link>
+        <NotForMembers>
+          <Link href={links.setup()} className="link text-[13px]">
+            How to close the gaps
+          </Link>
+        </NotForMembers>
       }
     >
       <ul className="card py-2">

@@ -6,6 +6,7 @@ import { VERDICT_TONES } from '@/app/_components/verdict';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { shortenWords } from '@/app/_lib/short-name';
 import { describeQuestion } from '@/app/_lib/question';
+import { describeTeams } from '@/lib/model/teams';
 import type { Answer, TriageQuestion } from '@/lib/model/triage';
 import { named } from '@/lib/text/named';
 import { joined, say } from '@/lib/text/words';
@@ -26,7 +27,8 @@ export function VerdictBanner({ view, triage, question }: VerdictBannerProps) {
     ...(group ? [named.group(group)] : []),
     ...(topic ? [named.topic(topic)] : []),
   ];
-  const about = asked.length > 0 ? joined(asked, ', ') : `cluster “${view.cluster.name}”`;
+  const whole = `${view.role === 'member' ? `${describeTeams(view.teams)} in ` : ''}cluster “${view.cluster.name}”`;
+  const about = asked.length > 0 ? joined(asked, ', ') : whole;
   const where = brokers?.length ? say`, on ${named.brokers(brokers)}` : '';
   return (
     <section

@@ -19,7 +19,7 @@ export async function IncidentAlerts({
   const { cluster, links } = view;
   const now = view.wallClock;
   const [deliveries, silences] = await Promise.all([
-    loadDeliveries(view, incident.id),
+    view.role === 'member' ? null : loadDeliveries(view, incident.id),
     loadSilences(view, now),
   ]);
   const blamed = blamedBroker(incident);
@@ -29,14 +29,14 @@ export async function IncidentAlerts({
       <div className="flex flex-wrap items-baseline gap-x-2">
         <h2 className="font-semibold">Alerts</h2>
         <p className="text-muted flex-1">
-          {deliveries.length === 0 &&
+          {deliveries?.length === 0 &&
             (cluster.demo ? 'The demo sends none.' : 'None has been sent for this incident.')}
         </p>
         <Link href={links.page('/alerts')} className="link print:hidden">
           All alerts and silences
         </Link>
       </div>
-      {deliveries.map((delivery) => (
+      {deliveries?.map((delivery) => (
         <p key={`${delivery.route} ${stageOf(delivery.message)}`} className="wrap-anywhere">
           <DeliveryBadge delivery={delivery} /> {STEP_NAMES[stageOf(delivery.message)]} to{' '}
           <span className="font-medium">{delivery.route}</span>,{' '}

@@ -33,7 +33,8 @@ function TimeField({ name, label, zone }: { name: string; label: string; zone: s
 interface SilenceFormProps {
   api: string;
   incidentId: string | null;
-  brokers: number[];
+  /** Null for someone who may silence neither a broker nor the cluster. */
+  brokers: number[] | null;
 }
 
 export function SilenceForm({ api, incidentId, brokers }: SilenceFormProps) {
@@ -57,7 +58,7 @@ export function SilenceForm({ api, incidentId, brokers }: SilenceFormProps) {
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify({
         incidentId: scope === 'incident' ? incidentId : null,
-        broker: brokers.find((id) => String(id) === scope),
+        broker: brokers?.find((id) => String(id) === scope),
         startsAt: timeOf(startsAt),
         ...(duration ? { duration } : { until: timeOf(until) }),
         reason,
@@ -73,8 +74,8 @@ export function SilenceForm({ api, incidentId, brokers }: SilenceFormProps) {
     >
       <select name="scope" aria-label="What to silence" className="field">
         {incidentId !== null && <option value="incident">This incident and its repeats</option>}
-        <option value="cluster">The whole cluster</option>
-        {brokers.map((id) => (
+        {brokers && <option value="cluster">The whole cluster</option>}
+        {brokers?.map((id) => (
           <option key={id} value={id}>
             Broker {id}
           </option>

@@ -5,6 +5,7 @@ import type { ClusterView } from '@/app/_data/cluster-view';
 import { clusterLinks } from '@/app/_lib/links';
 import { hasStarted, type Silence } from '@/lib/model/silence';
 import { formatDuration } from '@/lib/model/units';
+import { maySilence } from '@/lib/queries/alerts';
 import { EndSilenceButton, SilenceForm } from './silence-form';
 
 interface SilencesProps {
@@ -35,7 +36,12 @@ function When({ silence: { startsAt = 0, until }, now }: { silence: Silence; now
 }
 
 /** Those in effect or yet to start, and the form for another. */
-export function Silences({ view, silences, incidentId, brokers }: SilencesProps) {
+export async function Silences({ view, silences, incidentId, brokers }: SilencesProps) {
+  const [mayAdd, ...mayEnd] = await Promise.all(
+    [incidentId, ...silences.map(({ incident }) => incident?.id ?? null)].map((id) =>
+      maySilence(view, id),
+    ),
+  );
   const links = clusterLinks(view.cluster.name);
   const now = view.wallClock;
   function scope({ incident, broker }: Silence) {
@@ -50,7 +56,7 @@ export function Silences({ view, silences, incidentId, brokers }: SilencesProps)
   }
   return (
     <>
-      {silences.map((silence) => (
+      {silences.map((silence, index) => (
         <div
           key={silence.id}
           className={`flex items-center gap-2.5 rounded-md border px-2.5 py-1.5 text-[13px] ${hasStarted(silence, now) ? 'bg-warn-soft border-warn/25' : 'border-line'}`}
@@ -61,19 +67,54 @@ export function Silences({ view, silences, incidentId, brokers }: SilencesProps)
             {silence.by && ` by ${silence.by}`}. {scope(silence)}{' '}
             {silence.reason && <q className="text-muted">{silence.reason}</q>}
           </p>
-          <EndSilenceButton
-            api={links.api(`/silences/${silence.id}`)}
-            label={hasStarted(silence, now) ? 'End now' : 'Cancel'}
-          />
+          {mayEnd[index] && (
+            <EndSilenceButton
+              api={links.api(`/silences/${silence.id}`)}
+              label={hasStarted(silence, now) ? 'End now' : 'Cancel'}
+            />
+          )}
         </div>
       ))}
       {/* The key empties the form once its silence is listed. */}
-      <SilenceForm
-        key={silences.length}
-        api={links.api('/silences')}
-        incidentId={incidentId}
-        brokers={brokers}
-      />
+      {mayAdd ? (
+        <SilenceForm
+          key={silences.length}
+          api={links.api('/silences')}
+          incidentId={incidentId}
+          brokers={view.role === 'operator' ? brokers : null}
+        />
+      ) : (
+        <p className="text-muted text-[13px]">
+          {view.memberOf.length === 0
+            ? 'Your role may look, and not silence.'
+            : incidentId === null
+              ? 'Only an operator may silence a cluster or a broker.'
+              : 'Only an operator may silence this incident, as it concerns more than your team.'}
+        </p>
+      )}
     </>
+  );
+}
+
+const MOST_ENDED = 10;
+
+/** Who held alerts back lately, and who ended that. */
+export function EndedSilences({ silences }: { silences: Silence[] }) {
+  return (
+    <ul className="card space-y-1 px-3 py-2.5 text-[13px] wrap-anywhere">
+      {silences
+        .slice(0, MOST_ENDED)
+        .map(({ id, incident, broker, since, until, by, ended, reason }) => (
+          <li key={id}>
+            {incident?.summary ??
+              (broker === undefined ? 'The whole cluster.' : `Broker ${broker}.`)}{' '}
+            <span className="text-muted">
+              Set at <Time at={since} />
+              {by && ` by ${by}`}; {ended ? 'ended' : 'over'} at <Time at={until} />
+              {ended?.by && ` by ${ended.by}`}. {reason && <q>{reason}</q>}
+            </span>
+          </li>
+        ))}
+    </ul>
   );
 }

@@ -1,8 +1,10 @@
 import { BrokerChart } from '@/app/_components/chart/broker-charts';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
+import { LaggingRates } from '@/app/_components/lagging-rates';
 import { Link } from '@/app/_components/link';
 import { PageHeader } from '@/app/_components/section';
+import { NotForMembers } from '@/app/_components/shell/role-scope';
 import { DataTable } from '@/app/_components/table/data-table';
 import { TABLE_PARAMETERS } from '@/app/_lib/table-state';
 import { loadBrokers, loadBrokerSeries } from '@/lib/queries/brokers';
@@ -35,8 +37,11 @@ export default clusterPage(async (view) => {
         <PageHeader title="Brokers" />
         <EmptyState title="No broker was seen in this range">
           <p>
-            Try a later range, or see <Link href={links.setup()}>Setup</Link> for what could be
-            reached.
+            Try a later range
+            <NotForMembers>
+              , or see <Link href={links.setup()}>Setup</Link> for what could be reached
+            </NotForMembers>
+            .
           </p>
         </EmptyState>
       </>
@@ -54,6 +59,7 @@ export default clusterPage(async (view) => {
         title="Brokers"
         hint="Means over the range, unless a column says otherwise. Open a broker to see where its request time goes."
       />
+      <LaggingRates view={view} />
       <DataTable
         noun="broker"
         rows={brokers}

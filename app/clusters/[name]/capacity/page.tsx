@@ -20,7 +20,7 @@ import { incidentTable } from '@/lib/review/tables/incident-table';
 import { lossTable, sizeTable } from '@/lib/review/tables/loss-tables';
 import * as traffic from '@/lib/review/tables/traffic-tables';
 import { plainText } from '@/lib/text/plain-text';
-import { ActionList } from './action-list';
+import { ActionSections } from './action-list';
 import { Answers } from './answers';
 import { HeatGrid } from './heat-grid';
 import './print.css';
@@ -72,7 +72,7 @@ export default clusterPage(async (scope) => {
   const zone = zoneInUse(await loadPreferences());
   const growth = query.growth ? parseGrowthPercent(query.growth) : undefined;
   const review = await loadReview(scope, { to, zone, growth });
-  const { week, summary, actions, blindSpots } = review;
+  const { week, summary, blindSpots } = review;
   const links = clusterLinks(cluster.name, week);
   const view = { links, query };
   const download = (format: string, label: string) => (
@@ -114,6 +114,7 @@ export default clusterPage(async (scope) => {
         <EmptyState title="Nothing to review">
           <p data-answer>{plainText(summary)} Choose another week.</p>
         </EmptyState>
+        <ActionSections review={review} />
       </>
     );
   }
@@ -124,11 +125,7 @@ export default clusterPage(async (scope) => {
           {heading}
           <Answers review={review} />
         </div>
-        {actions.length > 0 && (
-          <Section id="actions" title="What needs doing" hint="Most urgent first.">
-            <ActionList actions={actions} />
-          </Section>
-        )}
+        <ActionSections review={review} />
         <ReviewSection table={peakTable(review)} view={view} />
         <Section
           id="heat"

@@ -2,6 +2,7 @@ import { Badge } from '@/app/_components/badge';
 import { Measured, Meter } from '@/app/_components/figures';
 import { BrokerLink, ClientLink, NameLink } from '@/app/_components/names';
 import type { Column } from '@/app/_components/table/data-table';
+import { TEAM_COLUMN } from '@/app/_components/table/team-column';
 import type { ClientRow } from '@/lib/queries/clients';
 import { CLIENT_SOURCES } from '@/app/_lib/signal-descriptions';
 import { SECOND_MS } from '@/lib/model/time-range';
@@ -59,6 +60,7 @@ export function clientColumns(rows: ClientRow[]): Column<ClientRow>[] {
       ),
     },
     user,
+    TEAM_COLUMN,
     { key: 'quotaType', label: 'Quota', value: (row) => row.quotaType },
     {
       key: 'throttledSeconds',

@@ -1,16 +1,15 @@
 import { CommandBlock } from '@/app/_components/command-block';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
+import { NoneOfTheTeams } from '@/app/_components/none-of-the-teams';
 import { Notice } from '@/app/_components/notice';
 import { Prose } from '@/app/_components/prose';
 import type { ClusterView } from '@/app/_data/cluster-view';
-import { CLIENTS_FEATURE } from '@/lib/model/setup-report';
-import { loadSetup } from '@/lib/queries/cluster';
+import { loadClientsGap } from '@/lib/queries/cluster';
 
 /** Says why the list is empty or incomplete, and how to fill it. */
 export async function ClientVisibility({ view, isEmpty }: { view: ClusterView; isEmpty: boolean }) {
-  const feature = (await loadSetup(view))?.features.find(({ name }) => name === CLIENTS_FEATURE);
-  const gap = feature?.status === 'works' ? undefined : feature;
+  const gap = await loadClientsGap(view);
   const setup = <Link href={view.links.setup()}>Setup</Link>;
   if (!isEmpty) {
     return (
@@ -23,6 +22,11 @@ export async function ClientVisibility({ view, isEmpty }: { view: ClusterView; i
   }
   return (
     <EmptyState title="No clients are visible in this range">
+      {view.role === 'member' && (
+        <p>
+          <NoneOfTheTeams teams={view.teams} kind="client" />
+        </p>
+      )}
       <p>
         <Prose>
           {gap?.detail ??
@@ -35,7 +39,7 @@ export async function ClientVisibility({ view, isEmpty }: { view: ClusterView; i
           {snippet && <CommandBlock text={snippet} />}
         </div>
       ))}
-      <p>{setup} shows all that was reached and what is missing.</p>
+      {view.role !== 'member' && <p>{setup} shows all that was reached and what is missing.</p>}
     </EmptyState>
   );
 }

@@ -1,4 +1,5 @@
 import { TimeChart } from '@/app/_components/chart/time-chart';
+import { Owner } from '@/app/_components/owner';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
 import { BrokerLink, ClientLink, Name, NameLink, PartitionLink } from '@/app/_components/names';
@@ -12,6 +13,7 @@ import { describeLeader } from '@/app/_lib/describe-leader';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { absoluteParams } from '@/app/_lib/range-input';
 import { changeQuery } from '@/app/_lib/search-params';
+import { isWithheld } from '@/lib/model/withheld';
 import { loadGroupLagReport, loadGroupLagSeries, loadGroupLastSeen } from '@/lib/queries/group-lag';
 import { checkName } from '@/lib/queries/names';
 import { byLag, type GroupOnTopic, type PartitionLag } from '@/lib/analysis/topics/lag';
@@ -170,6 +172,7 @@ export async function groupDetail(view: ClusterView, groupId: string) {
         title={
           <>
             Group <Name>{groupId}</Name>
+            <Owner of={{ kind: 'group', name: groupId }} />
           </>
         }
         hint={
@@ -207,11 +210,15 @@ export async function groupDetail(view: ClusterView, groupId: string) {
       {others.length > 0 && (
         <Section title="Its other topics, with less lag">
           <p className="flex flex-wrap gap-x-4 gap-y-1">
-            {others.map(({ topic }) => (
-              <Link key={topic} href={links.page('/groups', { group: groupId, topic })}>
-                {topic}
-              </Link>
-            ))}
+            {others.map(({ topic }) =>
+              isWithheld(topic) ? (
+                <NameLink key={topic} kind="topic" name={topic} />
+              ) : (
+                <Link key={topic} href={links.page('/groups', { group: groupId, topic })}>
+                  {topic}
+                </Link>
+              ),
+            )}
           </p>
         </Section>
       )}

@@ -1,5 +1,6 @@
 import { NameLink } from '@/app/_components/names';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
+import { TEAM_COLUMN } from '@/app/_components/table/team-column';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import type { GroupOnTopic } from '@/lib/analysis/topics/lag';
 import { formatNumber } from '@/lib/model/units';
@@ -32,6 +33,7 @@ export const groupColumns = (topic?: string): Column<GroupOnTopic>[] => [
   { key: 'cause', value: ({ cause }) => cause.kind },
   { key: 'catchUpSeconds', value: (row) => row.catchUpSeconds },
   ...RETENTION_COLUMNS,
+  TEAM_COLUMN,
 ];
 
 export function GroupTable({

@@ -3,6 +3,7 @@ import { Notice } from '@/app/_components/notice';
 import { Prose } from '@/app/_components/prose';
 import { Time } from '@/app/_components/time';
 import type { ClusterView } from '@/app/_data/cluster-view';
+import { whyAdminIsMissing } from '@/app/_data/metrics-alone';
 import { groupBy } from '@/lib/analysis/group-by';
 import type { GroupMembership } from '@/lib/model/admin-snapshot';
 import { formatDuration } from '@/lib/model/units';
@@ -19,14 +20,14 @@ export const MeasuredAt = ({ reading }: { reading: LagReading }) =>
 
 /** Says why lag is missing, out of date or incomplete. Nothing where it is none of these. */
 export function LagNotice({ view, reading }: { view: ClusterView; reading: LagReading }) {
-  const { cluster, links, range, now } = view;
-  const setup = (
+  const { links, range, now } = view;
+  const setup = view.role !== 'member' && (
     <>
       <Link href={links.setup()}>Setup</Link> says what can be read.
     </>
   );
   if (!('readAt' in reading)) {
-    if (reading.status === 'expired') {
+    if (reading.status === 'expired' && !view.lacksAdmin) {
       return (
         <Notice tone="unknown" title="Lag is no longer known for this time.">
           Its detail is kept for as long as single polls are, which <code>retention.polls</code>{' '}
@@ -34,13 +35,13 @@ export function LagNotice({ view, reading }: { view: ClusterView; reading: LagRe
         </Notice>
       );
     }
-    return cluster.bootstrap ? (
+    return !view.lacksAdmin ? (
       <Notice tone="unknown" title="No offsets were read in this range, so lag is not known.">
         They need Describe on the groups and their topics. {setup}
       </Notice>
     ) : (
-      <Notice tone="unknown" title="Lag needs the admin API.">
-        Add --bootstrap to read groups and their offsets.
+      <Notice tone="unknown" title="Groups and their lag are not known for this time.">
+        {whyAdminIsMissing(view)}
       </Notice>
     );
   }

@@ -2,6 +2,7 @@ import { redirect } from 'next/navigation';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
+import { NoneOfTheTeams } from '@/app/_components/none-of-the-teams';
 import { Prose } from '@/app/_components/prose';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { loadGroupLagReport } from '@/lib/queries/group-lag';
@@ -38,8 +39,14 @@ async function allGroups(view: ClusterView) {
       {lags.length === 0 && groups && (
         <EmptyState title="No group was seen reading at the end of this range">
           <p>
-            Kafka lists only the groups that Brakelight may describe.{' '}
-            <Link href={view.links.setup()}>Setup</Link> says what can be read.
+            {view.role === 'member' ? (
+              <NoneOfTheTeams teams={view.teams} kind="group" />
+            ) : (
+              <>
+                Kafka lists only the groups that Brakelight may describe.{' '}
+                <Link href={view.links.setup()}>Setup</Link> says what can be read.
+              </>
+            )}
           </p>
         </EmptyState>
       )}

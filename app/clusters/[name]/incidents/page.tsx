@@ -54,7 +54,10 @@ export default clusterPage(async (view) => {
         </div>
       )}
       {marks.length > 0 && (
-        <Section title="Changes to the cluster" hint="Newest first. Each is a ◆ on every chart.">
+        <Section
+          title="Changes to the cluster, and notes"
+          hint="Newest first. Each is a ◆ on every chart."
+        >
           <TimelineTable query={view.query} entries={marks.map(markEntry).reverse()} />
         </Section>
       )}

@@ -4,10 +4,13 @@ import { DownloadLink } from '@/app/_components/download-link';
 import { EmptyState } from '@/app/_components/empty-state';
 import { FindingList } from '@/app/_components/finding-list';
 import { Link } from '@/app/_components/link';
+import { NoneOfTheTeams } from '@/app/_components/none-of-the-teams';
 import { NameLink } from '@/app/_components/names';
 import { NotSeen } from '@/app/_components/not-seen';
+import { Notice } from '@/app/_components/notice';
 import { PageHeader, Section } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
+import { whyAdminIsMissing } from '@/app/_data/metrics-alone';
 import { TABLE_PARAMETERS } from '@/app/_lib/table-state';
 import { loadBrokerSeries } from '@/lib/queries/brokers';
 import { loadCoverage } from '@/lib/queries/cluster';
@@ -33,6 +36,7 @@ const MOST_EVENTS = 5_000;
 const MOST_EARLIER = 1_000;
 const LOOK_BACK_MS = 7 * DAY_MS;
 const COUNTERS = ['isrShrinks', 'isrExpands'] as const;
+const GAUGES = ['underReplicatedPartitions', 'underMinIsrPartitions'] as const;
 const KINDS: FindingKind[] = [
   'broker-down',
   'partition-offline',
@@ -61,7 +65,10 @@ export default clusterPage(async (view) => {
     loadPartitions(view, filter),
     loadIsrEvents(view, { ...filter, limit: MOST_EVENTS, newestFirst: true }),
     loadCoverage(view),
-    loadBrokerSeries(view, { signals: COUNTERS, points: 90 }),
+    loadBrokerSeries(view, {
+      signals: [...COUNTERS, ...(view.lacksAdmin ? GAUGES : [])],
+      points: 90,
+    }),
     loadVerdict(view, questionOf({ topic: filter.topic })),
   ]);
   const before = { from: range.from - LOOK_BACK_MS, to: range.from - 1 };
@@ -92,6 +99,10 @@ export default clusterPage(async (view) => {
       <PageHeader title="In-sync replicas" hint={narrowed} />
       {unseen ? (
         <NotSeen unseen={unseen}>Kafka lists only the topics that Brakelight may describe.</NotSeen>
+      ) : view.lacksAdmin && partitions.length === 0 ? (
+        <Notice tone="unknown" title="ISR members are not known for this time.">
+          {whyAdminIsMissing(view)} The brokers’ own counts are below.
+        </Notice>
       ) : partitions.length === 0 ? (
         <EmptyState
           title={
@@ -99,10 +110,14 @@ export default clusterPage(async (view) => {
           }
         >
           <p>
-            {cluster.bootstrap
-              ? 'Kafka lists only the topics that Brakelight may describe.'
-              : 'ISR members come from Kafka’s admin API: start Brakelight with --bootstrap. The brokers’ own counters are below.'}{' '}
-            <Link href={links.setup()}>Setup</Link> says what is missing.
+            {view.role === 'member' ? (
+              <NoneOfTheTeams teams={view.teams} kind="topic" />
+            ) : (
+              <>
+                Kafka lists only the topics that Brakelight may describe.{' '}
+                <Link href={links.setup()}>Setup</Link> says what is missing.
+              </>
+            )}
           </p>
         </EmptyState>
       ) : (
@@ -125,6 +140,18 @@ export default clusterPage(async (view) => {
             <Timelines view={view} partitions={partitions} filter={filter} gaps={gaps} />
           </Section>
         </>
+      )}
+      {view.lacksAdmin && (
+        <div className="chart-grid">
+          {GAUGES.map((signal) => (
+            <BrokerChart
+              key={signal}
+              signal={signal}
+              series={counters}
+              thresholds={cluster.diagnosis.thresholds}
+            />
+          ))}
+        </div>
       )}
       <Section
         title="Shrinks and expands per broker"

@@ -5,6 +5,7 @@ import { Meter } from '@/app/_components/figures';
 import { Link } from '@/app/_components/link';
 import { BrokerLink, ClientLink, Name, NameLink } from '@/app/_components/names';
 import { Prose } from '@/app/_components/prose';
+import { ForMembers, NotForMembers } from '@/app/_components/shell/role-scope';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import type { ClusterLinks } from '@/app/_lib/links';
@@ -14,7 +15,7 @@ import { describeSharing } from '@/lib/analysis/quotas/entity-text';
 import { ALL_QUOTA_KEYS, formatLimit } from '@/lib/analysis/quotas/limit-text';
 import type { UndoableChange } from '@/lib/analysis/quotas/quota-edit';
 import type { QuotaOverview } from '@/lib/analysis/quotas/quota-overview';
-import type { QuotaChange } from '@/lib/model/quota';
+import { namesAnyone, type QuotaChange, type QuotaEntity } from '@/lib/model/quota';
 import { formatShare } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
 import { plainText } from '@/lib/text/plain-text';
@@ -28,6 +29,12 @@ const NEARLY_FULL = 0.8;
 const Hint = ({ children }: { children: ReactNode }) => (
   <span className="text-muted block text-xs">{children}</span>
 );
+
+/** A default covers every team, so its what-if is closed to members. */
+function WhatIfLink({ entity, ...props }: { entity: QuotaEntity; href: string; children: string }) {
+  const link = <Link {...props} />;
+  return namesAnyone(entity) ? link : <NotForMembers>{link}</NotForMembers>;
+}
 
 function Users({ links, row }: { links: ClusterLinks; row: QuotaOverview }) {
   const { users, value, shadowedBy, entity } = row;
@@ -56,7 +63,9 @@ function Users({ links, row }: { links: ClusterLinks; row: QuotaOverview }) {
         </p>
       )}
       {users.length === 0 && !shadowedBy && (
-        <span className="text-muted">No one was seen in this range</span>
+        <span className="text-muted">
+          No one<ForMembers> of the team</ForMembers> was seen in this range
+        </span>
       )}
       <ul>{list(0, NAMED_USERS)}</ul>
       {users.length > NAMED_USERS && (
@@ -64,7 +73,9 @@ function Users({ links, row }: { links: ClusterLinks; row: QuotaOverview }) {
           <summary className="text-muted w-fit text-xs">{users.length - NAMED_USERS} more</summary>
           <ul>{list(NAMED_USERS, FOLDED_USERS)}</ul>
           {users.length > FOLDED_USERS && (
-            <Link href={whatIfLink(links, entity, row.key, value)}>See them all</Link>
+            <WhatIfLink entity={entity} href={whatIfLink(links, entity, row.key, value)}>
+              See them all
+            </WhatIfLink>
           )}
         </details>
       )}
@@ -154,7 +165,11 @@ export const quotaColumns = (links: ClusterLinks, facts: QuotaFacts): Column<Quo
     key: 'whatIf',
     label: 'Change it',
     cell: ({ entity, key }) =>
-      ALL_QUOTA_KEYS.includes(key) && <Link href={whatIfLink(links, entity, key)}>What if</Link>,
+      ALL_QUOTA_KEYS.includes(key) && (
+        <WhatIfLink entity={entity} href={whatIfLink(links, entity, key)}>
+          What if
+        </WhatIfLink>
+      ),
   },
 ];
 
@@ -185,12 +200,13 @@ function describeChange({ key, before, after, initial }: QuotaChange): string {
   return from ? `${from} → ${to}` : `Set to ${to}`;
 }
 
-function Undo({ undo, undoWarning }: UndoableChange) {
+function Undo({ undo, undoWarning, undoNotes }: UndoableChange) {
   if (!undo) return <Hint>No command: the name holds a control character.</Hint>;
   return (
     <details className="max-w-xl space-y-1.5">
       <summary className="text-accent w-fit">Undo</summary>
       {undoWarning && <p>{undoWarning}</p>}
+      {undoNotes.length > 0 && <p>{undoNotes.join(' ')}</p>}
       <CommandBlock text={undo} />
     </details>
   );

@@ -7,6 +7,7 @@ import { CLIENTS_FEATURE } from '@/lib/model/setup-report';
 import { isComplete, setupSteps, setupSummary } from '@/lib/model/setup-steps';
 import { loadSetup } from '@/lib/queries/cluster';
 import { FeatureList } from './feature-list';
+import { MappingList } from './mapping-list';
 import { SourceList } from './source-list';
 import { StepList } from './step-list';
 
@@ -28,6 +29,7 @@ export default clusterPage(async (view) => {
     );
   }
 
+  const { mappings = [] } = report;
   const steps = setupSteps(report);
   const required = steps.filter((step) => step.required);
   const optional = steps.filter((step) => !step.required);
@@ -56,6 +58,15 @@ export default clusterPage(async (view) => {
       <Section id="sources" title="Sources">
         <SourceList sources={report.sources} />
       </Section>
+      {mappings.length > 0 && (
+        <Section
+          id="mappings"
+          title="Mappings"
+          hint="Which of your series holds which of Kafka’s figures, and how that is known."
+        >
+          <MappingList mappings={mappings} />
+        </Section>
+      )}
       <Section id="features" title="Features">
         <FeatureList features={report.features} />
       </Section>

@@ -1,3 +1,4 @@
+import { isEqual } from 'es-toolkit';
 import { CommandBlock } from '@/app/_components/command-block';
 import { Prose } from '@/app/_components/prose';
 import type { SetupStep } from '@/lib/model/setup-steps';
@@ -22,7 +23,8 @@ export function StepList({ steps }: { steps: SetupStep[] }) {
     <ol className="card divide-y">
       {steps.map(({ mends, why, text, snippet }, index) => (
         <li key={index} className="space-y-2 px-4 py-3 wrap-anywhere">
-          <div>
+          {/* One gap may take several steps. */}
+          <div hidden={isEqual(mends, steps[index - 1]?.mends)}>
             <h3 className="font-semibold">{plainText(list(mends))}</h3>
             <p className="text-muted text-[13px]">
               <Prose>{why}</Prose>

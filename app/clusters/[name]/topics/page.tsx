@@ -1,12 +1,14 @@
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
+import { NoneOfTheTeams } from '@/app/_components/none-of-the-teams';
 import { Notice } from '@/app/_components/notice';
 import { Prose } from '@/app/_components/prose';
 import { DataTable } from '@/app/_components/table/data-table';
+import { whyAdminIsMissing } from '@/app/_data/metrics-alone';
 import { TABLE_PARAMETERS } from '@/app/_lib/table-state';
 import { loadTopicAdvisories } from '@/lib/queries/topic';
-import { loadTopicSummaries } from '@/lib/queries/topic-summaries';
+import { loadTopicList } from '@/lib/queries/topic-summaries';
 import { formatCount } from '@/lib/model/units';
 import { topicColumns } from './topic-columns';
 import { TopicsHeader } from './topics-header';
@@ -16,11 +18,8 @@ export const metadata = { title: 'Topics' };
 const ADVISORIES_SHOWN = 4;
 
 export default clusterPage(async (view) => {
-  const { links, query, cluster } = view;
-  const [{ topics }, advisories] = await Promise.all([
-    loadTopicSummaries(view),
-    loadTopicAdvisories(view),
-  ]);
+  const { links, query } = view;
+  const [topics, advisories] = await Promise.all([loadTopicList(view), loadTopicAdvisories(view)]);
   const unshown = advisories.length - ADVISORIES_SHOWN;
   return (
     <>
@@ -47,13 +46,19 @@ export default clusterPage(async (view) => {
       )}
       {topics.length === 0 ? (
         <EmptyState title="No topic was seen in this range">
-          <p>
-            Topics come from{' '}
-            {cluster.bootstrap
-              ? 'the admin API, which lists only those with a Describe ACL'
-              : 'the brokers’ metrics, once they have traffic'}
-            . Try a longer range, or see <Link href={links.setup()}>Setup</Link>.
-          </p>
+          {view.role === 'member' ? (
+            <p>
+              <NoneOfTheTeams teams={view.teams} kind="topic" />
+            </p>
+          ) : (
+            <p>
+              Topics come from{' '}
+              {!view.lacksAdmin
+                ? 'the admin API, which lists only those with a Describe ACL'
+                : 'the brokers’ metrics, once they have traffic'}
+              . Try a longer range, or see <Link href={links.setup()}>Setup</Link>.
+            </p>
+          )}
         </EmptyState>
       ) : (
         <DataTable
@@ -64,9 +69,9 @@ export default clusterPage(async (view) => {
           csv={view.csvOf('/topics')}
         />
       )}
-      {topics.length > 0 && !cluster.bootstrap && (
+      {topics.length > 0 && view.lacksAdmin && (
         <Notice tone="unknown">
-          Partitions and skew need the admin API: add <code>--bootstrap</code>.
+          Partitions, sizes and skew are not known. {whyAdminIsMissing(view)}
         </Notice>
       )}
     </>

@@ -1,13 +1,15 @@
 import { Badge } from '@/app/_components/badge';
 import { NameLink } from '@/app/_components/names';
 import type { Column } from '@/app/_components/table/data-table';
-import type { TopicSummary } from '@/lib/analysis/topics/topic-summary';
+import { TEAM_COLUMN } from '@/app/_components/table/team-column';
 import type { ReportedFinding } from '@/lib/model/triage';
 import { formatByteRate, formatBytes, formatNumber } from '@/lib/model/units';
+import type { ListedTopic } from '@/lib/queries/topic-summaries';
 import { TOPIC_SOURCES as SOURCES } from './topic-sources';
 
 type Figure =
   | 'partitions'
+  | 'sizeBytes'
   | 'requestsPerSec'
   | 'recordsPerSec'
   | 'bytesInPerSec'
@@ -20,7 +22,7 @@ const figure = (
   label: string,
   format: (value: number) => string,
   source: string,
-): Column<TopicSummary> => ({
+): Column<ListedTopic> => ({
   key,
   label,
   value: (topic) => topic[key],
@@ -28,7 +30,7 @@ const figure = (
   source,
 });
 
-export function topicColumns(advisories: ReportedFinding[]): Column<TopicSummary>[] {
+export function topicColumns(advisories: ReportedFinding[]): Column<ListedTopic>[] {
   const costly = new Set(
     advisories.filter(({ kind }) => kind === 'small-batches').map(({ subject }) => subject.topic),
   );
@@ -50,6 +52,7 @@ export function topicColumns(advisories: ReportedFinding[]): Column<TopicSummary
         </span>
       ),
     },
+    TEAM_COLUMN,
     figure('requestsPerSec', 'Requests/s', formatNumber, SOURCES.requests),
     figure('recordsPerSec', 'Records/s', formatNumber, SOURCES.records),
     figure('bytesInPerSec', 'In', formatByteRate, SOURCES.bytesIn),
@@ -61,6 +64,12 @@ export function topicColumns(advisories: ReportedFinding[]): Column<TopicSummary
       `MessagesInPerSec over ${SOURCES.batches}`,
     ),
     figure('bytesPerBatch', 'Batch size', formatBytes, 'BytesInPerSec over the same'),
+    figure(
+      'sizeBytes',
+      'Size',
+      formatBytes,
+      'DescribeLogDirs, as last read: the leaders’ logs, so one copy',
+    ),
     figure('partitions', 'Partitions', formatNumber, 'Metadata'),
     {
       key: 'skewRatio',

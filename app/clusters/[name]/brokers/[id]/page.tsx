@@ -1,9 +1,11 @@
 import { BrokerChart, wasMeasured } from '@/app/_components/chart/broker-charts';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { FindingList } from '@/app/_components/finding-list';
+import { LaggingRates } from '@/app/_components/lagging-rates';
 import { Link } from '@/app/_components/link';
 import { Notice } from '@/app/_components/notice';
 import { PageHeader, Section } from '@/app/_components/section';
+import { NotForMembers } from '@/app/_components/shell/role-scope';
 import { Tabs } from '@/app/_components/tabs';
 import { isAdvisory } from '@/lib/causes/causes';
 import { loadBrokers, loadBrokerSeries } from '@/lib/queries/brokers';
@@ -55,7 +57,7 @@ const GROUPS: Record<string, BrokerSignal[]> = {
 const READING_GUIDE =
   'Queue: waiting for a handler. Local: the leader’s own work, mostly disk. Remote: waiting for followers, or for new records on a fetch. Send: the network.';
 
-/** A past range may show a broker that has since left the cluster. */
+/** A past range may show a broker that has since left the cluster, and a team's view has no restart check. */
 function noLongerKnown(error: unknown): null {
   if (error instanceof InputError) return null;
   throw error;
@@ -117,9 +119,13 @@ export default clusterPage<{ id: string }>(async (view) => {
       />
       {broker.failure && (
         <Notice tone="warning" title="Its metrics could not be read.">
-          {broker.failure} See <Link href={links.setup()}>Setup</Link>.
+          {broker.failure}{' '}
+          <NotForMembers>
+            See <Link href={links.setup()}>Setup</Link>.
+          </NotForMembers>
         </Notice>
       )}
+      <LaggingRates view={view} broker={broker.id} />
       <FindingList
         view={view}
         title="Findings on this broker"

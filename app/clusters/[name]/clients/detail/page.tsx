@@ -1,8 +1,9 @@
 import { ClientCharts } from '@/app/_components/chart/client-charts';
+import { Owner } from '@/app/_components/owner';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
-import { IdentityName, NameLink } from '@/app/_components/names';
+import { IdentityName, namedClient, NameLink } from '@/app/_components/names';
 import { ClientNotSeen } from '@/app/_components/not-seen';
 import { Notice } from '@/app/_components/notice';
 import { Prose } from '@/app/_components/prose';
@@ -53,6 +54,7 @@ export default clusterPage(async (view) => {
           <>
             {asked.clientId && 'Client '}
             <IdentityName identity={asked} />
+            <Owner of={namedClient(asked)} />
           </>
         }
         hint={

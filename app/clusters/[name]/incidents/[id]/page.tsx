@@ -10,10 +10,13 @@ import { loadIncident, loadIncidentCharts } from '@/lib/queries/incident';
 import { clusterLinks } from '@/app/_lib/links';
 import { absoluteParams } from '@/app/_lib/range-input';
 import { MOST_ISR_EVENTS } from '@/lib/answer/incidents/chart-plan';
+import { ofUnrelatedChanges } from '@/lib/answer/incidents/related-changes';
 import { spanOf, troubleLanes } from '@/lib/answer/incidents/timeline';
 import { IncidentAlerts } from '@/app/clusters/[name]/alerts/incident-alerts';
+import { Notes } from '../../_notes/notes';
 import { EVENT_COLUMNS } from '../../isr/event-columns';
 import { TimelineTable } from '../timeline-table';
+import { HurtSection } from './hurt-section';
 import { IncidentBanner } from './incident-banner';
 
 export const metadata = { title: 'Incident' };
@@ -41,11 +44,15 @@ export default clusterPage<{ id: string }>(async (asked) => {
         <IncidentAlerts view={view} incident={incident} />
         <Section
           title="Timeline"
-          hint="With ◆ quota edits, config changes, leader moves and restarts."
+          hint={`With ◆ notes, and the changes that can bear on it. ${ofUnrelatedChanges(incident.unrelatedChanges)}`}
         >
-          <TroubleLanes lanes={troubleLanes(incident, incident.findings)} />
+          <ChartScope range={charts.range} marks={incident.timelineMarks} shaded={shaded}>
+            <TroubleLanes lanes={troubleLanes(incident, incident.findings)} />
+          </ChartScope>
           <TimelineTable query={query} entries={incident.timeline} />
         </Section>
+        <HurtSection view={view} harm={incident.harm} />
+        <Notes view={view} notes={incident.notes} incidentId={incident.id} />
         <FindingCharts
           title="Charts"
           hint="The incident is shaded. The charts of brokers and clients are kept after the samples expire."

@@ -14,11 +14,10 @@ import { describeSharing } from '@/lib/analysis/quotas/entity-text';
 import { describeLimit, formatLimit, quotaTypeOf } from '@/lib/analysis/quotas/limit-text';
 import { parseProposal, PROPOSAL_FIELDS, type Proposal } from '@/lib/analysis/quotas/proposal';
 import { CLIENT_SIDE_ADVICE } from '@/lib/analysis/quotas/throttle-advice';
-import { InputError } from '@/lib/model/input-error';
 import { named } from '@/lib/text/named';
 import { say } from '@/lib/text/words';
 import { EditPlan } from '../edit-plan';
-import { QuotaHeader, QuotasUnknown, Warnings } from '../quota-frame';
+import { Caveats, QuotaHeader, QuotasUnknown, showMistake, Warnings } from '../quota-frame';
 import { ProposalForm } from './proposal-form';
 import { ReplayCharts, ReplayTable } from './replay-results';
 
@@ -41,7 +40,6 @@ export default clusterPage(
   PARAMETERS,
 );
 
-/** A mistake is shown under the form, which keeps what was typed. */
 async function answer(view: ClusterView) {
   if (!PROPOSAL_FIELDS.some((field) => view.query[field])) {
     return (
@@ -53,12 +51,7 @@ async function answer(view: ClusterView) {
   try {
     return await replay(view, parseProposal(view.query));
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return (
-      <Notice tone="warning">
-        <span role="alert">{error.message}</span>
-      </Notice>
-    );
+    return showMistake(error);
   }
 }
 
@@ -73,7 +66,7 @@ async function replay(view: ClusterView, proposal: Proposal) {
   return (
     <>
       <Warnings warnings={facts.warnings} />
-      <Notice tone={throttles ? 'warning' : isUnsure ? 'unknown' : 'good'}>
+      <Notice tone={throttles || limit?.plan.tooMuch ? 'warning' : isUnsure ? 'unknown' : 'good'}>
         <p role="status" className="text-sm font-semibold">
           <Prose>{summary}</Prose>
         </p>
@@ -109,21 +102,14 @@ async function replay(view: ClusterView, proposal: Proposal) {
                 ],
               ]}
             />
-            <EditPlan plan={limit.plan} />
+            {/* The summary has said it. */}
+            <EditPlan plan={{ ...limit.plan, tooMuch: null }} />
           </div>
         </Section>
       )}
-      <Section title="Before you rely on it">
-        <ul className="card marker:text-muted list-disc space-y-1.5 py-3 pr-4 pl-8 text-[13px] leading-5">
-          {[...caveats, ...(throttles && quotaType ? CLIENT_SIDE_ADVICE[quotaType] : [])].map(
-            (text) => (
-              <li key={text}>
-                <Prose>{text}</Prose>
-              </li>
-            ),
-          )}
-        </ul>
-      </Section>
+      <Caveats
+        caveats={[...caveats, ...(throttles && quotaType ? CLIENT_SIDE_ADVICE[quotaType] : [])]}
+      />
     </>
   );
 }

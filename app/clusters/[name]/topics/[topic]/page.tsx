@@ -1,6 +1,8 @@
 import { clusterPage } from '@/app/_components/cluster-page';
+import { Owner } from '@/app/_components/owner';
 import { Measured, Stats, type Stat } from '@/app/_components/figures';
 import { FindingCard } from '@/app/_components/finding-card';
+import { LaggingRates } from '@/app/_components/lagging-rates';
 import { Link } from '@/app/_components/link';
 import { Name } from '@/app/_components/names';
 import { Notice } from '@/app/_components/notice';
@@ -69,6 +71,7 @@ export default clusterPage<{ topic: string }>(async (view) => {
         title={
           <>
             Topic <Name>{name}</Name>
+            <Owner of={{ kind: 'topic', name }} />
           </>
         }
         hint="Means over the range."
@@ -83,6 +86,7 @@ export default clusterPage<{ topic: string }>(async (view) => {
           </>
         }
       />
+      <LaggingRates view={view} />
       {deletedAt !== null && (
         <Notice tone="unknown" title="This topic was deleted.">
           It was gone by <Time at={deletedAt} />. Its partitions are shown as they last were.

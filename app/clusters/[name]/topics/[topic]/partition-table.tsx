@@ -4,6 +4,7 @@ import { BrokerLink, PartitionLink } from '@/app/_components/names';
 import { Section } from '@/app/_components/section';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import type { ClusterView } from '@/app/_data/cluster-view';
+import { whyAdminIsMissing } from '@/app/_data/metrics-alone';
 import type { PartitionLoad } from '@/lib/queries/topic';
 import { describeSkew } from '@/lib/analysis/topics/skew';
 import type { TopicSummary } from '@/lib/analysis/topics/topic-summary';
@@ -15,9 +16,9 @@ import { TOPIC_SOURCES as SOURCES } from '../topic-sources';
 
 function describeSpread(
   { name, partitions, partitionRates, skew, skewed }: TopicSummary,
-  hasAdmin: boolean,
+  view: ClusterView,
 ): Words {
-  if (!hasAdmin) return 'Partitions need the admin API: add --bootstrap.';
+  if (view.lacksAdmin) return `Its partitions are not known. ${whyAdminIsMissing(view)}`;
   if (partitions === null)
     return 'Kafka did not list this topic in this range: it had been deleted, or an ACL hid it.';
   if (!partitionRates)
@@ -120,9 +121,9 @@ export function PartitionTable({
   topic: TopicSummary;
   partitions: PartitionLoad[];
 }) {
-  const { csvOf, query, cluster } = view;
+  const { csvOf, query } = view;
   return (
-    <Section title="Partitions" hint={describeSpread(topic, cluster.bootstrap !== null)}>
+    <Section title="Partitions" hint={describeSpread(topic, view)}>
       {partitions.length > 0 && (
         <DataTable
           id="partitions"

@@ -1,10 +1,18 @@
 import { z } from 'zod';
-import { advice, evidence, findingKind, isoTime } from '@/app/api/_lib/schemas';
-import { measured, severity, subject, words } from '@/app/api/_lib/schemas';
+import { measured, owningTeam } from '@/app/api/_lib/schemas';
 import { OUTCOMES } from '@/lib/analysis/capacity/failover/failover';
 import { OUTLOOKS } from '@/lib/analysis/capacity/forecast/forecast';
 import { RESOURCES } from '@/lib/analysis/capacity/resources';
-import { ACTION_KINDS } from '@/lib/analysis/capacity/review';
+import { ACTION_KINDS, ACTION_STATUSES } from '@/lib/analysis/capacity/review';
+import {
+  advice,
+  evidence,
+  findingKind,
+  isoTime,
+  severity,
+  subject,
+  words,
+} from '@/lib/answer/reply-schemas';
 import { QUOTA_TYPES } from '@/lib/model/quota';
 
 const range = z.object({ from: isoTime, to: isoTime });
@@ -43,7 +51,7 @@ const peaks = z.object({
   leaders: measured,
 });
 
-const forecast = z.object({
+export const forecast = z.object({
   resource,
   broker: z.int(),
   volume,
@@ -77,22 +85,45 @@ const loss = z.object({
   unknown: words.nullable().describe('What could not be checked.'),
 });
 
+const diskShare = {
+  team: owningTeam,
+  bytes: measured,
+  growthBytes: measured,
+  writtenBytesPerDay: measured,
+};
+
+export const action = z.object({
+  kind: z.enum(ACTION_KINDS),
+  severity,
+  subject,
+  summary: words,
+  evidence: z.array(evidence),
+  advice: z.array(advice),
+  status: z.enum(ACTION_STATUSES).describe('Since last week. `unknown` where that cannot be told.'),
+  statusNote: words.describe('What shows that, or why it cannot be told.'),
+  team: z.string().nullable().describe('Whose it is. Null for the operators’.'),
+  owner: z.string().describe('That team, or `operators`.'),
+  filledBy: z
+    .object({
+      topics: z.array(z.object({ topic: z.string(), ...diskShare })),
+      teams: z.array(z.object(diskShare)),
+      growthMs: measured.describe('The time in which `growthBytes` were gained.'),
+    })
+    .optional()
+    .describe('Of a disk: what lies on that volume, the largest first.'),
+});
+
 export const reviewReply = z.object({
   summary: words,
   week: range,
   asOf: isoTime,
   zone: z.string(),
   simulated: z.boolean(),
-  actions: z.array(
-    z.object({
-      kind: z.enum(ACTION_KINDS),
-      severity,
-      subject,
-      summary: words,
-      evidence: z.array(evidence),
-      advice: z.array(advice),
-    }),
-  ),
+  actions: z.array(action),
+  earlierActions: z
+    .array(action)
+    .describe('Those of last week that are not among `actions`, in last week’s words.'),
+  sinceLastWeek: z.string(),
   blindSpots: z.array(words),
   brokers: z.array(
     z.object({ id: z.int(), rack: z.string().nullable(), ...peaks.shape, lastWeek: peaks }),

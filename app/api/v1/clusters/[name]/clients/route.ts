@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { clientColumns } from '@/app/clusters/[name]/clients/client-columns';
 import { loadClients, type ClientRow } from '@/lib/queries/clients';
 import { defineListRoute } from '@/app/api/_lib/define-list-route';
-import { measured, nameParam } from '@/app/api/_lib/schemas';
+import { measured, nameParam, owningTeam } from '@/app/api/_lib/schemas';
 import { QUOTA_TYPES } from '@/lib/model/quota';
 
 const NOT_MEASURED = { throttled: null, throttledSeconds: null };
@@ -30,6 +30,7 @@ export const GET = defineListRoute({
     grouped: z
       .boolean()
       .describe('Stands for many quiet clients, and `clientId` is their pattern.'),
+    team: owningTeam,
   }),
   async load(scope) {
     const rows = await loadClients(scope, { clientId: scope.query.client, user: scope.query.user });

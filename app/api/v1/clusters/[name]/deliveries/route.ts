@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { defineListRoute } from '@/app/api/_lib/define-list-route';
-import { isoTime, nameParam } from '@/app/api/_lib/schemas';
+import { nameParam } from '@/app/api/_lib/schemas';
 import { deliveryColumns } from '@/app/clusters/[name]/alerts/delivery-columns';
+import { isoTime } from '@/lib/answer/reply-schemas';
 import { titleOf } from '@/lib/causes/alert-kinds';
 import { type DeliveryRecord } from '@/lib/model/alert';
 import { loadDeliveries } from '@/lib/queries/alerts';

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { groupColumns } from '@/app/clusters/[name]/groups/group-table';
 import type { GroupOnTopic } from '@/lib/analysis/topics/lag';
+import { isoTime, words } from '@/lib/answer/reply-schemas';
 import { GROUP_PROTOCOLS } from '@/lib/model/admin-snapshot';
+import type { WithTeam } from '@/lib/model/teams';
 import { loadGroupLag } from '@/lib/queries/group-lag';
 import { defineListRoute } from '@/app/api/_lib/define-list-route';
-import { isoTime, measured, nameParam, words } from '@/app/api/_lib/schemas';
+import { measured, nameParam, owningTeam } from '@/app/api/_lib/schemas';
 import { LAG_CAUSE_KINDS } from '@/lib/analysis/topics/lag-cause';
 
 const lag = {
@@ -52,6 +54,7 @@ export const GET = defineListRoute({
       )
       .nullable()
       .describe('Null unless `group` or `topic` is given.'),
+    team: owningTeam,
   }),
   async load(scope) {
     const { group: groupId, topic } = scope.query;
@@ -59,6 +62,6 @@ export const GET = defineListRoute({
     const rows = lags.map((lag) => ({ ...lag, narrowed: (groupId ?? topic) !== undefined }));
     return { rows, columns: groupColumns(topic) };
   },
-  toItem: (row: GroupOnTopic & { narrowed: boolean }) =>
+  toItem: (row: WithTeam<GroupOnTopic> & { narrowed: boolean }) =>
     row.narrowed ? row : { ...row, partitions: null },
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { findingKind, isoTime, severity, subject, words } from '@/app/api/_lib/schemas';
+import { owningTeam } from '@/app/api/_lib/schemas';
+import { findingKind, isoTime, severity, subject, words } from '@/lib/answer/reply-schemas';
 
 export const incident = z.object({
   id: z.string(),
@@ -16,4 +17,5 @@ export const incident = z.object({
     .default(false)
     .describe('It was closed because its cluster is no longer watched.'),
   heldMs: z.number().describe('From its first poll to its last, without any time out of sight.'),
+  team: owningTeam,
 });

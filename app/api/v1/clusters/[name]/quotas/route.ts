@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { clusterLinks } from '@/app/_lib/links';
 import { quotaColumns } from '@/app/clusters/[name]/quotas/quota-tables';
+import { words } from '@/lib/answer/reply-schemas';
 import { requireQuotaFacts } from '@/lib/queries/quota-facts';
 import { loadQuotaOverview } from '@/lib/queries/quotas';
 import { defineListRoute } from '@/app/api/_lib/define-list-route';
-import { measured, words } from '@/app/api/_lib/schemas';
+import { measured } from '@/app/api/_lib/schemas';
 import { identity, quotaRule } from './quota-schemas';
 
 export const GET = defineListRoute({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
-import { isoTime, words } from '@/app/api/_lib/schemas';
+import { isoTime, words } from '@/lib/answer/reply-schemas';
 import { isComplete, setupSummary } from '@/lib/model/setup-steps';
 import { loadSetup } from '@/lib/queries/cluster';
 
@@ -35,6 +35,17 @@ const feature = z.object({
   fixes,
 });
 
+const mapping = z.object({
+  mbean: z.string(),
+  attribute: z.string(),
+  series: z.array(z.string()).describe('Their names, as the exporter spells them.'),
+  moreSeries: z.int().describe('How many further names are left out.'),
+  by: z.enum(['rule-file', 'help', 'name']).nullable().describe('Null where they are not read.'),
+  doubt: z.enum(['folded', 'ambiguous', 'implausible']).nullable().describe('Why they are not.'),
+  lags: z.boolean().describe('A one-minute rate stands in for the counter.'),
+  nodes: z.array(z.int()),
+});
+
 export const GET = defineClusterRoute({
   summary: "The collector's latest check of its sources, whatever the range",
   reply: z.object({
@@ -44,11 +55,26 @@ export const GET = defineClusterRoute({
     kafkaVersion: z.string().nullable().describe('A lower bound, such as `3.9+`.'),
     sources: z.array(source),
     features: z.array(feature),
+    mappings: z.array(mapping),
   }),
   load: async (scope) => {
     const report = await loadSetup(scope);
-    if (report) return { ...report, complete: isComplete(report), summary: setupSummary(report) };
+    if (report)
+      return {
+        mappings: [],
+        ...report,
+        complete: isComplete(report),
+        summary: setupSummary(report),
+      };
     const summary = 'Not checked yet.';
-    return { at: null, complete: false, summary, kafkaVersion: null, sources: [], features: [] };
+    return {
+      at: null,
+      complete: false,
+      summary,
+      kafkaVersion: null,
+      sources: [],
+      features: [],
+      mappings: [],
+    };
   },
 });

@@ -1,11 +1,7 @@
 import type { z } from 'zod';
-import { getViewer } from '@/app/_data/viewer';
+import { defineCreateRoute } from '@/app/api/_lib/define-create-route';
 import { defineListRoute } from '@/app/api/_lib/define-list-route';
-import { parseQuery } from '@/app/api/_lib/define-route';
-import { replyToFailure } from '@/app/api/_lib/errors';
-import { readJsonBody } from '@/app/api/_lib/json-body';
 import { addSilence, loadSilences } from '@/lib/queries/alerts';
-import { findCluster } from '@/lib/queries/scope';
 import { askedSilence, silence, silenceReply, silenceRequest } from './silence-schemas';
 
 export const GET = defineListRoute({
@@ -21,25 +17,12 @@ export const GET = defineListRoute({
   }),
 });
 
-async function create(request: Request, { params }: { params: Promise<{ name: string }> }) {
-  try {
-    const viewer = await getViewer();
-    parseQuery({}, request.url);
-    const cluster = await findCluster(viewer, (await params).name);
-    const asked = await readJsonBody(request, silenceRequest);
+export const POST = defineCreateRoute({
+  summary: 'Holds back new alerts, from now or from a given time',
+  body: silenceRequest,
+  reply: silence,
+  async create(viewer, asked) {
     const now = Date.now();
-    const made = await addSilence({ ...viewer, cluster }, askedSilence(asked, now));
-    return Response.json(silence.parse(silenceReply(made, now)), { status: 201 });
-  } catch (error) {
-    return replyToFailure(error);
-  }
-}
-
-export const POST = Object.assign(create, {
-  spec: {
-    summary: 'Holds back new alerts, from now or from a given time',
-    body: silenceRequest,
-    status: 201,
-    reply: silence,
+    return silenceReply(await addSilence(viewer, askedSilence(asked, now)), now);
   },
 });

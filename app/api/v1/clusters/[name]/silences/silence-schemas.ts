@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isoTime } from '@/app/api/_lib/schemas';
+import { isoTime } from '@/lib/answer/reply-schemas';
 import { InputError } from '@/lib/model/input-error';
 import {
   FURTHEST_START_MS,

@@ -1,6 +1,6 @@
 import { topicColumns } from '@/app/clusters/[name]/topics/topic-columns';
 import { loadTopicAdvisories } from '@/lib/queries/topic';
-import { loadTopicSummaries } from '@/lib/queries/topic-summaries';
+import { loadTopicList } from '@/lib/queries/topic-summaries';
 import { defineListRoute } from '@/app/api/_lib/define-list-route';
 import { topicItem, toTopicItem } from './topic-schemas';
 
@@ -11,7 +11,7 @@ export const GET = defineListRoute({
   item: topicItem,
   toItem: toTopicItem,
   load: async (scope) => ({
-    rows: (await loadTopicSummaries(scope)).topics,
+    rows: await loadTopicList(scope),
     columns: topicColumns(await loadTopicAdvisories(scope)),
   }),
 });

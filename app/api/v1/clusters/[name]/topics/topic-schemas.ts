@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { measured, nameParam } from '@/app/api/_lib/schemas';
-import type { TopicSummary } from '@/lib/analysis/topics/topic-summary';
+import { measured, nameParam, owningTeam } from '@/app/api/_lib/schemas';
+import type { ListedTopic } from '@/lib/queries/topic-summaries';
 
 export const topicItem = z.object({
   name: z.string(),
@@ -18,9 +18,11 @@ export const topicItem = z.object({
   batchesPerSec: measured,
   recordsPerBatch: measured,
   bytesPerBatch: measured,
+  team: owningTeam,
+  sizeBytes: measured.describe('Of one copy, as last read. Null unless every partition’s was.'),
 });
 
-export const toTopicItem = (topic: TopicSummary): z.input<typeof topicItem> => ({
+export const toTopicItem = (topic: ListedTopic): z.input<typeof topicItem> => ({
   ...topic,
   skewRatio: topic.skew?.ratio ?? null,
   emptyPartitions: topic.skew?.emptyPartitions ?? null,

@@ -1,33 +1,37 @@
-import { SIGNAL_DESCRIPTIONS } from '@/app/_lib/signal-descriptions';
-import { QUOTA_ROWS } from '@/lib/model/signals';
-import { UNIT_FORMATS, type Unit } from '@/lib/model/units';
+import {
+  certaintyOfHurt,
+  harmSummary,
+  nameOfHurt,
+  timeOfHurt,
+} from '@/lib/answer/incidents/hurt-words';
+import { ofUnrelatedChanges } from '@/lib/answer/incidents/related-changes';
+import type { Surroundings } from '@/lib/answer/incidents/signal-means';
+import type { Evidence } from '@/lib/model/finding';
 import type { Words } from '@/lib/model/words';
 import type { LoadedIncident } from '@/lib/queries/incident';
-import { meansAround } from '@/lib/answer/incidents/kept-series';
-import { spanOf } from '@/lib/answer/incidents/timeline';
-import type { Advice, Evidence } from '@/lib/model/finding';
-import type { TimeSeries, Values } from '@/lib/model/history';
 import {
-  markdownCode,
+  markdownAdvice,
   markdownLink,
   markdownList,
   markdownTable,
   markdownText,
 } from '@/lib/text/markdown';
 import type { ReportedFinding } from '@/lib/model/triage';
-import { formatCount, formatDuration, formatUtc } from '@/lib/model/units';
-import { named } from '@/lib/text/named';
-import { plainText } from '@/lib/text/plain-text';
-import { say, time } from '@/lib/text/words';
+import { formatCount, formatDuration, formatNumber, formatUtc } from '@/lib/model/units';
+import { capital, say, time } from '@/lib/text/words';
+import { signalBlocks } from './signal-table';
 
 const ENTRIES_AT_EACH_END = 100;
+const MOST_HURT = 50;
 
 function timelineTable({ timeline }: LoadedIncident): string {
   const rows = timeline.map(({ at, label, summary }) => [formatUtc(at), label, summary]);
-  const excess = rows.length - 2 * ENTRIES_AT_EACH_END;
+  const middle = timeline.slice(ENTRIES_AT_EACH_END, -ENTRIES_AT_EACH_END);
+  const notes = rows.filter((_, index) => middle[index - ENTRIES_AT_EACH_END]?.kind === 'note');
+  const excess = middle.length - notes.length;
   if (excess > 1) {
-    const note = `${formatCount(excess, 'more entry', 'more entries')}: see the incident’s page.`;
-    rows.splice(ENTRIES_AT_EACH_END, excess, ['…', '', note]);
+    const more = `${formatCount(excess, 'more entry', 'more entries')}: see the incident’s page.`;
+    rows.splice(ENTRIES_AT_EACH_END, middle.length, ['…', '', more], ...notes);
   }
   return markdownTable(['Time', 'Event', 'Detail'], rows);
 }
@@ -41,12 +45,6 @@ const evidenceTable = (evidence: Evidence[]): string[] =>
           evidence.map((row) => [row.label, row.observed, row.threshold ?? '', row.source ?? '']),
         ),
       ];
-
-const adviceBlocks = ({ text, command, undo }: Advice): string[] => [
-  markdownText(text),
-  ...(command ? [markdownCode(command, 'sh')] : []),
-  ...(undo ? ['To undo it:', markdownCode(undo, 'sh')] : []),
-];
 
 const causeBlocks = ({
   title,
@@ -64,34 +62,23 @@ const causeBlocks = ({
   ...(effects.length > 0 ? ['### Effects'] : []),
   ...effects.flatMap((effect) => [markdownText(effect.summary), ...evidenceTable(effect.evidence)]),
   ...(advice.length > 0 ? ['### Advice given'] : []),
-  ...advice.flatMap(adviceBlocks),
+  ...advice.flatMap(markdownAdvice),
 ];
 
-/** Stands in for the charts, which Markdown cannot hold. */
-function signalBlocks(incident: LoadedIncident): string[] {
-  const { brokers, clients } = incident.charts;
-  const figures = (series: TimeSeries<unknown>, values: Values, unit: Unit) =>
-    Object.values(meansAround(series, values, spanOf(incident))).map((value) =>
-      value === null ? 'not measured' : UNIT_FORMATS[unit](value),
-    );
-  const rows = [
-    ...clients.lines.flatMap((line) => {
-      const { title, unit } = QUOTA_ROWS[line.quotaType];
-      const [owner, broker] = [plainText(named.client(line)), String(line.brokerId)];
-      return [
-        [`${title} of ${owner}`, broker, ...figures(clients, line.usage, unit)],
-        [`Throttle time of ${owner}`, broker, ...figures(clients, line.peakThrottleMs, 'ms')],
-      ];
-    }),
-    ...brokers.lines.map(({ signal, brokerId, values }) => {
-      const { title, unit } = SIGNAL_DESCRIPTIONS[signal];
-      const per = signal.startsWith('isr') ? ` in ${formatDuration(brokers.stepMs)}` : '';
-      const exact = unit === 'count' ? 'number' : unit;
-      return [title + per, String(brokerId), ...figures(brokers, values, exact)];
-    }),
+function harmBlocks({ harm }: LoadedIncident): string[] {
+  const shown = harm.hurt.slice(0, MOST_HURT);
+  const rows = shown.map((one) => [
+    ...[capital(nameOfHurt(one)), one.team ?? 'none', certaintyOfHurt(one)],
+    ...[one.troubles.join(', '), formatUtc(one.since), timeOfHurt(one)],
+  ]);
+  const more = harm.hurt.length - shown.length;
+  return [
+    '## Who was hurt',
+    markdownText(harmSummary(harm)),
+    ...(rows.length > 0 ? [markdownTable(['Who', 'Team', 'Hurt', 'By', 'From', 'For'], rows)] : []),
+    ...(more > 0 ? [`The incident’s page has ${formatNumber(more)} more.`] : []),
+    ...(harm.caveats.length > 0 ? [markdownList(harm.caveats)] : []),
   ];
-  const headers = ['Mean of', 'Broker', 'Before', 'During', 'After'];
-  return rows.length > 0 ? ['## Signals', markdownTable(headers, rows)] : [];
 }
 
 function closing({
@@ -113,7 +100,12 @@ function closing({
   return say`Closed: ${time(closedAt)}, ${lasted}`;
 }
 
-export function postMortem(cluster: string, incident: LoadedIncident, url: string): string {
+export function postMortem(
+  cluster: string,
+  incident: LoadedIncident,
+  surroundings: Surroundings,
+  url: string,
+): string {
   const { title, severity, openedAt, answer, causes } = incident;
   const blocks = [
     `# ${title} on ${markdownText(cluster)}, ${formatUtc(openedAt)}`,
@@ -125,10 +117,12 @@ export function postMortem(cluster: string, incident: LoadedIncident, url: strin
       say`Verdict: ${answer.verdict}. ${answer.summary}`,
     ]),
     markdownLink('The incident’s page, with its charts', url),
+    ...harmBlocks(incident),
     '## Timeline',
     timelineTable(incident),
+    ofUnrelatedChanges(incident.unrelatedChanges),
     ...incident.causes.flatMap(causeBlocks),
-    ...signalBlocks(incident),
+    ...signalBlocks(incident, surroundings),
   ];
-  return `${blocks.join('\n\n')}\n`;
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { CHANGE_COLUMNS } from '@/app/clusters/[name]/quotas/quota-tables';
+import { isoTime } from '@/lib/answer/reply-schemas';
 import { loadQuotaHistory } from '@/lib/queries/quotas';
 import { defineListRoute } from '@/app/api/_lib/define-list-route';
-import { isoTime } from '@/app/api/_lib/schemas';
 import { quotaEntity } from '../quota-schemas';
 
 export const GET = defineListRoute({
@@ -25,6 +25,7 @@ export const GET = defineListRoute({
       .string()
       .nullable()
       .describe('Set where `undo` does more than take back this one edit.'),
+    undoNotes: z.array(z.string()).describe('What to know of the tool that `undo` is for.'),
   }),
   load: async (scope) => ({ rows: await loadQuotaHistory(scope), columns: CHANGE_COLUMNS }),
 });

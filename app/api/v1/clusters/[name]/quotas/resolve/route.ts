@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { words } from '@/lib/answer/reply-schemas';
 import { requireQuotaFacts } from '@/lib/queries/quota-facts';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
-import { measured, nameParam, words } from '@/app/api/_lib/schemas';
+import { measured, nameParam } from '@/app/api/_lib/schemas';
 import { explainClient } from '@/lib/analysis/quotas/explain-client';
 import { clusterCeiling } from '@/lib/analysis/quotas/limit-text';
 import { rankOf } from '@/lib/analysis/quotas/precedence';

@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { isoTime, words } from '@/lib/answer/reply-schemas';
 import { requireQuotaFacts } from '@/lib/queries/quota-facts';
 import { loadWhatIf } from '@/lib/queries/quota-what-if';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
-import { isoTime, measured, nameParam, words } from '@/app/api/_lib/schemas';
+import { measured, nameParam } from '@/app/api/_lib/schemas';
 import { parseProposal } from '@/lib/analysis/quotas/proposal';
+import { QUOTA_TOOLS } from '@/lib/model/quota';
 import { identity, quotaEntity, quotaRule } from '../quota-schemas';
 
 const text = (description: string) => nameParam.optional().describe(description);
@@ -26,6 +28,14 @@ const plan = z.object({
   changes: z.array(identity.extend({ before: quotaRule.nullable(), uncertain: z.boolean() })),
   overrides: z.array(z.object({ quota: quotaRule, entirely: z.boolean() })),
   shadowedBy: quotaRule.nullable(),
+  tooMuch: words
+    .nullable()
+    .describe('Set where the cluster cannot carry the limit, or nothing shows that it can.'),
+  tool: z
+    .enum(QUOTA_TOOLS)
+    .describe(
+      'What `commands` are for: the cluster’s `quotaTool`, or `shell` where that has no form for the quota.',
+    ),
   commands: z
     .object({
       command: z.string(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
-import { isoTime, words } from '@/app/api/_lib/schemas';
+import { isoTime, words } from '@/lib/answer/reply-schemas';
 import { InputError } from '@/lib/model/input-error';
 import { RESTART_EFFECTS, RESTART_REASON_KINDS } from '@/lib/model/restart';
 import { loadRestartCheck } from '@/lib/queries/restart-check';

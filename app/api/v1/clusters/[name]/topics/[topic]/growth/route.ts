@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { advice } from '@/lib/answer/reply-schemas';
 import { loadGrowthPlan, loadTopic } from '@/lib/queries/topic';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
-import { advice } from '@/app/api/_lib/schemas';
 import { planParam } from '../../topic-schemas';
 
 export const GET = defineClusterRoute({

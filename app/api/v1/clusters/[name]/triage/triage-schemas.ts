@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import { nameParam } from '@/app/api/_lib/schemas';
+
+const question = {
+  client: nameParam.optional(),
+  user: nameParam.optional(),
+  topic: nameParam.optional(),
+  group: nameParam.optional(),
+};
+
+export const triageQuery = {
+  ...question,
+  team: nameParam.optional().describe('Answers as it would for a member of this team.'),
+  at: z
+    .string()
+    .optional()
+    .describe('A moment for the summary to lead with. By default the range lies around it.'),
+};

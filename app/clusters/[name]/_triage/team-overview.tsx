@@ -1,0 +1,79 @@
+import type { ReactNode } from 'react';
+import { IncidentTable } from '@/app/_components/incident-table';
+import { NoneOfTheTeams } from '@/app/_components/none-of-the-teams';
+import { Section } from '@/app/_components/section';
+import { DataTable } from '@/app/_components/table/data-table';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import type { ToldIncident } from '@/lib/model/finding';
+import { loadClients } from '@/lib/queries/clients';
+import { loadGroupLagReport } from '@/lib/queries/group-lag';
+import { clientColumns } from '../clients/client-columns';
+import { groupColumns } from '../groups/group-table';
+import { LagNotice } from '../groups/lag-notice';
+
+const ROWS = 5;
+
+const None = ({ children }: { children: ReactNode }) => (
+  <p className="card text-muted px-3 py-2 text-[13px]">{children}</p>
+);
+
+/** Under a team's verdict: its clients against their quotas, its groups' lag and its incidents. */
+export async function TeamOverview(props: { view: ClusterView; incidents: ToldIncident[] }) {
+  const { view, incidents } = props;
+  const [clients, { reading, lags, groups }] = await Promise.all([
+    loadClients(view),
+    loadGroupLagReport(view),
+  ]);
+  const table = { query: view.query, pageSize: ROWS };
+  return (
+    <>
+      <Section title="The team’s clients against their quotas">
+        {clients.length > 0 ? (
+          <DataTable
+            id="clients"
+            noun="client"
+            countedAs="row"
+            rows={clients}
+            columns={clientColumns(clients)}
+            {...table}
+          />
+        ) : (
+          <None>
+            None was seen in this range. <NoneOfTheTeams teams={view.teams} kind="client" /> Kafka
+            reports a client only while a quota applies to it, and by its user alone where that
+            quota is a user’s.
+          </None>
+        )}
+      </Section>
+      <Section title="The lag of its groups">
+        <LagNotice view={view} reading={reading} />
+        {lags.length > 0 ? (
+          <DataTable
+            id="groups"
+            noun="subscription"
+            rows={lags}
+            columns={groupColumns()}
+            {...table}
+          />
+        ) : (
+          groups && (
+            <None>
+              None of its groups was seen reading at the end of this range.{' '}
+              <NoneOfTheTeams teams={view.teams} kind="group" />
+            </None>
+          )
+        )}
+      </Section>
+      <Section
+        title="Its incidents"
+        hint="In this range and the day before, with the cluster’s faults that can reach the team."
+      >
+        {incidents.length > 0 ? (
+          <IncidentTable id="incidents" view={view} incidents={incidents} pageSize={ROWS} />
+        ) : (
+          <None>None was recorded.</None>
+        )}
+      </Section>
+    </>
+  );
+}
