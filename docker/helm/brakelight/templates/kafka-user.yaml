@@ -1,10 +1,12 @@
+{{- if .Values.strimzi.cluster }}
 # It may describe, and nothing else: it cannot read a record.
-apiVersion: kafka.strimzi.io/v1
+apiVersion: {{ .Values.strimzi.apiVersion }}
 kind: KafkaUser
 metadata:
-  name: brakelight-reader
+  name: {{ include "brakelight.name" . }}-reader
+  namespace: {{ .Release.Namespace | quote }}
   labels:
-    strimzi.io/cluster: my-cluster
+    strimzi.io/cluster: {{ .Values.strimzi.cluster | quote }}
 spec:
   authentication: { type: tls }
   authorization:
@@ -13,3 +15,4 @@ spec:
       - { resource: { type: cluster }, operations: [Describe, DescribeConfigs] }
       - { resource: { type: topic, name: '*' }, operations: [Describe, DescribeConfigs] }
       - { resource: { type: group, name: '*' }, operations: [Describe] }
+{{- end }}

@@ -1,9 +1,9 @@
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
-  name: brakelight
+  {{- include "brakelight.metadata" . | nindent 2 }}
 spec:
   maxUnavailable: 1
   selector:
     matchLabels:
-      app.kubernetes.io/name: brakelight
+      {{- include "brakelight.selector" . | nindent 6 }}
