@@ -27,7 +27,7 @@ export async function ensureInstalled() {
   checkNodeVersion();
   if (isInstalled()) return;
   await step('Installing packages', [
-    ...['npm', 'ci', '--include=dev', '--prefer-offline', '--no-audit', '--no-fund'],
+    ...['npm', 'ci', '--include=dev', '--no-audit', '--no-fund'],
     // None is needed, Prisma's downloads an engine, and ours would call this again.
     '--ignore-scripts',
     // Inside `npm install --global` or `npm pack --dry-run` we would inherit their settings.

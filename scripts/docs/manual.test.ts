@@ -38,12 +38,15 @@ test('every relative link leads to a file, and to its heading', () => {
 test('every config sample loads', async ({ bed }) => {
   const { ca, client } = await makeCertificates(bed.dir);
   const files = { 'ca.pem': ca, 'ca.crt': ca, 'user.crt': client.cert, 'user.key': client.key };
-  // The two that are left out are Prometheus's and Strimzi's.
-  const samples = inEveryPage(/```yaml\n(?!groups:|spec:)(.*?)```/gs);
+  // Those that are left out are Prometheus's, Helm's and Strimzi's.
+  const samples = inEveryPage(/```yaml\n(?!groups:|image:|spec:)(.*?)```/gs);
   expect(samples.length).toBeGreaterThan(0);
   for (const [page, sample] of samples) {
     // A URL passes for a secret of any kind.
-    const standIns = foundIn(sample, /\$\{(\w+)/g).map((name) => [name, 'https://example.com']);
+    const standIns = foundIn(sample, /\$\{(\w+)/g).map((name) => [
+      name,
+      `https://example.com/${name}`,
+    ]);
     const yaml = sample.replace(/(?<=File: )\/\S*\//g, '');
     expect(() => loadText(yaml, { files, env: Object.fromEntries(standIns) }), page).not.toThrow();
   }

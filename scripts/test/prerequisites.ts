@@ -2,7 +2,7 @@ import { exporterJar, jolokiaJar, labJar } from '@/e2e/lab/artifacts';
 import { findPgbouncer } from '@/lib/store/testing/pgbouncer';
 import { findPostgresBin } from '@/lib/store/testing/postgres-server';
 import { run } from '../build/run.js';
-import { findChromium, hasJdk, onPath } from './programs';
+import { findAlertmanager, findChromium, hasJdk, onPath } from './programs';
 
 const PREREQUISITES = {
   Chromium: { found: findChromium, apt: 'chromium', brew: 'google-chrome' },
@@ -10,6 +10,7 @@ const PREREQUISITES = {
   PgBouncer: { found: findPgbouncer, apt: 'pgbouncer', brew: 'pgbouncer' },
   Java: { found: hasJdk, apt: 'default-jdk-headless', brew: 'temurin' },
   Maven: { found: () => onPath('mvn'), apt: 'maven', brew: 'maven' },
+  Alertmanager: { found: findAlertmanager, apt: 'prometheus-alertmanager', brew: 'alertmanager' },
   promtool: { found: () => onPath('promtool'), apt: 'prometheus', brew: 'prometheus' },
 };
 

@@ -19,6 +19,9 @@ export const findChromium = (): string | undefined =>
     chromium.executablePath(),
   ].find((path) => path && existsSync(path));
 
+export const findAlertmanager = (): string | undefined =>
+  onPath('prometheus-alertmanager') ?? onPath('alertmanager');
+
 export function hasJdk(): boolean {
   const { stdout } = spawnSync('javac', ['-version'], { encoding: 'utf8' });
   return Number(/javac (\d+)/.exec(stdout)?.[1]) >= LEAST_JAVA;

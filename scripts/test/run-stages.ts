@@ -44,12 +44,14 @@ async function runStage([name, stage]: [string, Stage]): Promise<void> {
 }
 
 const runsLab = needs.includes('Maven') && !missing.includes('Maven') && !missing.includes('Java');
-await Promise.all([
-  ...stages.filter(([, { overlaps }]) => overlaps).map(runStage),
-  // A lab tries again, and then fails its own stage.
-  runsLab && fetchLabJars().catch(console.error),
-]);
-for (const stage of stages.filter(([, { overlaps }]) => !overlaps)) await runStage(stage);
+// A lab tries again, and then fails its own stage.
+const jars = runsLab && fetchLabJars().catch(console.error);
+const turnOf = ([name, { beside }]: [string, Stage]) =>
+  stages.some(([other]) => other === beside) ? beside : name;
+for (const entry of stages.filter((each) => turnOf(each) === each[0])) {
+  if (entry[1].needs.includes('Maven')) await jars;
+  await Promise.all(stages.filter((each) => turnOf(each) === entry[0]).map(runStage));
+}
 row('all', 0);
 
 const sum = total(tallies, { skipsFail: Boolean(process.env.CI) });

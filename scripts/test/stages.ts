@@ -12,8 +12,8 @@ export interface Stage {
   wants?: Prerequisite[];
   /** It runs the product from dist/. */
   built?: true;
-  /** No timing matters to it, so it shares the machine with the other such stages. */
-  overlaps?: true;
+  /** No timing matters to it, so it shares the machine with this other stage. */
+  beside?: string;
   /** `args` go to the test runner: a filter on file names, or its flags. */
   run(args: string[]): Promise<Tally>;
 }
@@ -71,15 +71,20 @@ const playwright = (project: string) => (args: string[]) =>
 export const STAGES: Record<string, Stage> = {
   lint: {
     needs: [],
-    overlaps: true,
+    // The browser leaves a core idle much of the time.
+    beside: 'browser',
     run: checks(
       [tool('eslint'), '--max-warnings=0'],
       [tool('prettier'), '--check', '--log-level=warn', '.'],
     ),
   },
-  types: { needs: [], overlaps: true, run: checks([tool('tsc')]) },
-  unit: { needs: [], overlaps: true, run: vitest('unit*') },
-  db: { needs: ['PostgreSQL'], wants: ['PgBouncer'], run: vitest('db') },
+  types: { needs: [], beside: 'unit', run: checks([tool('tsc')]) },
+  unit: { needs: [], run: vitest('unit*') },
+  db: {
+    needs: ['PostgreSQL'],
+    wants: ['PgBouncer', 'Alertmanager', 'promtool'],
+    run: vitest('db'),
+  },
   process: { needs: ['PostgreSQL'], wants: ['promtool'], built: true, run: vitest('process') },
   browser: { needs: ['Chromium'], built: true, run: playwright('demo') },
   lab: { needs: ['Java', 'Maven'], built: true, run: vitest('lab') },
@@ -100,4 +105,5 @@ export const SLOW_STAGES: Record<string, Stage> = {
   quotas: slow(['Java', 'Maven'], 'e2e/quotas/', 'e2e/topics/'),
   capacity: slow(['Java', 'Maven'], 'e2e/capacity/'),
   tasks: { needs: ['Chromium', 'Java', 'Maven'], built: true, run: playwright('lab-tasks') },
+  teams: { needs: ['Chromium', 'Java', 'Maven'], built: true, run: playwright('lab-teams') },
 };
