@@ -1,4 +1,4 @@
-# Brakelight on PostgreSQL. See docs/installing.md.
+# Brakelight on PostgreSQL. See docs/reference/installing.md.
 name: brakelight
 
 services:

@@ -1,4 +1,4 @@
-// Made from docs/findings.md by `npm run docs`.
+// Made from docs/reference/findings.md by `npm run docs`.
 export type RunbookEntry =
   | 'client-throttled'
   | 'connections-limited'

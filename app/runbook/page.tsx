@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import Markdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { ClusterList } from '@/app/_components/shell/cluster-list';
@@ -5,7 +6,7 @@ import { QuickFind } from '@/app/_components/shell/quick-find';
 import { Shell } from '@/app/_components/shell/shell';
 import { loadFrame } from '@/app/_data/frame';
 // Bundled, so that a finding's link works wherever Brakelight is installed, and offline.
-import runbook from '@/docs/findings.md' with { type: 'text' };
+import runbook from '@/docs/reference/findings.md' with { type: 'text' };
 import { CAUSES, FINDING_KINDS } from '@/lib/causes/causes';
 import type { RunbookEntry } from './entries';
 
@@ -29,7 +30,7 @@ const COMPONENTS: Components = {
       </a>
     ) : (
       <>
-        {children} (<code>docs/{href.split('#')[0]}</code>)
+        {children} (<code>{posix.join('docs/reference', href.replace(/#.*/, ''))}</code>)
       </>
     ),
 };

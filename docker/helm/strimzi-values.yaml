@@ -1,4 +1,4 @@
-# Reads the Strimzi cluster `my-cluster` over mutual TLS. See docs/installing.md.
+# Reads the Strimzi cluster `my-cluster` over mutual TLS. See docs/reference/installing.md.
 strimzi:
   cluster: my-cluster
 config:

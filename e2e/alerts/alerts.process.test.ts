@@ -117,7 +117,7 @@ test.skipIf(!onPath('promtool'))(
     );
     expect(metrics).toContain('brakelight_verdict{cluster="prod",verdict="throttled"} 1');
     expect(metrics).toContain('brakelight_alert_messages_waiting{cluster="prod",route="hook"} 1');
-    const manual = readFileSync(join(ROOT, 'docs/alerts.md'), 'utf8');
+    const manual = readFileSync(join(ROOT, 'docs/reference/alerts.md'), 'utf8');
     execFileSync('promtool', [
       'check',
       'rules',

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { format, resolveConfig } from 'prettier';
 import type { Score } from './score-answers';
 
-const PAGE = fileURLToPath(new URL('../../docs/scorecard.md', import.meta.url));
+const PAGE = fileURLToPath(new URL('../../docs/contributing/scorecard.md', import.meta.url));
 const COLUMNS = ['Scenario', 'Names', 'Verdict', 'Cause', 'Broker', 'Seconds to detect', 'Result'];
 
 function row({ truth, last, secondsToDetect, misses }: Score): string[] {

@@ -10,7 +10,7 @@ const INPUTS = [
     'public',
     'scripts/build',
     'docker/jmx-exporter.yml',
-    'docs/findings.md',
+    'docs/reference/findings.md',
   ],
   ...['next.config.js', 'postcss.config.mjs', 'prisma.config.ts', 'tsconfig.json'],
   ...['package.json', 'package-lock.json'],

@@ -21,15 +21,16 @@ function withBlocks(path: string, blocks: Record<string, string>): string {
 
 /** The runbook's headings as a type, so that a cause without an entry fails the type check. */
 function runbookEntries(): string {
-  const runbook = readFileSync(join(ROOT, 'docs/findings.md'), 'utf8');
+  const runbook = readFileSync(join(ROOT, 'docs/reference/findings.md'), 'utf8');
   const entries = [...runbook.matchAll(/^## ([a-z-]+)$/gm)].map(([, kind]) => `'${kind}'`);
-  return `// Made from docs/findings.md by \`npm run docs\`.\nexport type RunbookEntry = ${entries.join(' | ')};\n`;
+  return `// Made from docs/reference/findings.md by \`npm run docs\`.\nexport type RunbookEntry = ${entries.join(' | ')};\n`;
 }
 
 const GENERATORS: Record<string, (path: string) => string> = {
-  'docs/configuration.md': (path) => withBlocks(path, { flags: flagTable(), keys: keyTables() }),
+  'docs/reference/configuration.md': (path) =>
+    withBlocks(path, { flags: flagTable(), keys: keyTables() }),
   'docs/config.schema.json': () => JSON.stringify(configJsonSchema()),
-  'docs/signals.md': (path) => withBlocks(path, { signals: signalTables() }),
+  'docs/reference/signals.md': (path) => withBlocks(path, { signals: signalTables() }),
   'app/runbook/entries.ts': runbookEntries,
   'docker/jmx-exporter.yml': ruleFile,
 };

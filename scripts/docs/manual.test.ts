@@ -8,7 +8,7 @@ import { ROOT } from '../build/run.js';
 
 const PAGES = [
   'README.md',
-  ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`),
+  ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
 ].filter((path) => path.endsWith('.md'));
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const foundIn = (text, pattern) => [...text.matchAll(pattern)].map(([, found]) => found);

@@ -27,7 +27,7 @@ test('OpenAPI has every route, and no other', () => {
 });
 
 test('the manual lists every route', () => {
-  const manual = readFileSync('docs/api.md', 'utf8');
+  const manual = readFileSync('docs/reference/api.md', 'utf8');
   const unlisted = Object.keys(paths).filter(
     (path) => !manual.includes(`\`${path.replace('/api/v1/clusters/{name}', '')}\``),
   );

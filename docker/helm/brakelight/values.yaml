@@ -13,7 +13,7 @@ replicas: 2
 # Each of its keys is a variable, which `config` can use as ${NAME}.
 secretName: brakelight
 
-# The config file, as docs/configuration.md describes it. It is stored in a ConfigMap, so keep
+# The config file, as docs/reference/configuration.md describes it. It is stored in a ConfigMap, so keep
 # secrets out of it. With no cluster, Brakelight shows its demo.
 config: {}
 #   clusters:

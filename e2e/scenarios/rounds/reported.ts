@@ -116,7 +116,7 @@ const QUIET: Expectation = {
   never: ['unknown-topic', 'frequent-commits', 'compaction-stopped', 'no-coordinator'],
 };
 
-/** Faults from public reports, which docs/scorecard.md credits. The dead member outlasts its scenario. */
+/** Faults from public reports, which docs/contributing/scorecard.md credits. The dead member outlasts its scenario. */
 export const REPORTED_ROUNDS: Round[] = [
   {
     lab: { mode: 'combined', brokers: 2, properties: faults.REPORTED_PROPERTIES },
