@@ -13,6 +13,7 @@ import type { Mark, MarkKind } from '@/lib/model/samples';
 import { MINUTE_MS, type TimeRange } from '@/lib/model/time-range';
 import { formatDuration } from '@/lib/model/units';
 import type { Words } from '@/lib/model/words';
+import { MARK_LABELS } from '@/lib/text/mark-labels';
 import { clause, say, time } from '@/lib/text/words';
 import { groupBy } from '@/lib/analysis/group-by';
 import { tell } from '../tell';
@@ -34,19 +35,6 @@ export interface TroubleLane {
   subject: Subject;
   spans: (TimeRange & { severity: Severity })[];
 }
-
-const MARK_LABELS: Record<MarkKind, string> = {
-  'quota-changed': 'Quota edit',
-  'config-changed': 'Config change',
-  'leaders-moved': 'Leader move',
-  'broker-restarted': 'Broker restart',
-  'broker-left': 'Broker left',
-  'broker-joined': 'Broker joined',
-  'partitions-added': 'Partitions added',
-  reassignment: 'Reassignment',
-  'dialect-changed': 'Exporter change',
-  note: 'Note',
-};
 
 export const spanOf = ({ openedAt, closedAt, lastHeldAt }: Incident): TimeRange => ({
   from: openedAt,
