@@ -38,7 +38,10 @@ export function createGauges() {
       'cluster_retired',
       'Whether it is no longer watched. If so, only its silences and messages are still reported.',
     ),
-    collectorUp: perCluster('collector_up', 'Whether a collector is storing polls.'),
+    collectorUp: perCluster(
+      'collector_up',
+      'Whether a poll was stored in the last three intervals.',
+    ),
     halted: perCluster(
       'collector_halted',
       'Whether collection was stopped, for a reason that the pages give.',
@@ -57,7 +60,11 @@ export function createGauges() {
     verdict: perCluster('verdict', '1 for the verdict at this instant, 0 for the others.', [
       'verdict',
     ]),
-    findings: perCluster('findings', 'Findings that have not been seen to end.', FINDING_LABELS),
+    findings: perCluster(
+      'findings',
+      'Findings that have not been seen to end, so those that are out of sight stay.',
+      FINDING_LABELS,
+    ),
     incidents: perCluster('open_incidents', 'Incidents that have not closed.', [
       'kind',
       'severity',
@@ -74,17 +81,17 @@ export function createGauges() {
     ),
     lagRecords: perCluster(
       'consumer_lag_records',
-      'Records that a group has yet to read.',
+      'Records that a group has yet to read. Absent for a topic that it no longer reads, and once offsets are out of date.',
       GROUP_LABELS,
     ),
     lagSeconds: perCluster(
       'consumer_lag_seconds',
-      'The estimated age of its oldest unread record.',
+      'The estimated age of its oldest unread record. Absent where the lag in records is.',
       GROUP_LABELS,
     ),
     catchUp: perCluster(
       'consumer_catch_up_seconds',
-      'How long it needs to catch up at its present pace. Absent while it is not gaining.',
+      'How long it needs to catch up at its present pace: 0 while it keeps up. Absent while it is not gaining.',
       GROUP_LABELS,
     ),
     lostRecords: perCluster(
@@ -94,10 +101,10 @@ export function createGauges() {
     ),
     untilDeleted: perCluster(
       'consumer_seconds_until_deleted',
-      'Until retention may delete its oldest unread record. Absent while it keeps up.',
+      'Until retention may delete its oldest unread record. Absent while it keeps up, or if that is not known.',
       GROUP_LABELS,
     ),
-    silences: perCluster('silences', 'Silences in effect.'),
+    silences: perCluster('silences', 'Silences in effect. They change no other metric.'),
     waiting: perCluster('alert_messages_waiting', 'Messages not yet sent.', ['route']),
     waited: perCluster(
       'alert_longest_wait_seconds',

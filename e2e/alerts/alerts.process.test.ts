@@ -117,13 +117,13 @@ test.skipIf(!onPath('promtool'))(
     );
     expect(metrics).toContain('brakelight_verdict{cluster="prod",verdict="throttled"} 1');
     expect(metrics).toContain('brakelight_alert_messages_waiting{cluster="prod",route="hook"} 1');
-    const manual = readFileSync(join(ROOT, 'docs/reference/alerts.md'), 'utf8');
+    const manual = readFileSync(join(ROOT, 'docs/reference/metrics.md'), 'utf8');
     execFileSync('promtool', [
       'check',
       'rules',
       bed.write('rules.yml', /```yaml\n(groups:.*?)```/s.exec(manual)[1]),
     ]);
-    for (const [, name] of metrics.matchAll(/^# TYPE brakelight_(\w+)/gm))
+    for (const [, name] of metrics.matchAll(/^# TYPE (\w+)/gm))
       expect(manual).toContain(`\`${name}\``);
 
     const shown = await page('/clusters/prod/alerts');

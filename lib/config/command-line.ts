@@ -1,4 +1,5 @@
 import { Command, CommanderError, Option } from 'commander';
+import { noop } from 'es-toolkit';
 import { InputError } from '@/lib/model/input-error';
 import packageJson from '@/package.json';
 import { addBackupCommands, type BackupRequest } from './backup-commands';
@@ -94,6 +95,9 @@ const withSubcommands = (command: Command): Command[] => [
   command,
   ...command.commands.flatMap(withSubcommands),
 ];
+
+/** Every command and subcommand, for the manual. */
+export const allCommands = (): Command[] => withSubcommands(defineProgram({}, noop));
 
 export function readCommandLine(
   args = process.argv.slice(2),

@@ -7,7 +7,10 @@ import { DAY_MS } from '@/lib/model/time-range';
 import { loadConfig } from './load-config';
 import { loadText, oneCluster, refusalOf } from './testing/load-text';
 
-const MANUAL = readFileSync(new URL('../../docs/reference/configuration.md', import.meta.url), 'utf8');
+const MANUAL = readFileSync(
+  new URL('../../docs/reference/configuration.md', import.meta.url),
+  'utf8',
+);
 const EXAMPLE = /```yaml\n(.*?)```/s.exec(MANUAL)![1];
 const env = { KAFKA_PASSWORD: 'p#ss: "w${x}rd' };
 const PEM = '-----BEGIN X-----\nAAAA\n-----END X-----\n';

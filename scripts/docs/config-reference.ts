@@ -1,11 +1,6 @@
 import { configKeyOf, type FlagKey, FLAGS } from '@/lib/config/flags';
 import { configJsonSchema, type JsonSchema } from '@/lib/config/schema';
-
-const code = (value: unknown) =>
-  value === undefined || value === null || typeof value === 'object' ? '' : `\`${value}\``;
-
-const table = (head: string[], rows: string[][]) =>
-  [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+import { code, table } from './markdown';
 
 const keysOf = (schema: JsonSchema) => Object.entries((schema.items ?? schema).properties ?? {});
 const anchor = (path: string) => path.toLowerCase().replace(/\W/g, '');

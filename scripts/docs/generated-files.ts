@@ -4,7 +4,9 @@ import { format, resolveConfig } from 'prettier';
 import { configJsonSchema } from '@/lib/config/schema';
 import { ruleFile } from '@/lib/jmx-exporter-client/rule-file';
 import { ROOT } from '../build/run.js';
+import { commandFlags } from './command-reference';
 import { flagTable, keyTables } from './config-reference';
+import { metricTable } from './metric-reference';
 import { signalTables } from './signal-reference';
 
 /** Replaces what stands between `<!-- NAME: … -->` and `<!-- end -->`. */
@@ -29,6 +31,8 @@ function runbookEntries(): string {
 const GENERATORS: Record<string, (path: string) => string> = {
   'docs/reference/configuration.md': (path) =>
     withBlocks(path, { flags: flagTable(), keys: keyTables() }),
+  'docs/reference/commands.md': (path) => withBlocks(path, { flags: commandFlags() }),
+  'docs/reference/metrics.md': (path) => withBlocks(path, { metrics: metricTable() }),
   'docs/config.schema.json': () => JSON.stringify(configJsonSchema()),
   'docs/reference/signals.md': (path) => withBlocks(path, { signals: signalTables() }),
   'app/runbook/entries.ts': runbookEntries,
