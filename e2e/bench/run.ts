@@ -1,4 +1,5 @@
-// `npm run bench -- [PART…] [--speed N] [--backfill DURATION] [--profile DIR]`. Linux only. See docs/performance.md.
+// `npm run bench -- [PART…] [--speed N] [--short] [--capture FILE] [--backfill DURATION] [--profile DIR]`.
+// Linux only. See docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -6,7 +7,7 @@ import { admin } from './parts/admin';
 import { backfill } from './parts/backfill';
 import { churn } from './parts/churn';
 import { embedded } from './parts/embedded';
-import { fleet } from './parts/fleet';
+import { headline } from './parts/headline';
 import { history } from './parts/history';
 import { lists } from './parts/lists';
 import { scale } from './parts/scale';
@@ -14,7 +15,7 @@ import { Bed } from './support/bed';
 import { printTable, type Part, type Row } from './support/rows';
 
 const PARTS = new Map<string, Part>(
-  Object.entries({ fleet, admin, churn, scale, history, lists, embedded, backfill }),
+  Object.entries({ headline, admin, churn, scale, history, lists, embedded, backfill }),
 );
 
 function refuse(message: string): never {
@@ -24,7 +25,13 @@ function refuse(message: string): never {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { speed: { type: 'string' }, backfill: { type: 'string' }, profile: { type: 'string' } },
+  options: {
+    short: { type: 'boolean' },
+    capture: { type: 'string' },
+    speed: { type: 'string' },
+    backfill: { type: 'string' },
+    profile: { type: 'string' },
+  },
 });
 const speed = values.speed === undefined ? undefined : Number(values.speed);
 if (speed !== undefined && !(speed >= 1)) refuse('--speed takes a number, 1 at the least.');
@@ -48,7 +55,7 @@ for (const { name, run } of chosen) {
   const startedAt = Date.now();
   console.error(`Running ${name}…`);
   try {
-    rows.push(...(await run(bed, { speed, backfill: values.backfill })));
+    rows.push(...(await run(bed, { ...values, speed })));
   } catch (error) {
     console.error(error);
     rows.push({ what: name, figure: 'failed', target: { text: 'runs', met: false } });

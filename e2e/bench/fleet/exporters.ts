@@ -1,6 +1,7 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
+import { capturedFamilies } from './capture';
 import { neededFamilies, unneededFamilies, type Family } from './families';
 import { INTERVAL_MS, type FleetShape } from './shape';
 
@@ -16,19 +17,28 @@ function javaNumber(value: number): string {
 
 export function render(families: Family[], broker: number): string {
   let text = '';
-  for (const { name, attribute, samples } of families) {
+  for (const { name, attribute, comments, samples } of families) {
     const bean = name.startsWith('kafka_') ? ` kafka:name=Bean,attribute=${attribute}` : '';
-    text += `# HELP ${name} Attribute exposed for management${bean}\n# TYPE ${name} untyped\n`;
+    text +=
+      comments ??
+      `# HELP ${name} Attribute exposed for management${bean}\n# TYPE ${name} untyped\n`;
     for (const [labels, value] of samples(broker))
       text += `${name}${labels} ${javaNumber(value)}\n`;
   }
   return text;
 }
 
-/** Serves `/ID/metrics` for every broker, gzipped, and honours `name[]`. */
+/** As the exporter's `name[]` knows it. */
+export const familyName = (name: string): string => name.replace(/_(total|sum)$/, '');
+
+export const familiesOf = (shape: FleetShape): { needed: Family[]; unneeded: Family[] } =>
+  shape.capture
+    ? { needed: capturedFamilies(shape.capture), unneeded: [] }
+    : { needed: neededFamilies(shape), unneeded: unneededFamilies() };
+
+/** Serves `/ID/metrics` for every broker, and honours `name[]` and `Accept-Encoding`. */
 export function createExporters(shape: FleetShape): Server {
-  const needed = neededFamilies(shape);
-  const unneeded = unneededFamilies();
+  const { needed, unneeded } = familiesOf(shape);
   // Printing costs more than reading, so all brokers share the unneeded part of each interval.
   let shared = { at: -Infinity, gzipped: Buffer.of() };
   function sharedPart(): Buffer {
@@ -42,13 +52,15 @@ export function createExporters(shape: FleetShape): Server {
     const { pathname, searchParams } = new URL(request.url ?? '', 'http://fleet');
     const broker = Number(pathname.split('/')[1]);
     const names = new Set(searchParams.getAll('name[]'));
-    const asked = names.size ? [...needed, ...unneeded].filter((f) => names.has(f.name)) : needed;
-    response.writeHead(200, {
-      'content-type': 'text/plain; version=0.0.4; charset=utf-8',
-      'content-encoding': 'gzip',
-    });
-    response.write(gzipSync(render(asked, broker)));
-    response.end(names.size ? undefined : sharedPart());
+    const isAsked = ({ name }: Family) => names.has(name) || names.has(familyName(name));
+    const page = render(names.size ? [...needed, ...unneeded].filter(isAsked) : needed, broker);
+    response.setHeader('content-type', 'text/plain; version=0.0.4; charset=utf-8');
+    if (!request.headers['accept-encoding']?.includes('gzip')) {
+      return void response.end(names.size ? page : page + render(unneeded, 0));
+    }
+    response.setHeader('content-encoding', 'gzip');
+    response.write(gzipSync(page));
+    response.end(names.size || unneeded.length === 0 ? undefined : sharedPart());
   }
 
   // One page to a turn of the event loop, or 300 of them would keep the admin API from answering.

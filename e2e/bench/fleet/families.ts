@@ -3,6 +3,7 @@ import { REQUEST_PHASES } from '@/lib/model/requests';
 import {
   around,
   CLIENTS_PER_BROKER,
+  clientWeight,
   counted,
   PRODUCE_QUOTA,
   REPLICAS_PER_BROKER,
@@ -17,6 +18,8 @@ import {
 export interface Family {
   name: string;
   attribute: string;
+  /** Its HELP and TYPE lines, if they are not the usual ones. */
+  comments?: string;
   /** Each series' labels and value. */
   samples(broker: number): [labels: string, value: number][];
 }
@@ -56,15 +59,21 @@ function clientFamilies({ churning, ownClients }: FleetShape): Family[] {
     churning && index % 3 === 1
       ? `job-${broker}-${index}-${Math.floor(Date.now() / CHURN_LIFE_MS + index / CLIENTS_PER_BROKER)}`
       : `service-${ownClients ? (broker - 1) * CLIENTS_PER_BROKER + index : index}`;
-  const sensor = (name: string, attribute: string, value: (isThrottled: boolean) => number) =>
+  const sensor = (
+    name: string,
+    attribute: string,
+    value: (isThrottled: boolean, index: number) => number,
+  ) =>
     family(`kafka_server_${name}`, attribute, (broker) =>
       times(CLIENTS_PER_BROKER, (index) => [
         `{client_id="${idOf(index, broker)}"}`,
-        value(index % 99 === 0 && index > 0),
+        value(index % 99 === 0 && index > 0, index),
       ]),
     );
   return [
-    sensor('produce_byte_rate', 'byte-rate', (held) => around(held ? PRODUCE_QUOTA : 25_000)),
+    sensor('produce_byte_rate', 'byte-rate', (held, index) =>
+      around(held ? PRODUCE_QUOTA : 25_000 * clientWeight(index)),
+    ),
     sensor('produce_throttle_time', 'throttle-time', (held) => (held ? around(250) : NaN)),
     sensor('request_request_time', 'request-time', () => around(0.5)),
     sensor('request_throttle_time', 'throttle-time', () => NaN),
@@ -89,7 +98,7 @@ const perRequest = (name: string, labels: (request: string) => string) =>
     BUSY_REQUESTS.map((request) => [labels(request), counted(400, broker)]),
   );
 
-/** What triage needs: all that the trimmed Prometheus keeps. */
+/** What triage needs. */
 export const neededFamilies = (shape: FleetShape): Family[] => [
   gauge('jmx_config_reload_success_total', () => 1),
   gauge('jmx_exporter_build_info', () => 1, '{name="jmx_prometheus_javaagent",version="1.0.1"}'),

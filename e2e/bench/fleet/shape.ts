@@ -2,6 +2,8 @@ import type { PartitionState } from '@/lib/model/admin-snapshot';
 
 export interface FleetShape {
   brokers: number;
+  /** The path of a real scrape, which each broker serves in place of the generated page. */
+  capture?: string;
   /** Nothing is produced or consumed. */
   quiet?: boolean;
   /** A third of each broker's client ids live for 50 s, and never return. */
@@ -51,5 +53,8 @@ export function counted(perSec: number, phase: number): number {
   const seconds = (Date.now() - STARTED_AT) / 1000;
   return Math.floor(perSec * (seconds + 5 * Math.sin(seconds / 40 + phase)));
 }
+
+/** The first clients write more than the rest, each by a clear step, so that all readers rank them alike. */
+export const clientWeight = (index: number): number => 1 + 8 * 0.9 ** index;
 
 export const around = (value: number): number => value * (0.9 + 0.2 * Math.random());

@@ -1,13 +1,17 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { makeScratchDir } from '@/e2e/lab/scratch-dir';
 import { waitFor } from '@/e2e/lab/wait';
 import { Brakelight, ROOT } from '@/e2e/process/support/brakelight';
 import { HOUR_MS } from '@/lib/model/time-range';
 import type { Database } from '@/lib/store/database';
 import { floorTo } from '@/lib/store/series/tiers';
 import { emptyPlace, openAt, type Location } from '@/lib/store/testing/places';
+import { startPostgres } from '@/lib/store/testing/postgres-server';
 import type { FleetShape } from '../fleet/shape';
 
 export interface Clock {
@@ -57,6 +61,15 @@ export class Bed {
     for (const end of this.endings.splice(0)) await end();
   }
 
+  /** Gives the file's path. Its folder is for this use alone. */
+  async yamlFile(content: object): Promise<string> {
+    const dir = await makeScratchDir();
+    this.onClose(() => rm(dir, { recursive: true, force: true }));
+    const path = join(dir, 'config.yml');
+    await writeFile(path, stringify(content));
+    return path;
+  }
+
   async fleet(shape: FleetShape, clock = fastClock(1, Date.now())): Promise<Fleet> {
     const child = fork(join(import.meta.dirname, '../fleet/serve.ts'), [JSON.stringify(shape)], {
       execArgv: ['--import', 'tsx', ...preload(clock)],
@@ -73,14 +86,21 @@ export class Bed {
     return location;
   }
 
+  /** With its default settings, and with no connection of the benchmark's own. */
+  async emptyPostgres(): Promise<{ location: { url: string }; pid: number }> {
+    const server = await startPostgres(undefined, { flags: ['-c', 'fsync=on'] });
+    this.onClose(() => server.stop());
+    const pid = parseInt(readFileSync(join(server.dir, 'data', 'postmaster.pid'), 'utf8'));
+    return { location: { url: server.url }, pid };
+  }
+
   async postgres(): Promise<Postgres> {
-    const location = await this.place('postgres');
+    return this.connect(await this.emptyPostgres());
+  }
+
+  async connect({ location, pid }: Omit<Postgres, 'database'>): Promise<Postgres> {
     const database = await openAt(location);
     this.onClose(() => database.close());
-    const [setting] = await database.connection.writes.rows<{ data_directory: string }>(
-      'SHOW data_directory',
-    );
-    const pid = parseInt(readFileSync(`${setting?.data_directory}/postmaster.pid`, 'utf8'));
     return { location, pid, database };
   }
 

@@ -1,66 +1,38 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { stringify } from 'yaml';
+import { dirname } from 'node:path';
 import { LOOPBACK, reservePorts } from '@/e2e/lab/ports';
-import { makeScratchDir } from '@/e2e/lab/scratch-dir';
-import { waitFor } from '@/e2e/lab/wait';
-import { times } from '../fleet/shape';
-import type { Bed, Fleet } from './bed';
+import { launch, type Program } from '@/e2e/prometheus/support/servers';
+import type { Bed } from './bed';
 
 export interface Prometheus {
   pid: number;
   url: string;
+  /** The labels and value of each series that a query gives. */
+  query(query: string): Promise<{ metric: Record<string, string>; value: [number, string] }[]>;
   /** The value of a query that gives one number. */
   ask(query: string): Promise<number>;
-}
-
-/** `job` is laid over a scrape job that has every broker as a target. */
-export function startPrometheus(
-  bed: Bed,
-  fleet: Fleet,
-  brokers: number,
-  job: { scrape_interval: string } & Record<string, unknown>,
-): Promise<Prometheus> {
-  const static_configs = times(brokers, (index) => ({
-    targets: [fleet.exporters],
-    labels: { instance: `broker-${index + 1}`, __metrics_path__: `/${index + 1}/metrics` },
-  }));
-  return runPrometheus(bed, { scrape_configs: [{ job_name: 'kafka', static_configs, ...job }] });
 }
 
 export async function runPrometheus(
   bed: Bed,
   config: object,
-  dataDir = 'data',
+  data = 'data',
+  { program = 'prometheus' as Program, flags = [] as string[] } = {},
 ): Promise<Prometheus> {
-  const [dir, ports] = [await makeScratchDir(), await reservePorts()];
+  const [path, ports] = [await bed.yamlFile(config), await reservePorts()];
   bed.onClose(ports.release);
-  bed.onClose(() => rm(dir, { recursive: true, force: true }));
-  await writeFile(join(dir, 'prometheus.yml'), stringify(config));
-
   const address = `${LOOPBACK}:${ports.of('prometheus', 0)}`;
-  const flags = ['--config.file=prometheus.yml', `--storage.tsdb.path=${dataDir}`];
-  const child = spawn('prometheus', [...flags, `--web.listen-address=${address}`], {
-    cwd: dir,
-    stdio: 'ignore',
+  const place = { cwd: dirname(path), config: path, data, address };
+  const { pid, stop } = await launch(program, place, flags).catch((cause: unknown) => {
+    throw new Error(`Cannot start ${program}. To install it: apt-get install ${program}`, {
+      cause,
+    });
   });
-  await once(child, 'spawn').catch(() => {
-    throw new Error('Prometheus is not installed: apt-get install prometheus');
-  });
-  const exited = once(child, 'exit');
-  bed.onClose(() => child.kill('SIGKILL') && exited);
-  await waitFor('Prometheus', async () => (await fetch(`http://${address}/-/ready`)).ok);
+  bed.onClose(stop);
 
-  return {
-    pid: child.pid ?? NaN,
-    url: `http://${address}`,
-    async ask(query) {
-      const response = await fetch(
-        `http://${address}/api/v1/query?${new URLSearchParams({ query })}`,
-      );
-      return Number((await response.json()).data.result[0]?.value[1] ?? 0);
-    },
+  const url = `http://${address}`;
+  const query: Prometheus['query'] = async (query) => {
+    const response = await fetch(`${url}/api/v1/query?${new URLSearchParams({ query })}`);
+    return (await response.json()).data.result;
   };
+  return { pid, url, query, ask: async (text) => Number((await query(text))[0]?.value[1] ?? 0) };
 }

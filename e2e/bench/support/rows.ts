@@ -12,6 +12,10 @@ export interface Options {
   speed?: number;
   /** Less than the day that the backfill part reads, for a quick profile. */
   backfill?: string;
+  /** A real scrape for the headline's brokers to serve. */
+  capture?: string;
+  /** Shorter and rougher, for tuning. */
+  short?: boolean;
 }
 
 export type Part = (bed: Bed, options: Options) => Promise<Row[]>;

@@ -13,7 +13,7 @@ function readProc(path: string): string {
   }
 }
 
-const statOf = (pid: number) =>
+const statOf = (pid: number | string) =>
   readProc(`${pid}/stat`)
     .replace(/^.*\) /, '')
     .split(' ')
@@ -33,11 +33,14 @@ const megabytes = (path: string, field: string) =>
 export const cpuMs = (pid: number): number =>
   MS_PER_TICK * sum(withChildren(pid).flatMap((each) => statOf(each).slice(11, 15)));
 
+export const mainThreadCpuMs = (pid: number): number =>
+  MS_PER_TICK * sum(statOf(`${pid}/task/${pid}`).slice(11, 13));
+
 export const residentMb = (pid: number): number => megabytes(`${pid}/status`, 'VmRSS');
 /** Without the files that it has mapped, which the system takes back when it needs to. */
 export const ownResidentMb = (pid: number): number => megabytes(`${pid}/status`, 'RssAnon');
 export const peakResidentMb = (pid: number): number => megabytes(`${pid}/status`, 'VmHWM');
 
-/** For PostgreSQL: the buffers that its processes share are counted once. */
+/** PSS, with its children's: a page that several processes share is divided among them. */
 export const proportionalMb = (pid: number): number =>
   sum(withChildren(pid).map((each) => megabytes(`${each}/smaps_rollup`, 'Pss')));

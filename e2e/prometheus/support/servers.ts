@@ -48,6 +48,7 @@ export async function launch(
     throw error;
   });
   return {
+    pid: child.pid ?? NaN,
     reload: () => void child.kill('SIGHUP'),
     async stop() {
       child.kill();
