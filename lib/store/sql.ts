@@ -1,8 +1,9 @@
 import pg from 'pg';
 
 export interface Sql {
-  rows<Row>(text: string, values?: unknown[]): Promise<Row[]>;
-  /** A statement with a `name` is planned once per connection. Gives the number of rows affected. */
+  /** A statement with a `name` is planned once per connection. */
+  rows<Row>(text: string, values?: unknown[], name?: string): Promise<Row[]>;
+  /** Gives the number of rows affected. */
   run(text: string, values?: unknown[], name?: string): Promise<number>;
 }
 
@@ -24,8 +25,9 @@ export interface Clients {
 
 function sqlOn(target: Pick<Clients, 'query'>, prepares: boolean): Sql {
   return {
-    rows: async <Row>(text: string, values?: unknown[]) =>
-      (await target.query({ text, values, types })).rows as Row[],
+    rows: async <Row>(text: string, values?: unknown[], name?: string) =>
+      (await target.query({ text, values, types, name: prepares ? name : undefined }))
+        .rows as Row[],
     run: async (text, values, name) =>
       (await target.query({ text, values, name: prepares ? name : undefined })).rowCount ?? 0,
   };
