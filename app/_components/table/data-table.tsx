@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
 import { changeQuery, type Query } from '@/app/_lib/search-params';
 import {
   arrange,
@@ -31,6 +31,8 @@ export interface Column<Row> extends Field<Row> {
   /** Draws it, where its text, figure or time is not enough. */
   cell?: (row: Row) => ReactNode;
   source?: string;
+  /** It answers what the table is opened for. On a phone it comes right after the first, the row's name. */
+  answers?: boolean;
 }
 
 interface DataTableProps<Row> {
@@ -86,6 +88,9 @@ export function DataTable<Row extends object>({
   const found = arrange(rows, columns, { q: search, sort });
   const shown = pageOf(found, query[params.page], pageSize);
   const drawn = columns.filter(({ label }) => label !== undefined);
+  const answering = drawn.slice(1).filter(({ answers }) => answers);
+  const rank = (column: Column<Row>) =>
+    column === drawn[0] ? 'row-name' : answering.includes(column) ? 'row-answer' : '';
   const sources = drawn.flatMap(({ label, source }) => (source ? [`${label}: ${source}`] : []));
   const searchable = rows.length > FEW_ROWS || Boolean(search);
 
@@ -99,7 +104,7 @@ export function DataTable<Row extends object>({
       [params.page]: null,
     });
     return (
-      <th key={key} scope="col" aria-sort={order} className={format && 'text-right'}>
+      <th key={key} scope="col" aria-sort={order} className={`${rank(column)} ${format ? 'text-right' : ''}`}>
         {holdsData(column) ? (
           <Link
             href={href}
@@ -135,7 +140,7 @@ export function DataTable<Row extends object>({
         tabIndex={0}
         className="scrolls-sideways relative rounded-b-lg"
       >
-        <table className="data-table">
+        <table className="data-table" style={{ '--columns': drawn.length } as CSSProperties}>
           <thead>
             <tr>{drawn.map(heading)}</tr>
           </thead>
@@ -143,7 +148,7 @@ export function DataTable<Row extends object>({
             {shown.rows.map((row, index) => (
               <tr key={index} className="hover:bg-sunken/60">
                 {drawn.map((column) => (
-                  <td key={column.key} className={column.format ? 'text-right' : 'first:min-w-32'}>
+                  <td key={column.key} className={`${rank(column)} ${column.format ? 'text-right' : 'sm:first:min-w-32'}`}>
                     {cellOf(column, row)}
                   </td>
                 ))}
