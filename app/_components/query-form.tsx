@@ -1,5 +1,7 @@
+'use client';
+
 import Form from 'next/form';
-import type { ComponentProps } from 'react';
+import { useState, type ComponentProps } from 'react';
 import type { Query } from '@/app/_lib/search-params';
 
 interface QueryFormProps extends Omit<ComponentProps<typeof Form>, 'action'> {
@@ -15,9 +17,27 @@ export function QueryForm({
   children,
   ...form
 }: QueryFormProps) {
+  const url = JSON.stringify(query);
+  const [filled, setFilled] = useState({ url, times: 0 });
+  const [inUse, setInUse] = useState(false);
+  // A new key refills the fields when the URL changes, but it would take the focus and the text
+  // from someone who is typing in them.
+  if (filled.url !== url) {
+    setFilled({ url, times: filled.times + (inUse ? 0 : 1) });
+    setInUse(false);
+  }
   return (
-    // The key refills the fields when a link, rather than the form, changes the URL.
-    <Form key={JSON.stringify(query)} action="" scroll={false} {...form}>
+    <Form
+      key={filled.times}
+      action=""
+      scroll={false}
+      onInput={() => setInUse(true)}
+      onSubmitCapture={() => setInUse(true)}
+      onBlur={({ currentTarget, relatedTarget }) => {
+        if (!currentTarget.contains(relatedTarget)) setInUse(false);
+      }}
+      {...form}
+    >
       {keep.map(
         (name) => query[name] && <input key={name} type="hidden" name={name} value={query[name]} />,
       )}

@@ -1,6 +1,6 @@
-import { Answer } from '@/app/_components/answer';
 import { Badge, SeverityBadge } from '@/app/_components/badge';
 import { DownloadLink } from '@/app/_components/download-link';
+import { EmptyState } from '@/app/_components/empty-state';
 import { fleetPage, UnreadNotices } from '@/app/_components/fleet-page';
 import { Link } from '@/app/_components/link';
 import { LinkScope } from '@/app/_components/link-scope';
@@ -18,9 +18,12 @@ import { isEmpty, type Review } from '@/lib/analysis/capacity/review';
 import { parseTimeRange } from '@/lib/model/typed-time';
 import { formatCount } from '@/lib/model/units';
 import { loadFleetReview } from '@/lib/queries/fleet/review';
-import { ActionSections } from '../clusters/[name]/capacity/action-list';
+import { plainText } from '@/lib/text/plain-text';
+import { EarlierActions } from '../clusters/[name]/capacity/action-list';
+import { Opening } from '../clusters/[name]/capacity/opening';
 import '../clusters/[name]/capacity/print.css';
 import { WeekControls } from '../clusters/[name]/capacity/week-controls';
+import { FleetAnswers } from './fleet-answers';
 
 export const metadata = { title: 'Capacity of all clusters' };
 
@@ -87,11 +90,6 @@ export default fleetPage(
     const { to } = parseTimeRange(query, now);
     const zone = zoneInUse(await loadPreferences());
     const fleet = await loadFleetReview(viewer, { to, zone });
-    const [first] = fleet.actions;
-    const isWhole =
-      fleet.unread.length === 0 &&
-      fleet.reviews.length > 0 &&
-      fleet.reviews.every((review) => !isEmpty(review) && review.blindSpots.length === 0);
     const file = (format: string, bom?: string) =>
       withQuery('/api/v1/capacity', { to, zone, format, bom });
     return (
@@ -109,14 +107,13 @@ export default fleetPage(
             }
           />
           <UnreadNotices unread={fleet.unread} />
-          {/* The only names in the summary are those of its first action. */}
-          <LinkScope cluster={first?.cluster ?? ''} {...fleet.week}>
-            <Answer
-              question="What did the week show?"
-              tone={first?.severity ?? (isWhole ? 'good' : 'unknown')}
-              answer={fleet.summary}
-            />
-          </LinkScope>
+          {fleet.reviews.every(isEmpty) ? (
+            <EmptyState title="Nothing to review">
+              <p data-answer>{plainText(fleet.summary)}</p>
+            </EmptyState>
+          ) : (
+            <Opening review={fleet} answers={<FleetAnswers fleet={fleet} />} />
+          )}
         </div>
         <Section
           id="clusters"
@@ -132,7 +129,7 @@ export default fleetPage(
             pageSize={100}
           />
         </Section>
-        <ActionSections review={fleet} />
+        <EarlierActions review={fleet} />
       </div>
     );
   },

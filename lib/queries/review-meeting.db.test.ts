@@ -139,7 +139,7 @@ test('nothing is new in a first week, and nothing done in one that was not measu
 test('a disk’s action names what lies on that volume, by size and by growth', () => {
   const [{ summary, filledBy }] = review.actions;
   expect(plainText(summary)).toContain(
-    'On that volume of broker 1, the largest are topic “pay-old” of team pay and topic “logs”; topic “pay-new” of team pay grew most.',
+    'On that volume of broker 1, the largest are topic “pay-old” (team pay) and topic “logs”; topic “pay-new” (team pay) grew most.',
   );
   expect(filledBy.teams).toMatchObject([
     { team: 'pay', bytes: 59 * GIB, growthBytes: 8 * GIB },

@@ -21,7 +21,10 @@ import {
 } from './review';
 import { describeAnyOf } from './wording';
 
-export function survivalSentence({ losses }: ReviewFigures): Words {
+export function survivalAnswer({ losses }: ReviewFigures): {
+  tone: 'critical' | 'warning' | 'unknown' | 'good';
+  sentence: Words;
+} {
   const [worst] = losses;
   const any = losses.some(({ rack }) => rack !== null)
     ? 'any one broker or rack'
@@ -30,17 +33,21 @@ export function survivalSentence({ losses }: ReviewFigures): Words {
     ({ outcome }) => outcome === 'unavailable' || outcome === 'overloaded',
   );
   if (fatal.length > 0) {
-    return say`The cluster does not fully survive the loss of ${describeAnyOf(fatal)}.`;
+    const sentence = say`The cluster does not fully survive the loss of ${describeAnyOf(fatal)}.`;
+    return { tone: 'critical', sentence };
   }
   if (!worst || losses.some(({ unknown }) => unknown)) {
-    return `Cannot tell whether the cluster survives the loss of ${any}.`;
+    return { tone: 'unknown', sentence: `Cannot tell whether the cluster survives the loss of ${any}.` };
   }
   const margin = worst.outcome === 'tight' ? ', but without its safety margin' : '';
-  return `The cluster survives the loss of ${any} at its peak${margin}.`;
+  const sentence = `The cluster survives the loss of ${any} at its peak${margin}.`;
+  return { tone: margin ? 'warning' : 'good', sentence };
 }
 
+export const survivalSentence = (figures: ReviewFigures): Words => survivalAnswer(figures).sentence;
+
 /** The summary, but for the brokers that the next quarter needs. */
-export function weekSentences(figures: ReviewFigures, actions: FoundAction[]): Words[] {
+function weekSentences(figures: ReviewFigures, actions: FoundAction[]): Words[] {
   const [first] = actions;
   const firstLimit = actions.find(({ kind }) => kind === 'limit');
   const hasDate = figures.forecasts.some(({ daysLeft }) => daysLeft !== null);

@@ -1,18 +1,27 @@
 import type { ReactNode } from 'react';
 import { AdviceList } from '@/app/_components/advice-list';
-import { Badge, SeverityBadge, type Tone } from '@/app/_components/badge';
+import { Badge, ToneIcon, type Tone } from '@/app/_components/badge';
 import { EvidenceList } from '@/app/_components/evidence-list';
+import { Fold } from '@/app/_components/fold';
 import { Link } from '@/app/_components/link';
 import { LinkScope } from '@/app/_components/link-scope';
 import { Prose } from '@/app/_components/prose';
-import { Section } from '@/app/_components/section';
 import { SourceNote } from '@/app/_components/source-note';
 import { clusterLinks } from '@/app/_lib/links';
-import { ownerOfAction, statusLabel } from '@/lib/analysis/capacity/actions/follow-up';
+import {
+  describeStanding,
+  ownerOfAction,
+  statusLabel,
+} from '@/lib/analysis/capacity/actions/follow-up';
 import { WEEK_MS } from '@/lib/analysis/capacity/calendar';
 import type { FleetReview } from '@/lib/analysis/capacity/fleet-review';
-import type { Action, ActionStatus, Review } from '@/lib/analysis/capacity/review';
+import {
+  type Action,
+  type ActionStatus,
+  type Review,
+} from '@/lib/analysis/capacity/review';
 import type { TimeRange } from '@/lib/model/time-range';
+import { formatCount } from '@/lib/model/units';
 import { ACTION_SOURCES } from './review-sources';
 
 const STATUS_TONES: Record<ActionStatus, Tone> = {
@@ -21,8 +30,7 @@ const STATUS_TONES: Record<ActionStatus, Tone> = {
   done: 'good',
   unknown: 'unknown',
 };
-/** A long list across clusters is read by its headings. */
-const MOST_UNFOLDED = 5;
+const SHORT_LIST = 4;
 
 interface ItemProps {
   action: Action;
@@ -30,51 +38,43 @@ interface ItemProps {
   place: ReactNode;
 }
 
-function CurrentAction({ action, place, number }: ItemProps & { number: number }) {
+function CurrentAction({ action, place }: ItemProps) {
   const { kind, severity, status, statusNote, summary, evidence, advice } = action;
-  const details = (
-    <div className="grid grid-cols-1 gap-x-8 gap-y-2 px-4 py-2 lg:grid-cols-2 print:grid-cols-2">
-      <EvidenceList evidence={evidence} />
-      <div className="py-1.5 [&>ol]:list-none [&>ol]:pl-0">
-        <AdviceList advice={advice} />
-      </div>
-    </div>
-  );
   return (
-    <li data-action={kind} data-status={status} className="card break-inside-avoid">
-      <div className="space-y-1 border-b px-4 py-2.5">
-        <div className="flex flex-wrap items-center justify-between gap-x-2.5 gap-y-1">
-          <SeverityBadge severity={severity} />
-          <h3 className="min-w-0 flex-1 font-semibold wrap-anywhere max-sm:order-last max-sm:basis-full">
-            {number}. {place}
-            <Prose>{summary}</Prose>
-          </h3>
-          <SourceNote source={ACTION_SOURCES[kind]} />
-        </div>
-        <p className="text-muted text-[13px] wrap-anywhere">
-          <Badge tone={STATUS_TONES[status]}>{statusLabel(action, 'new')}</Badge>{' '}
-          <span className="text-ink font-medium">For {ownerOfAction(action)}.</span>{' '}
-          <Prose>{statusNote}</Prose>
-        </p>
+    <li
+      data-action={kind}
+      data-status={status}
+      className="group/action flex gap-2 py-2 text-[13px] leading-5 wrap-anywhere"
+    >
+      <ToneIcon tone={severity} className="mt-0.5 size-4" />
+      <div className="min-w-0 flex-1">
+        <h3 className="text-sm font-medium">
+          <span className="sr-only">{severity}: </span>
+          {place}
+          <Prose>{summary}</Prose>
+        </h3>
+        {advice[0] && (
+          <p className="text-muted line-clamp-2 group-has-open/action:hidden print:hidden">
+            <Prose>{advice[0].text}</Prose>
+          </p>
+        )}
+        <Fold plain title="Steps and evidence" gist={describeStanding(action)}>
+          <AdviceList advice={advice} />
+          <EvidenceList evidence={evidence} />
+          <div className="text-muted flex items-start justify-between gap-2">
+            <p>
+              <Prose>{statusNote}</Prose>
+            </p>
+            <SourceNote source={ACTION_SOURCES[kind]} />
+          </div>
+        </Fold>
       </div>
-      {place && number > MOST_UNFOLDED ? (
-        <details>
-          <summary className="link px-4 py-1.5 text-[13px]">Evidence and advice</summary>
-          {details}
-        </details>
-      ) : (
-        details
-      )}
     </li>
   );
 }
 
 const EarlierAction = ({ action, place }: ItemProps) => (
-  <li
-    data-earlier-action={action.kind}
-    data-status={action.status}
-    className="px-4 py-2 wrap-anywhere"
-  >
+  <li data-earlier-action={action.kind} data-status={action.status} className="py-2 wrap-anywhere">
     <p>
       <Badge tone={STATUS_TONES[action.status]}>{statusLabel(action, 'done')}</Badge> {place}
       <Prose>{action.summary}</Prose>
@@ -86,16 +86,16 @@ const EarlierAction = ({ action, place }: ItemProps) => (
   </li>
 );
 
-/** What needs doing, and what became of the rest of last week's list. */
-export function ActionSections({ review }: { review: Review | FleetReview }) {
-  const { week, sinceLastWeek } = review;
-  const lastWeek = { from: Math.max(0, week.from - WEEK_MS), to: week.from };
-  const listed = (
-    actions: (Action & { cluster?: string })[],
-    range: TimeRange,
-    draw: (item: ItemProps, number: number) => ReactNode,
-  ) =>
-    actions.map((action, index) => {
+interface ListProps {
+  review: Review | FleetReview;
+  actions: (Action & { cluster?: string })[];
+  range: TimeRange;
+  Item: (props: ItemProps) => ReactNode;
+}
+
+const ActionList = ({ review, actions, range, Item }: ListProps) => (
+  <ol className="divide-y">
+    {actions.map((action, index) => {
       const { cluster } = action;
       const place = cluster !== undefined && (
         <>
@@ -108,34 +108,54 @@ export function ActionSections({ review }: { review: Review | FleetReview }) {
           cluster={cluster ?? ('cluster' in review ? review.cluster : '')}
           {...range}
         >
-          {draw({ action, place }, index + 1)}
+          <Item action={action} place={place} />
         </LinkScope>
       );
-    });
+    })}
+  </ol>
+);
+
+/** The most urgent actions, and the others folded. */
+export function Actions({ review }: { review: Review | FleetReview }) {
+  const { actions, week, sinceLastWeek } = review;
+  const rest = actions.slice(SHORT_LIST);
+  const list = (some: ListProps['actions']) => (
+    <ActionList review={review} actions={some} range={week} Item={CurrentAction} />
+  );
   return (
-    <>
-      {review.actions.length > 0 && (
-        <Section id="actions" title="What needs doing" hint={`Most urgent first. ${sinceLastWeek}`}>
-          <ol className="space-y-2.5">
-            {listed(review.actions, week, (item, number) => (
-              <CurrentAction {...item} number={number} />
-            ))}
-          </ol>
-        </Section>
+    <section id="actions" className="card px-4 py-3">
+      <h2 className="text-[15px] font-semibold">
+        {actions.length > 0
+          ? `${formatCount(actions.length, 'thing needs', 'things need')} doing`
+          : 'Nothing that could be checked needs doing'}
+      </h2>
+      <p className="text-muted text-[13px]">
+        {actions.length > 1 && 'Most urgent first. '}
+        {sinceLastWeek}
+      </p>
+      {actions.length > 0 && list(actions.slice(0, SHORT_LIST))}
+      {rest.length > 0 && (
+        <Fold plain title={formatCount(rest.length, 'more action')} className="border-t pt-2">
+          {list(rest)}
+        </Fold>
       )}
-      {review.earlierActions.length > 0 && (
-        <Section
-          id="earlier-actions"
-          title="Last week’s other actions"
-          hint="In last week’s words."
-        >
-          <ul className="card divide-y">
-            {listed(review.earlierActions, lastWeek, (item) => (
-              <EarlierAction {...item} />
-            ))}
-          </ul>
-        </Section>
-      )}
-    </>
+    </section>
+  );
+}
+
+/** What became of the rest of last week's list. */
+export function EarlierActions({ review }: { review: Review | FleetReview }) {
+  const { week, earlierActions } = review;
+  if (earlierActions.length === 0) return null;
+  const lastWeek = { from: Math.max(0, week.from - WEEK_MS), to: week.from };
+  const done = earlierActions.filter(({ status }) => status === 'done');
+  return (
+    <Fold
+      id="earlier-actions"
+      title="Last week’s other actions"
+      gist={`${done.length} of ${earlierActions.length} done. In last week’s words.`}
+    >
+      <ActionList review={review} actions={earlierActions} range={lastWeek} Item={EarlierAction} />
+    </Fold>
   );
 }

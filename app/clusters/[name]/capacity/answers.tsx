@@ -1,24 +1,29 @@
 import { Answer } from '@/app/_components/answer';
-import { Prose } from '@/app/_components/prose';
 import { whyNoForecast } from '@/lib/analysis/capacity/blind-spots';
-import { weekSentences } from '@/lib/analysis/capacity/conclude';
+import { survivalAnswer } from '@/lib/analysis/capacity/conclude';
 import { quarterAnswer } from '@/lib/analysis/capacity/quarter-answer';
 import type { Review } from '@/lib/analysis/capacity/review';
-import { joined } from '@/lib/text/words';
+
+export const QUESTIONS = {
+  quarter: 'Do we need more brokers this quarter?',
+  survival: 'Can we lose a broker?',
+};
+
+const More = ({ id, children }: { id: string; children: string }) => (
+  <a href={`#${id}`} className="link print:hidden">
+    {children}
+  </a>
+);
 
 function Quarter({ review }: { review: Review }) {
   const { needsMore, sentence } = quarterAnswer(review);
-  const question = 'Do we need more brokers this quarter?';
   if (needsMore === null) {
     return (
-      <Answer question={question} tone="unknown" answer={sentence}>
+      <Answer question={QUESTIONS.quarter} tone="unknown" answer={sentence}>
         {whyNoForecast(review) ?? (
           <>
-            Part of the load, or of its growth, was not measured. See{' '}
-            <a href="#not-checked" className="link">
-              what was not checked
-            </a>
-            .
+            Part of the load, or of its growth, was not measured.{' '}
+            <More id="not-checked">See what was not checked</More>
           </>
         )}
       </Answer>
@@ -26,32 +31,23 @@ function Quarter({ review }: { review: Review }) {
   }
   return (
     <Answer
-      question={question}
+      question={QUESTIONS.quarter}
       tone={needsMore ? 'warning' : 'good'}
       answer={`${needsMore ? 'Yes' : 'No'}. ${sentence}`}
     >
-      That keeps every limit while a broker, or the largest rack, is down.{' '}
-      <a href="#growth" className="link print:hidden">
-        Size it for another growth
-      </a>
+      <More id="growth">Size it for another growth</More>
     </Answer>
   );
 }
 
-/** The review's summary, as answers to the two things that it is opened for. */
 export function Answers({ review }: { review: Review }) {
-  const [first, ...rest] = weekSentences(review, review.actions);
-  const calm = review.blindSpots.length > 0 ? 'info' : 'good';
+  const { tone, sentence } = survivalAnswer(review);
   return (
-    <div className="grid gap-3 lg:grid-cols-[3fr_2fr]">
-      <Answer
-        question="What did the week show?"
-        tone={review.actions[0]?.severity ?? calm}
-        answer={first}
-      >
-        <Prose>{joined(rest, ' ')}</Prose>
-      </Answer>
+    <>
       <Quarter review={review} />
-    </div>
+      <Answer question={QUESTIONS.survival} tone={tone} answer={sentence}>
+        {review.losses.length > 0 && <More id="loss">See each case</More>}
+      </Answer>
+    </>
   );
 }

@@ -1,19 +1,23 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/app/_components/badge';
 import { Measured } from '@/app/_components/figures';
+import { Fold } from '@/app/_components/fold';
 import { Link } from '@/app/_components/link';
 import { SubjectLinks } from '@/app/_components/names';
 import { Prose } from '@/app/_components/prose';
-import { Section } from '@/app/_components/section';
+import { SourceNote } from '@/app/_components/source-note';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import type { ClusterLinks } from '@/app/_lib/links';
 import type { Query } from '@/app/_lib/search-params';
+import { tableParams } from '@/app/_lib/table-state';
+import { formatCount } from '@/lib/model/units';
+import type { Words } from '@/lib/model/words';
 import type { Cell, ReviewTable } from '@/lib/review/tables/table';
 import { plainText } from '@/lib/text/plain-text';
 import { SECTION_SOURCES } from './review-sources';
 
-/** Paper cannot turn a table's pages, so all but the very longest have one. */
-const ROWS_ON_A_PAGE = 100;
+/** Paper cannot turn a table's pages, so only a list of incidents that is this long has several. */
+const INCIDENTS_ON_A_PAGE = 500;
 
 function contentOf({ text, value, subject, incidentId, tone }: Cell, links: ClusterLinks) {
   if (subject) return <SubjectLinks subject={subject} />;
@@ -57,22 +61,47 @@ function columnsOf({ headers, rows }: ReviewTable, links: ClusterLinks): Column<
   });
 }
 
+interface ReviewFoldProps {
+  id: string;
+  title: string;
+  gist?: string;
+  /** How to read what is inside. */
+  lead: Words;
+  open?: boolean;
+  children: ReactNode;
+}
+
+export const ReviewFold = ({ lead, children, ...fold }: ReviewFoldProps) => (
+  <Fold {...fold}>
+    <section className="space-y-3">
+      <div className="flex items-start justify-between gap-3">
+        <p className="text-muted text-[13px]">
+          <Prose>{lead}</Prose>
+        </p>
+        <SourceNote source={SECTION_SOURCES[fold.id] ?? ''} />
+      </div>
+      {children}
+    </section>
+  </Fold>
+);
+
 interface ReviewSectionProps {
   table: ReviewTable;
   view: { links: ClusterLinks; query: Query };
-  actions?: ReactNode;
+  open?: boolean;
   children?: ReactNode;
 }
 
-export function ReviewSection({ table, view, actions, children }: ReviewSectionProps) {
+export function ReviewSection({ table, view, open, children }: ReviewSectionProps) {
   const { id, title, lead, noun, rows } = table;
+  const isArranged = Object.values(tableParams(id)).some((name) => view.query[name]);
   return (
-    <Section
+    <ReviewFold
       id={id}
-      title={title}
-      hint={lead}
-      actions={actions}
-      source={rows.length > 0 ? SECTION_SOURCES[id] : undefined}
+      title={plainText(title)}
+      gist={rows.length > 0 ? formatCount(rows.length, noun) : plainText(lead)}
+      lead={lead}
+      open={open || isArranged}
     >
       {rows.length > 0 && (
         <DataTable
@@ -81,10 +110,10 @@ export function ReviewSection({ table, view, actions, children }: ReviewSectionP
           rows={rows}
           columns={columnsOf(table, view.links)}
           query={view.query}
-          pageSize={id === 'peaks' ? rows.length : ROWS_ON_A_PAGE}
+          pageSize={id === 'incidents' ? INCIDENTS_ON_A_PAGE : rows.length}
         />
       )}
       {children}
-    </Section>
+    </ReviewFold>
   );
 }

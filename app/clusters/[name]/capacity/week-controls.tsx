@@ -7,6 +7,7 @@ import { useZone } from '@/app/_components/preferences';
 import { useNavigation } from '@/app/_components/use-navigation';
 import { formatDate, fromWallClock, zoneOffsetMs } from '@/app/_lib/clock';
 import { DAY_MS } from '@/lib/model/time-range';
+import { DateField } from './date-field';
 
 interface WeekControlsProps {
   to: number;
@@ -39,17 +40,11 @@ export function WeekControls({ to, now, writtenIn }: WeekControlsProps) {
       <button type="button" className="button" aria-label="Week before" onClick={() => shift(-7)}>
         <ChevronLeft aria-hidden className="size-3.5" />
       </button>
-      <input
-        key={dateOf(to - 1)}
-        type="date"
-        aria-label="Last day of the week"
-        className="field"
-        defaultValue={dateOf(to - 1)}
-        min="2000-01-01"
+      <DateField
+        label="Last day of the week"
+        value={dateOf(to - 1)}
         max={dateOf(now)}
-        onChange={({ target }) => {
-          if (target.value && target.validity.valid) endAt(target.valueAsNumber + DAY_MS);
-        }}
+        onPick={(day) => endAt(day + DAY_MS)}
       />
       <button
         type="button"

@@ -1,4 +1,4 @@
-import { howMapped, mappingsSummary, seriesOf } from '@/lib/model/setup-mappings';
+import { howMapped, seriesOf } from '@/lib/model/setup-mappings';
 import type { MappingReport } from '@/lib/model/setup-report';
 
 const ROW = 'grid gap-x-4 gap-y-0.5 px-4 py-2 wrap-anywhere md:grid-cols-[2fr_2fr_1fr]';
@@ -6,14 +6,13 @@ const ROW = 'grid gap-x-4 gap-y-0.5 px-4 py-2 wrap-anywhere md:grid-cols-[2fr_2f
 export function MappingList({ mappings }: { mappings: MappingReport[] }) {
   const unreadFirst = mappings.toSorted((a, b) => Number(Boolean(a.by)) - Number(Boolean(b.by)));
   return (
-    <details className="card text-[13px]">
-      <summary className="px-4 py-2">{mappingsSummary(mappings)}</summary>
-      <div aria-hidden className={`${ROW} eyebrow border-t max-md:hidden`}>
+    <div className="card text-[13px]">
+      <div aria-hidden className={`${ROW} eyebrow border-b max-md:hidden`}>
         <span>Your series</span>
         <span>Kafka’s MBean and attribute</span>
         <span>How</span>
       </div>
-      <ul className="divide-y border-t">
+      <ul className="divide-y">
         {unreadFirst.map((row, index) => (
           <li key={index} className={ROW}>
             <code className="text-xs">{seriesOf(row)}</code>
@@ -24,6 +23,6 @@ export function MappingList({ mappings }: { mappings: MappingReport[] }) {
           </li>
         ))}
       </ul>
-    </details>
+    </div>
   );
 }

@@ -72,8 +72,15 @@ function describeShare(
   return `${formatBytes(bytes)}; ${growthBytes === 0 ? 'no change' : change} in ${formatDuration(overMs)}`;
 }
 
-const withTeam = ({ topic, team }: DiskFillers['topics'][number]): Words =>
-  say`${named.topic(topic)}${team === null ? '' : ` of team ${team}`}`;
+/** Names each team once, and not where its topic has the same name. */
+const withTeams = (topics: DiskFillers['topics']): Words =>
+  list(
+    [...groupBy(topics, ({ team }) => team)].map(([team, own]) => {
+      const names = own.map(({ topic }) => topic);
+      const isPlain = team === null || names.every((name) => name === team);
+      return say`${named.topics(names)}${isPlain ? '' : ` (team ${team})`}`;
+    }),
+  );
 
 /** Adds the topics and teams that fill its volume to a disk's action, by size and by growth. */
 export function withDiskFillers(action: FoundAction, facts: VolumeFacts): FoundAction {
@@ -103,12 +110,12 @@ export function withDiskFillers(action: FoundAction, facts: VolumeFacts): FoundA
   const { bytes: kafkaBytes } = added(all);
 
   const leading = all.slice(0, 2);
-  const names = list(leading.map(withTeam));
+  const names = withTeams(leading);
   const { usedBytes } = facts;
   const isCompared = kafkaBytes !== null && usedBytes !== null;
   const isMinor = isCompared && unsized === 0 && kafkaBytes < usedBytes / 2;
   const grew =
-    fastest && (leading.includes(fastest) ? named.topic(fastest.topic) : withTeam(fastest));
+    fastest && (leading.includes(fastest) ? named.topic(fastest.topic) : withTeams([fastest]));
   const where = say`that volume of ${named.broker(facts.broker)}`;
   const sentence =
     kafkaBytes === null
