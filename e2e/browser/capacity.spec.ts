@@ -9,7 +9,9 @@ test('the review is on the reader’s clock, fits on paper, and goes back a week
   await page.setViewportSize({ width: 1440, height: 900 });
   await open(page, `${DEMO}/capacity`);
   await expect(page.getByText('Times are in Asia/Tokyo')).toBeAttached();
-  expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBeLessThanOrEqual(2700);
+  expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBeLessThanOrEqual(
+    2700,
+  );
   await expect(answerTo(page, 'Do we need more brokers')).toBeInViewport({ ratio: 1 });
   await expect(page.locator('[data-action]').first()).toBeInViewport({ ratio: 1 });
   await expect(page.locator('#first-limit figure')).toBeInViewport({ ratio: 1 });

@@ -61,6 +61,16 @@ test('which broker keeps leaving the ISR, and is data at risk', async ({ page })
   await expect(page.getByText('Every replica is in sync.')).toBeVisible();
   const worst = page.locator('[data-partition]').first();
   await expect(worst.locator('[data-role=out]').first()).toHaveAttribute('data-broker', '3');
+
+  await page
+    .getByRole('link', { name: /^Broker 3 was out of/ })
+    .last()
+    .click();
+  await expect(page).toHaveURL(/broker=3/);
+  await expect(page.getByRole('group', { name: 'Filters' })).toContainText('on broker 3');
+  await page.goto(`${DEMO}/isr?partition=1`);
+  await page.getByRole('link', { name: 'Clear partition 1 of every topic' }).click();
+  await expect(page).not.toHaveURL(/partition=/);
 });
 
 test('what quota should this client have', async ({ page }) => {

@@ -149,6 +149,13 @@ export interface AddressSummary {
   peakConnectionsPerSec: number;
 }
 
+export interface BrokerPresence {
+  /** Of a range, the time in which polls were made. */
+  polledSeconds: number;
+  /** Of that time, how long each broker was down or no part of the cluster. */
+  awaySeconds: Map<number, number>;
+}
+
 export interface IsrEventCount extends PartitionId {
   shrinks: number;
   expands: number;

@@ -8,12 +8,12 @@ import { inPlainText } from '@/lib/text/plain-text';
 import { loadBrokers } from './brokers';
 import { loadClients } from './clients';
 import { loadGroupLag, loadGroupLagReport } from './group-lag';
-import { loadPartitions, loadTimelines } from './isr';
+import { loadDepartures, loadIsrMap, loadPartitions, loadTimelines } from './isr';
 import { checkName } from './names';
 import { loadQuotaFacts } from './quota-facts';
 import { loadQuotaOverview } from './quotas';
 import { loadReview } from './review';
-import { operator } from './scope';
+import { asTeam, operator } from './scope';
 import { loadSkewExplanation } from './skew-explanation';
 import { loadTopic } from './topic';
 import { loadTopicSummaries } from './topic-summaries';
@@ -176,6 +176,51 @@ describeOnBothDatabases('a past range', (database) => {
     expect(lanes[2].episodes).toMatchObject([{ role: 'out', from: at(30), to: at(120) }]);
     expect(await loadTopic(scope, 'orders')).toMatchObject({ deletedAt: at(120) });
     expect(await loadPartitions(await during(120, 180), {})).toMatchObject([{ name: 'audit-0' }]);
+  });
+
+  it('maps who was out of how many partitions, but not for a time without the admin API', async () => {
+    const { polls, during } = await watched();
+    const moving = partition('moving', 0, { isr: [1] });
+    await polls(2, { partitions: [AUDIT, partition('orders', 0), partition('moving', 0)] });
+    await polls(3, { partitions: [AUDIT, ORDERS, { ...moving, leader: null }] });
+    await polls(5, { metricsOnly: true });
+    const scope = await during(0, 540);
+    const { brokers, unseen } = await loadIsrMap(scope, {});
+    expect(unseen).toEqual([{ from: at(240), to: at(540) }]);
+    expect(brokers.map(({ mostOut }) => mostOut)).toEqual([1, 1, 2]);
+    expect(brokers[2]).toMatchObject({
+      spans: [{ from: at(120), to: at(240), out: 2, held: 3 }],
+      atEnd: null,
+    });
+    const { during: left } = await loadDepartures(scope, { broker: 3, topic: 'orders' });
+    expect(left).toMatchObject([{ broker: 3, leader: 1, count: 1, lastAt: at(120) }]);
+    expect((await loadDepartures(await during(130, 240), { topic: 'orders' })).earlier).toEqual(
+      left,
+    );
+    expect((await loadIsrMap(scope, { broker: 4 })).brokers).toEqual([]);
+
+    const teams = [{ name: 'shop', clients: [], users: [], groups: [], topics: ['orders'] }];
+    const member = asTeam({ ...scope, teams }, 'shop');
+    expect((await loadIsrMap(member, {})).brokers).toMatchObject([
+      { broker: 3, spans: [{ out: 1, held: 1 }] },
+      { mostOut: 0 },
+      { mostOut: 0 },
+    ]);
+    expect((await loadDepartures(member, {})).during).toEqual(left);
+  });
+
+  it('gives a young topic’s partitions rates that add up to its own', async () => {
+    const { polls, during } = await watched();
+    await polls(3, { partitions: [AUDIT] });
+    await polls(3, { partitions: [AUDIT, ORDERS, partition('orders', 1)], live: [1, 2] });
+    const scope = await during(0, 300);
+    const { topic, partitions } = await loadTopic(scope, 'orders');
+    expect(topic.recordsPerSec).toBeGreaterThan(0);
+    expect(partitions[0].recordsPerSec + partitions[1].recordsPerSec).toBeCloseTo(
+      topic.recordsPerSec,
+    );
+    const { awaySeconds } = await scope.store.brokerPresence(scope.cluster.id, scope.range);
+    expect([...awaySeconds]).toEqual([[3, 120]]);
   });
 
   it('does not blame one user’s quota where another user has the same client id', async () => {

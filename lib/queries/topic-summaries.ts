@@ -6,7 +6,7 @@ import type { ClusterScope } from './scope';
 import { listsTopic, withStandIns } from './team-view/narrowed-store';
 
 /** Keys fall differently once a topic has grown, so its partitions are compared only from then on. */
-async function ratesSinceGrowth({ store, cluster, range }: ClusterScope, only?: string) {
+async function loadRates({ store, cluster, range }: ClusterScope, only?: string) {
   const [rates, marks] = await Promise.all([
     store.partitionRates(cluster.id, range, only),
     store.marks(cluster.id, range),
@@ -17,13 +17,14 @@ async function ratesSinceGrowth({ store, cluster, range }: ClusterScope, only?: 
       .sort((a, b) => a.at - b.at)
       .map(({ topic, at }) => [topic, at]),
   );
-  const current = rates.map(async (each) => {
-    const from = grownAt.get(each.topic);
-    return from === undefined
-      ? [each]
-      : store.partitionRates(cluster.id, { from, to: range.to }, each.topic);
+  const sinceGrowth = rates.flatMap(({ topic }) => {
+    const from = grownAt.get(topic);
+    if (from === undefined) return [];
+    return store
+      .partitionRates(cluster.id, { from, to: range.to }, topic)
+      .then(([since]) => [topic, since] as const);
   });
-  return (await Promise.all(current)).flat();
+  return { rates, ratesSinceGrowth: new Map(await Promise.all(sinceGrowth)) };
 }
 
 /** Every topic ranked by request load, or just one. The leaders are the last in the range. */
@@ -33,18 +34,20 @@ export async function loadTopicSummaries(
 ): Promise<{ topics: WithTeam<TopicSummary>[]; leaders: Map<string, (number | null)[]> }> {
   const { store, cluster, range } = scope;
   const isUnlisted = await store.isMetricsAlone(cluster.id, range);
-  const [leaders, rates, meters, brokers] = await Promise.all([
+  const [leaders, rates, meters, brokers, presence] = await Promise.all([
     isUnlisted
       ? new Map<string, (number | null)[]>()
       : store.partitionLeaders(cluster.id, range, only),
-    ratesSinceGrowth(scope, only),
+    loadRates(scope, only),
     // A topic's requests are its share of all the batches on a broker.
     withStandIns(store).topicSummaries(cluster.id, range),
     store.brokerSummaries(cluster.id, range, ['produceRequestsPerSec']),
+    store.brokerPresence(cluster.id, range),
   ]);
   const topics = summariseTopics({
     leaders,
-    rates,
+    ...rates,
+    presence,
     meters,
     produceRequestsPerSec: new Map(
       brokers.map(({ id, signals }) => [id, signals.produceRequestsPerSec]),

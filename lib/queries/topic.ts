@@ -1,4 +1,4 @@
-import { sum, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import { groupBy } from '@/lib/analysis/group-by';
 import { planBatching, type BatchingPlan } from '@/lib/analysis/topics/batching';
 import { planGrowth, type GrowthPlan } from '@/lib/analysis/topics/growth';
@@ -7,12 +7,11 @@ import {
   producerSettings,
   type PlanInput,
 } from '@/lib/analysis/topics/plan-input';
-import { produceLoadOf, type TopicSummary } from '@/lib/analysis/topics/topic-summary';
+import { produceLoadOf, shareOut, type TopicSummary } from '@/lib/analysis/topics/topic-summary';
 import { answer } from '@/lib/answer/answer';
 import { isAdvisory } from '@/lib/causes/causes';
 import type { PartitionState } from '@/lib/model/admin-snapshot';
 import { InputError } from '@/lib/model/input-error';
-import { measured } from '@/lib/analysis/statistics';
 import type { ReportedFinding } from '@/lib/model/triage';
 import { formatNames } from '@/lib/model/units';
 import { checkName } from './names';
@@ -23,6 +22,7 @@ export interface PartitionLoad extends Pick<
   PartitionState,
   'partition' | 'leader' | 'possibleLeaders' | 'replicas' | 'isr' | 'adding'
 > {
+  /** The topic's rate, shared out by how far each partition's offset grew. */
   recordsPerSec: number | null;
   /** Of the topic's records. */
   share: number | null;
@@ -61,11 +61,18 @@ export async function loadTopic(
   const listed = remaining.length > 0 ? remaining : deleted;
   const states = topic.partitions === null ? [] : listed;
   const deletedAt = remaining.length > 0 ? null : (deleted[0]?.until ?? null);
-  const rates = topic.partitionRates ?? [];
-  const total = rates.includes(null) ? 0 : sum(measured(rates));
+  // Meters and offsets are read at different times, and would not add up where traffic began or ended.
+  const rates = shareOut(topic.recordsPerSec, topic.rangeRates ?? []);
+  const total = rates.includes(null) ? null : topic.recordsPerSec;
+  const bytes = shareOut(
+    topic.bytesInPerSec || null,
+    rates.map((rate, partition) => {
+      const recordBytes = bytesPerRecordOn(topic, states[partition]?.leader ?? null);
+      return rate && (recordBytes === null ? null : rate * recordBytes);
+    }),
+  );
   const partitions = states.map(({ partition, leader, possibleLeaders, replicas, isr, adding }) => {
     const recordsPerSec = rates[partition] ?? null;
-    const recordBytes = bytesPerRecordOn(topic, leader);
     return {
       partition,
       leader,
@@ -74,8 +81,8 @@ export async function loadTopic(
       isr,
       adding,
       recordsPerSec,
-      share: recordsPerSec !== null && total > 0 ? recordsPerSec / total : null,
-      bytesPerSec: recordsPerSec && (recordBytes === null ? null : recordsPerSec * recordBytes),
+      share: recordsPerSec !== null && total ? recordsPerSec / total : null,
+      bytesPerSec: bytes[partition] ?? null,
       sizeBytes: sizes[partition] ?? null,
     };
   });

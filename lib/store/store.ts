@@ -4,6 +4,7 @@ import { PrismaClient } from './generated/client';
 import type { ReadAccess } from './connection';
 import { note, notes } from './notes';
 import { addressSummaries } from './queries/address-summaries';
+import { brokerPresence } from './queries/broker-presence';
 import { brokerSeries } from './queries/broker-series';
 import { brokerSummaries } from './queries/broker-summaries';
 import { clientIdentities } from './queries/client-identities';
@@ -23,6 +24,7 @@ import { incident } from './queries/incident';
 import { incidents } from './queries/incidents';
 import { isrEventCounts } from './queries/isr-event-counts';
 import { isrEvents } from './queries/isr-events';
+import { isrDepartures, replicaCounts } from './queries/isr-history';
 import { allMarks, marks } from './queries/marks';
 import { knownBrokers, liveBrokersAt } from './queries/node-states';
 import { partitionRateSeries } from './queries/partition-rate-series';
@@ -125,6 +127,9 @@ export function createStore(reads: ReadAccess) {
     isrEvents: sql(isrEvents),
     /** Most shrinks first. */
     isrEventCounts: sql(isrEventCounts),
+    isrDepartures: sql(isrDepartures),
+    replicaCounts: sql(replicaCounts),
+    brokerPresence: sql(brokerPresence),
 
     groups: sql(latestGroups),
     groupsAt: sql(groupsAt),

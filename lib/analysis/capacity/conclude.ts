@@ -37,7 +37,10 @@ export function survivalAnswer({ losses }: ReviewFigures): {
     return { tone: 'critical', sentence };
   }
   if (!worst || losses.some(({ unknown }) => unknown)) {
-    return { tone: 'unknown', sentence: `Cannot tell whether the cluster survives the loss of ${any}.` };
+    return {
+      tone: 'unknown',
+      sentence: `Cannot tell whether the cluster survives the loss of ${any}.`,
+    };
   }
   const margin = worst.outcome === 'tight' ? ', but without its safety margin' : '';
   const sentence = `The cluster survives the loss of ${any} at its peak${margin}.`;

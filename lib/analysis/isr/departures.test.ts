@@ -1,24 +1,22 @@
 import { expect, test } from 'vitest';
 import { brokerInCommon, departuresByBroker } from './departures';
 
-const left = (broker, leader, { partition = 0, reason = null, at = 0 } = {}) => ({
-  kind: 'shrink',
-  topic: 't',
-  partition,
-  brokers: [broker],
+const left = (broker, leader, { count = 1, wasAway = false, lastAt = 0 } = {}) => ({
+  broker,
   leader,
-  reason,
-  at,
+  wasAway,
+  count,
+  firstAt: 0,
+  lastAt,
 });
 
 test('blames the follower, though the counters rise on its leaders', () => {
-  const events = [left(3, 1), left(3, 2, { partition: 1, at: 9 }), left(3, 1), left(2, 1)];
-  expect(brokerInCommon(events)).toEqual({ broker: 3, role: 'follower', departures: 3, of: 4 });
-  expect(departuresByBroker(events)[0]).toEqual({
+  const all = [left(3, 1, { count: 2 }), left(3, 2, { lastAt: 9 }), left(2, 1)];
+  expect(brokerInCommon(all)).toEqual({ broker: 3, role: 'follower', departures: 3, of: 4 });
+  expect(departuresByBroker(all)[0]).toEqual({
     broker: 3,
     departures: 3,
     whileAway: 0,
-    partitions: 2,
     leaders: [1, 2],
     lastAt: 9,
   });
@@ -29,12 +27,11 @@ test('blames the leader when all its followers drop out', () => {
 });
 
 test('a restart does not drown out a flapping replica', () => {
-  const restart = [0, 1, 2, 3].map((partition) => left(1, 2, { partition, reason: 'broker-away' }));
-  expect(brokerInCommon([...restart, left(3, 2)])).toMatchObject({ broker: 3 });
-  expect(brokerInCommon(restart)).toMatchObject({ broker: 1 });
+  const restart = left(1, 2, { count: 4, wasAway: true });
+  expect(brokerInCommon([restart, left(3, 2)])).toMatchObject({ broker: 3 });
+  expect(brokerInCommon([restart])).toMatchObject({ broker: 1 });
 });
 
-test('blames nobody for scattered departures or a reassignment', () => {
+test('blames nobody for scattered departures', () => {
   expect(brokerInCommon([left(1, 2), left(2, 3), left(3, 1)])).toBeNull();
-  expect(departuresByBroker([left(1, 2, { reason: 'reassignment' })])).toEqual([]);
 });

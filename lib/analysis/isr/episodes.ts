@@ -56,7 +56,8 @@ export function unobservedSpans(coverage: Coverage[], range: TimeRange): TimeRan
   const gaps: TimeRange[] = [];
   let seenUntil = range.from;
   let slackMs = 0;
-  for (const { since, until, intervalMs, made } of coverage) {
+  for (const { since, until, intervalMs, made, metricsOnly } of coverage) {
+    if (metricsOnly) continue;
     if (!made.some(({ kind, brokers }) => kind === 'isr-flapping' && brokers.length === 0))
       continue;
     slackMs = 2 * intervalMs;

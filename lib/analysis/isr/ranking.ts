@@ -36,6 +36,10 @@ function conditionOf(state: PartitionState, minIsr: number | null): PartitionCon
 export const isShort = ({ condition }: RankedPartition): boolean =>
   condition !== 'in-sync' && condition !== 'deleted';
 
+/** Short of a replica at its last, or with a change of ISR or leader in the range. */
+export const isTroubled = (row: RankedPartition): boolean =>
+  isShort(row) || row.shortWhenDeleted || row.shrinks + row.expands + row.leaderChanges > 0;
+
 interface RankingInput {
   /** As of the end of the range. */
   states: PartitionState[];

@@ -49,6 +49,26 @@ export const isSkewed = (topic: string, skew: Skew, limits: SkewLimits): boolean
   skew.recordsPerSec >= limits.skewMinRecordsPerSec &&
   (skew.emptyPartitions > 0 || (skew.ratio ?? 0) > limits.skewRatio);
 
+/** Why an uneven spread is not called skewed, given that it is not. `seconds` is how long it was measured. */
+export function whyNotSkewed(
+  topic: string,
+  skew: Skew,
+  limits: SkewLimits,
+  seconds: number,
+): string {
+  const { recordsPerSec, partitions, emptyPartitions, ratio } = skew;
+  if (isInternalTopic(topic))
+    return 'Kafka’s own topics are uneven by design, and are never judged.';
+  if (partitions === 1) return 'With 1 partition there is nothing to compare.';
+  if (emptyPartitions === 0 && (ratio ?? 0) <= limits.skewRatio) {
+    return `Skew begins where the heaviest partition takes over ${formatNumber(limits.skewRatio)} times the lightest, and here it takes ${formatNumber(ratio ?? 1)} times.`;
+  }
+  if (recordsPerSec < limits.skewMinRecordsPerSec) {
+    return `Its offsets grew by ${formatNumber(recordsPerSec)} records a second, and skew is judged only from ${formatNumber(limits.skewMinRecordsPerSec)}.`;
+  }
+  return `With only ${formatCount(Math.round(recordsPerSec * seconds), 'record')} on ${partitions} partitions, a producer without keys could give such a spread by chance. Try a longer range.`;
+}
+
 export interface WriteSizes {
   bytesPerRecord: number | null;
   bytesPerBatch: number | null;

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { DEFAULT_THRESHOLDS } from '@/lib/causes/causes';
 import { meter, topicWith } from './testing/topics';
-import { summariseTopics } from './topic-summary';
+import { shareOut, summariseTopics } from './topic-summary';
 
 const summarise = (meters, produceRequests = [], facts = {}) =>
   summariseTopics({
@@ -34,6 +34,34 @@ it('calls nothing skewed that is even, thin, internal, brief or partly unread', 
     topicWith('t', [null, 900, 1]),
   ];
   expect(topics.map(({ skewed }) => skewed)).toEqual([false, false, false, false, false]);
+  expect(topics.map(({ notSkewedBecause }) => notSkewedBecause)).toEqual([
+    expect.stringMatching(/over 2 times the lightest, and here it takes 2 times/),
+    expect.stringMatching(/grew by 21 records a second, and skew is judged only from \d+/),
+    expect.stringContaining('Kafka’s own topics'),
+    expect.stringMatching(/only 60 records on 2 partitions.*by chance/),
+    expect.stringContaining('1 of 3 partitions were not read'),
+  ]);
+});
+
+it('counts a broker for the time that it was there, whether or not it was read', () => {
+  const meters = [meter('t', 1, 50), { ...meter('t', 2, 100), seconds: 450 }];
+  const withAway = (seconds) => {
+    const presence = { polledSeconds: 900, awaySeconds: new Map([[2, seconds]]) };
+    return summarise(meters, [], { presence })[0].recordsPerSec;
+  };
+  expect([0, 450, 900].map(withAway)).toEqual([150, 100, 100]);
+});
+
+it('takes a grown topic’s rate from the whole range, and its skew from since it grew', () => {
+  const rates = (recordsPerSec) => ({ topic: 't', seconds: 900, recordsPerSec });
+  const facts = { rates: [rates([90, 10])], ratesSinceGrowth: new Map([['t', rates([70, 70])]]) };
+  expect(summarise([], [], facts)).toMatchObject([{ recordsPerSec: 100, skew: { ratio: 1 } }]);
+});
+
+it('shares a topic’s rate out among its partitions, unless one is unknown', () => {
+  expect(shareOut(40, [3, 1, 0])).toEqual([30, 10, 0]);
+  expect(shareOut(40, [3, null])).toEqual([3, null]);
+  expect(shareOut(40, [0, 0])).toEqual([null, null]);
 });
 
 it("ranks by requests, sharing out each broker's by batches", () => {

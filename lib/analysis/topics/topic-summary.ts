@@ -1,9 +1,10 @@
 import { sum, uniq } from 'es-toolkit';
 import { isInternalTopic } from '@/lib/model/admin-snapshot';
-import type { TopicOnBroker, Values } from '@/lib/model/history';
+import type { BrokerPresence, TopicOnBroker, Values } from '@/lib/model/history';
 import type { PartitionRates } from '@/lib/model/samples';
 import { measured } from '../statistics';
 import type { Thresholds } from '@/lib/model/thresholds';
+import { formatCount } from '@/lib/model/units';
 import { groupBy } from '../group-by';
 import {
   batchSize,
@@ -12,9 +13,9 @@ import {
   type BatchSize,
   type ProduceLoad,
 } from './batching';
-import { isBeyondChance, isSkewed, measureSkew, type Skew } from './skew';
+import { isBeyondChance, isSkewed, measureSkew, whyNotSkewed, type Skew } from './skew';
 
-/** Means over a range. Null is not measured. */
+/** Means over a range, in which time before a topic existed counts as no traffic. Null is not measured. */
 export interface TopicSummary extends BatchSize {
   name: string;
   internal: boolean;
@@ -27,10 +28,16 @@ export interface TopicSummary extends BatchSize {
   /** An estimate. */
   requestsPerSec: number | null;
   smallBatches: boolean;
-  /** Indexed by partition. */
+  /** By partition, from its offsets. Of a topic that grew in the range, since then. */
   partitionRates: Values | null;
   skew: Skew | null;
   skewed: boolean;
+  /** Null where it is skewed. */
+  notSkewedBecause: string | null;
+  /** It got more partitions in the range, so its skew is that since then. */
+  hasGrown: boolean;
+  /** By partition, from its offsets over the whole range. */
+  rangeRates: Values | null;
   brokers: TopicOnBroker[];
 }
 
@@ -38,6 +45,9 @@ interface TopicFacts {
   /** By topic and partition. They say which brokers a topic's totals need. */
   leaders: Map<string, (number | null)[]>;
   rates: PartitionRates[];
+  /** Of the topics that got more partitions in the range. */
+  ratesSinceGrowth?: Map<string, PartitionRates | undefined>;
+  presence?: BrokerPresence;
   /** Of every topic. */
   meters: TopicOnBroker[];
   produceRequestsPerSec: Map<number, number | null>;
@@ -54,6 +64,33 @@ function partlyReadTopics({ leaders, meters, produceRequestsPerSec }: TopicFacts
   const isUnread = (id: number | null) =>
     id !== null && produceRequestsPerSec.get(id) === null && !metered.has(id);
   return new Set([...leaders].flatMap(([topic, ids]) => (ids.some(isUnread) ? [topic] : [])));
+}
+
+/**
+ * A meter's mean is over the time in which its broker was read. That stands for time in which the
+ * broker was only unread, but not for time in which it was away, as others then had its traffic.
+ */
+function shareOfRange({ brokerId, seconds }: TopicOnBroker, presence?: BrokerPresence): number {
+  const away = presence?.awaySeconds.get(brokerId);
+  if (!presence || !away) return 1;
+  const { polledSeconds } = presence;
+  return Math.min(1, Math.max(seconds, polledSeconds - away) / polledSeconds);
+}
+
+/** Scales `parts` so that they add up to `total`, where both are known. */
+export function shareOut(total: number | null, parts: Values): Values {
+  const whole = totalOf(parts);
+  if (total === null || whole === null || total === whole) return parts;
+  // The parts missed what the total saw, so nothing says whose it was.
+  return parts.map((part) => (whole === 0 ? null : ((part ?? 0) * total) / whole));
+}
+
+function whyUnmeasured(rates: Values | null): string {
+  if (!rates) return 'Its offsets were not read twice in this range, as a rate needs.';
+  const unread = rates.length - measured(rates).length;
+  return unread > 0
+    ? `The offsets of ${unread} of ${formatCount(rates.length, 'partition')} were not read in this range, and the hot one might be among them.`
+    : 'Its offsets grew by 0 records while they were read in this range.';
 }
 
 /** Ranked by request load. */
@@ -74,7 +111,13 @@ export function summariseTopics(facts: TopicFacts): TopicSummary[] {
 
   function summarise(name: string): TopicSummary {
     const brokers = metersOf.get(name) ?? [];
-    const total = (pick: (meter: TopicOnBroker) => number | null) => totalOf(brokers.map(pick));
+    const total = (pick: (meter: TopicOnBroker) => number | null) =>
+      totalOf(
+        brokers.map((meter) => {
+          const mean = pick(meter);
+          return mean && mean * shareOfRange(meter, facts.presence);
+        }),
+      );
     const bytesInPerSec = total((meter) => meter.bytesInPerSec);
     const messagesInPerSec = total((meter) => meter.messagesInPerSec);
     const batchesPerSec = total((meter) => meter.batchesPerSec);
@@ -83,14 +126,25 @@ export function summariseTopics(facts: TopicFacts): TopicSummary[] {
       bytesInPerSec && messagesInPerSec ? bytesInPerSec / messagesInPerSec : null;
     // Sizes are ratios, which the brokers that were read can still give.
     const ifWhole = (rate: number | null) => (partlyRead.has(name) ? null : rate);
-    const { recordsPerSec: partitionRates = null, seconds = 0 } = ratesOf.get(name) ?? {};
+    const rangeRates = ratesOf.get(name)?.recordsPerSec ?? null;
+    const hasGrown = facts.ratesSinceGrowth?.has(name) ?? false;
+    const { recordsPerSec: partitionRates = null, seconds = 0 } =
+      (hasGrown ? facts.ratesSinceGrowth : ratesOf)?.get(name) ?? {};
     const skew = partitionRates && measureSkew(partitionRates);
     const records = measured(partitionRates ?? []).map((rate) => rate * seconds);
+    const skewed =
+      skew !== null &&
+      isSkewed(name, skew, thresholds) &&
+      isBeyondChance(records, { bytesPerRecord, bytesPerBatch: size.bytesPerBatch });
+    const whyNot = () =>
+      skew ? whyNotSkewed(name, skew, thresholds, seconds) : whyUnmeasured(partitionRates);
+    // A new meter's first reading gives no rate, so the offsets may have seen what it has not.
+    const metered = ifWhole(messagesInPerSec);
     return {
       name,
       internal: isInternalTopic(name),
       partitions: leaders.get(name)?.length ?? null,
-      recordsPerSec: ifWhole(messagesInPerSec) ?? totalOf(partitionRates),
+      recordsPerSec: metered || (totalOf(rangeRates) ?? metered),
       bytesInPerSec: ifWhole(bytesInPerSec),
       bytesOutPerSec: ifWhole(total((meter) => meter.bytesOutPerSec)),
       bytesPerRecord,
@@ -105,10 +159,10 @@ export function summariseTopics(facts: TopicFacts): TopicSummary[] {
       smallBatches: !isInternalTopic(name) && isSmallBatch(size, thresholds.smallBatchRecords),
       partitionRates,
       skew,
-      skewed:
-        skew !== null &&
-        isSkewed(name, skew, thresholds) &&
-        isBeyondChance(records, { bytesPerRecord, bytesPerBatch: size.bytesPerBatch }),
+      skewed,
+      notSkewedBecause: skewed ? null : whyNot(),
+      hasGrown,
+      rangeRates,
       brokers,
     };
   }

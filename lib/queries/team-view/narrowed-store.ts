@@ -13,6 +13,7 @@ const OPEN_READS = [
   ...(['ready', 'knownBrokers', 'liveBrokersAt', 'brokerSummaries', 'brokerSeries'] as const),
   ...([
     'backfill',
+    'brokerPresence',
     'volumeSeries',
     'addressSummaries',
     'groupsKnownAt',
@@ -49,6 +50,10 @@ function topicReads(store: Store, { ownsTopic }: Ownership) {
     partitionRates: where(store.partitionRates, isOwn),
     topicSummaries: where(store.topicSummaries, isOwn),
     isrEventCounts: where(store.isrEventCounts, isOwn),
+    replicaCounts: (id, range, filter) =>
+      store.replicaCounts(id, range, { ...filter, includesTopic: ownsTopic }),
+    isrDepartures: (id, range, filter) =>
+      store.isrDepartures(id, range, { ...filter, includesTopic: ownsTopic }),
     partitionLeaders: async (...args) => keyed(await store.partitionLeaders(...args), ownsTopic),
     sizesOfTopics: async (...args) => keyed(await store.sizesOfTopics(...args), ownsTopic),
     partitionSizes: async (id, topic, at) =>

@@ -10,14 +10,34 @@ export async function isrEventCounts(
   range: TimeRange,
   { topic }: { topic?: string } = {},
 ): Promise<IsrEventCount[]> {
-  const rows = await sql.rows<IsrEventCount>(
-    `SELECT topic, partition, max(at) AS "lastAt",
-       count(*) FILTER (WHERE kind = 'shrink') AS shrinks,
-       count(*) FILTER (WHERE kind = 'expand') AS expands,
-       count(*) FILTER (WHERE kind = 'leader') AS "leaderChanges"
-     FROM isr_events WHERE ${AT_IN_RANGE} AND ($4::text IS NULL OR topic = $4)
-     GROUP BY topic, partition ORDER BY shrinks DESC, topic COLLATE "C", partition`,
+  // A row for each topic: the driver takes longer over a row than JSON does over a partition.
+  const rows = await sql.rows<{
+    topic: string;
+    counts: [number, number, number, number, number][];
+  }>(
+    `SELECT topic, json_agg(ARRAY[partition, shrinks, expands, changes, last]) AS counts FROM (
+       SELECT topic, partition, max(at) AS last,
+         count(*) FILTER (WHERE kind = 'shrink') AS shrinks,
+         count(*) FILTER (WHERE kind = 'expand') AS expands,
+         count(*) FILTER (WHERE kind = 'leader') AS changes
+       FROM isr_events WHERE ${AT_IN_RANGE} AND ($4::text IS NULL OR topic = $4)
+       GROUP BY topic, partition) counted
+     GROUP BY topic ORDER BY topic COLLATE "C"`,
     [...rangeValues(clusterId, range), toStoredTextOrNull(topic ?? null)],
   );
-  return rows.map((row) => ({ ...row, topic: fromStoredText(row.topic) }));
+  return rows
+    .flatMap((row) => {
+      const topic = fromStoredText(row.topic);
+      return row.counts
+        .sort(([a], [b]) => a - b)
+        .map(([partition, shrinks, expands, leaderChanges, lastAt]) => ({
+          topic,
+          partition,
+          shrinks,
+          expands,
+          leaderChanges,
+          lastAt,
+        }));
+    })
+    .sort((a, b) => b.shrinks - a.shrinks);
 }

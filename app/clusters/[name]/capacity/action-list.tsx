@@ -15,11 +15,7 @@ import {
 } from '@/lib/analysis/capacity/actions/follow-up';
 import { WEEK_MS } from '@/lib/analysis/capacity/calendar';
 import type { FleetReview } from '@/lib/analysis/capacity/fleet-review';
-import {
-  type Action,
-  type ActionStatus,
-  type Review,
-} from '@/lib/analysis/capacity/review';
+import { type Action, type ActionStatus, type Review } from '@/lib/analysis/capacity/review';
 import type { TimeRange } from '@/lib/model/time-range';
 import { formatCount } from '@/lib/model/units';
 import { ACTION_SOURCES } from './review-sources';

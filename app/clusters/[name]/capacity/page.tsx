@@ -62,7 +62,13 @@ const GrowthForm = ({ query }: { query: Query }) => (
   </QueryForm>
 );
 
-function Details({ review, view }: { review: Review; view: { links: ClusterLinks; query: Query } }) {
+function Details({
+  review,
+  view,
+}: {
+  review: Review;
+  view: { links: ClusterLinks; query: Query };
+}) {
   const { blindSpots, heatMaps, zone, asOf } = review;
   return (
     <div className="space-y-1.5">

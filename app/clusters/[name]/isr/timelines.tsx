@@ -7,13 +7,18 @@ import { CsvLink } from '@/app/_components/table/csv-link';
 import { Pager } from '@/app/_components/table/pager';
 import { SearchBox } from '@/app/_components/table/search-box';
 import type { ClusterView } from '@/app/_data/cluster-view';
-import { loadTimelines, type PartitionFilter } from '@/lib/queries/isr';
+import { loadTimelines } from '@/lib/queries/isr';
 import { changeQuery } from '@/app/_lib/search-params';
 import { arrange, pageOf, sortedField, type Field } from '@/app/_lib/table-state';
-import type { PartitionCondition, RankedPartition } from '@/lib/analysis/isr/ranking';
+import {
+  isTroubled,
+  type PartitionCondition,
+  type RankedPartition,
+} from '@/lib/analysis/isr/ranking';
 import { isOffline } from '@/lib/model/admin-snapshot';
+import type { PartitionFilter } from '@/lib/model/isr';
 import type { TimeRange } from '@/lib/model/time-range';
-import { formatCount } from '@/lib/model/units';
+import { formatCount, formatNumber } from '@/lib/model/units';
 import { Lanes } from './lanes';
 
 const PAGE_SIZE = 10;
@@ -21,7 +26,7 @@ const ROW = 'grid grid-cols-1 gap-x-8 pr-5 pl-8 md:grid-cols-[16rem_1fr] md:pl-3
 const ORDERS = [
   { label: 'Troubled first' },
   { label: 'Most shrinks', sort: '-shrinks' },
-  { label: 'By name', sort: 'name' },
+  { label: 'All by name', sort: 'name' },
 ];
 const CONDITIONS: Record<PartitionCondition, { label: string; tone?: Tone } | null> = {
   offline: { label: 'Offline', tone: 'critical' },
@@ -70,13 +75,20 @@ interface TimelinesProps {
 
 export async function Timelines({ view, partitions, filter, gaps }: TimelinesProps) {
   const { query, csvOf } = view;
-  const shown = pageOf(arrange(partitions, TIMELINE_FIELDS, query), query.page, PAGE_SIZE);
+  // Whoever searches, sorts or names a topic may be after a quiet partition.
+  const onlyTroubled = !query.q && !query.sort && filter.topic === undefined;
+  const listed = onlyTroubled ? partitions.filter(isTroubled) : partitions;
+  const shown = pageOf(arrange(listed, TIMELINE_FIELDS, query), query.page, PAGE_SIZE);
   const timelines = await loadTimelines(view, shown.rows);
   return (
     <div className="card">
       <div className="flex flex-wrap items-center gap-2 border-b px-3 py-2 print:hidden">
         <SearchBox label="Search partitions" />
-        <span className="text-muted mr-auto text-xs">{formatCount(shown.total, 'partition')}</span>
+        <span className="text-muted mr-auto text-xs">
+          {onlyTroubled
+            ? `${formatNumber(shown.total)} troubled of ${formatCount(partitions.length, 'partition')}`
+            : formatCount(shown.total, 'partition')}
+        </span>
         <div className="flex gap-0.5">
           {ORDERS.map(({ label, sort }) => (
             <Link
@@ -92,12 +104,12 @@ export async function Timelines({ view, partitions, filter, gaps }: TimelinesPro
         </div>
         <SourceNote source="Metadata request, on every poll" />
         <CsvLink
-          route={csvOf('/partitions', { ...filter })}
+          route={csvOf('/partitions', { ...filter, troubled: onlyTroubled ? 'true' : null })}
           q={query.q}
           sort={sortedField(TIMELINE_FIELDS, query.sort) && query.sort}
         />
       </div>
-      <div className={`${ROW} pb-1`}>
+      <div hidden={shown.total === 0} className={`${ROW} pb-1`}>
         <div className="md:col-start-2">
           <TimeAxis />
         </div>
@@ -115,8 +127,10 @@ export async function Timelines({ view, partitions, filter, gaps }: TimelinesPro
         ))}
       </ul>
       {shown.total === 0 && (
-        <p className="text-muted border-t px-3 py-8 text-center">
-          No partition matches. Try fewer letters.
+        <p className="text-muted px-3 py-4 text-center">
+          {onlyTroubled
+            ? 'None was seen short of a replica, or to change, in this range.'
+            : 'No partition matches. Try fewer letters.'}
         </p>
       )}
       <Pager query={query} shown={shown} />

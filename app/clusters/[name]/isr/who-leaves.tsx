@@ -5,59 +5,70 @@ import { Prose } from '@/app/_components/prose';
 import { Time } from '@/app/_components/time';
 import type { ClusterLinks } from '@/app/_lib/links';
 import { absoluteParams } from '@/app/_lib/range-input';
-import { brokerInCommon, departuresByBroker, lastDepartures } from '@/lib/analysis/isr/departures';
-import type { IsrEvent } from '@/lib/model/samples';
+import type { IsrMap } from '@/lib/analysis/isr/broker-map';
+import { brokerInCommon, departuresByBroker } from '@/lib/analysis/isr/departures';
+import type { Departures, PartitionFilter } from '@/lib/model/isr';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import { formatCount, formatNumber } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
-import { capital, say } from '@/lib/text/words';
+import { capital, joined, say } from '@/lib/text/words';
 
-const BROKERS_SHOWN = 4;
+const BROKERS_SHOWN = 2;
 const MARGIN_MS = 2 * MINUTE_MS;
 
 interface WhoLeavesProps {
-  events: IsrEvent[];
-  /** There were more events than these. */
-  partial: boolean;
-  /** Part of the range was not seen. */
-  hasGaps: boolean;
-  /** The latest changes before the range. */
-  earlier: IsrEvent[];
+  during: Departures[];
+  /** The last before the range, where it has none. */
+  earlier: Departures[];
+  map: IsrMap;
+  filter: PartitionFilter;
   links: ClusterLinks;
 }
 
-/** Flapping comes and goes, so a quiet range points to the last time that it was not. */
-function LastDepartures({ earlier, links }: Pick<WhoLeavesProps, 'earlier' | 'links'>) {
-  const episode = lastDepartures(earlier);
-  const [worst] = departuresByBroker(episode);
+function LastDepartures({ earlier, filter, links }: Omit<WhoLeavesProps, 'during' | 'map'>) {
+  const [worst] = departuresByBroker(earlier);
   if (!worst) return null;
-  const from = Math.min(...episode.map(({ at }) => at)) - MARGIN_MS;
+  const from = Math.min(...earlier.map(({ firstAt }) => firstAt)) - MARGIN_MS;
+  const then = absoluteParams({ from, to: worst.lastAt + MARGIN_MS });
   return (
     <p>
       Before it, <Prose>{named.broker(worst.broker)}</Prose> left{' '}
       {formatCount(worst.departures, 'time')}, last at <Time at={worst.lastAt} />.{' '}
-      <Link href={links.isr(absoluteParams({ from, to: worst.lastAt + MARGIN_MS }))}>
-        Show that time
-      </Link>
+      <Link href={links.isr({ ...filter, ...then })}>Show that time</Link>
     </p>
   );
 }
 
-export function WhoLeaves({ events, partial, hasGaps, earlier, links }: WhoLeavesProps) {
-  const [brokers, common] = [departuresByBroker(events), brokerInCommon(events)];
+/** Where no one broker stands out, a rack may. */
+function describeSeveral(ids: number[], { brokers }: IsrMap): string {
+  const racks = new Set(ids.map((id) => brokers.find(({ broker }) => broker === id)?.rack));
+  const [rack] = racks;
+  return racks.size === 1 && rack && brokers.some((other) => other.rack !== rack)
+    ? `${formatCount(ids.length, 'broker')} left, all of rack “${rack}”.`
+    : 'No one broker is common to the departures.';
+}
+
+export function WhoLeaves({ during, map, ...rest }: WhoLeavesProps) {
+  const [brokers, common] = [departuresByBroker(during), brokerInCommon(during)];
+  const hasGaps = map.unseen.length > 0;
   const question = 'Which broker keeps leaving the ISR?';
   if (brokers.length === 0) {
+    const out = map.brokers.flatMap(({ broker, mostOut }) => (mostOut ? broker : []));
+    const but = [
+      out.length > 0 && say`${named.brokers(out)} ${out.length > 1 ? 'were' : 'was'} out`,
+      hasGaps && 'part of this range was not seen',
+    ].filter((reason) => reason !== false);
     return (
       <Answer
         question={question}
-        tone={hasGaps ? 'unknown' : 'good'}
+        tone={out.length > 0 ? 'warning' : hasGaps ? 'unknown' : 'good'}
         answer={
-          hasGaps
-            ? 'None was seen to leave, but part of this range was not seen.'
+          but.length > 0
+            ? say`None was seen to leave, but ${joined(but, ', and ')}.`
             : 'None was seen to leave in this range.'
         }
       >
-        <LastDepartures earlier={earlier} links={links} />
+        <LastDepartures {...rest} />
       </Answer>
     );
   }
@@ -76,22 +87,26 @@ export function WhoLeaves({ events, partial, hasGaps, earlier, links }: WhoLeave
         : `was the leader in ${share}, of several followers.`}
     </>
   ) : (
-    'No one broker is common to the departures.'
+    describeSeveral(
+      brokers.map(({ broker }) => broker),
+      map,
+    )
   );
   return (
     <Answer question={question} tone="warning" answer={answer}>
-      {brokers
-        .slice(0, BROKERS_SHOWN)
-        .map(({ broker, departures, whileAway, partitions, leaders, lastAt }) => (
-          <p key={broker}>
-            <Prose>{capital(named.broker(broker))}</Prose> left {formatCount(departures, 'time')} on{' '}
-            {formatCount(partitions, 'partition')}
-            {leaders.length > 0 && <Prose>{say` led by ${named.brokers(leaders)}`}</Prose>}
-            {whileAway > 0 && ` (${formatNumber(whileAway)} while it was down)`}, last at{' '}
-            <Time at={lastAt} />.
-          </p>
-        ))}
-      {partial && <p>Counted in the latest {formatNumber(events.length)} changes.</p>}
+      {brokers.slice(0, BROKERS_SHOWN).map(({ broker, departures, whileAway, leaders, lastAt }) => (
+        <p key={broker}>
+          <Prose>{capital(named.broker(broker))}</Prose> left {formatCount(departures, 'time')}
+          {leaders.length > 0 && (
+            <Prose>{say` from partitions led by ${named.brokers(leaders)}`}</Prose>
+          )}
+          {whileAway > 0 && ` (${formatNumber(whileAway)} while it was down)`}, last at{' '}
+          <Time at={lastAt} />.
+        </p>
+      ))}
+      {brokers.length > BROKERS_SHOWN && (
+        <p>And {formatCount(brokers.length - BROKERS_SHOWN, 'more broker')}.</p>
+      )}
     </Answer>
   );
 }

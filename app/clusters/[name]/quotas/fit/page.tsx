@@ -24,7 +24,7 @@ export default clusterPage(async (view) => {
       <QuotaHeader
         view={view}
         path="/quotas/fit"
-        hint="Does a new tenant fit, at the week’s peak and with a broker down?"
+        hint="Does a new tenant fit, at the peak of this range and with a broker down?"
       />
       <QuotaForm view={view} submit="Check">
         <TextField
@@ -56,8 +56,11 @@ const verdict = ({ fits, summary }: { fits: boolean | null; summary: Words }) =>
 );
 
 async function answer(view: ClusterView) {
-  const week = { ...view, range: weekEndingAt(view.range.to) };
-  const { fits, summary, peak, atPeak, brokerDown, caveats } = await loadFit(week, view.query);
+  const range = view.query.from ? view.range : weekEndingAt(view.range.to);
+  const { fits, summary, peak, atPeak, brokerDown, caveats } = await loadFit(
+    { ...view, range },
+    view.query,
+  );
   return (
     <>
       <Notice tone={fits === null ? 'unknown' : fits ? 'good' : 'warning'}>

@@ -27,13 +27,12 @@ const TITLES = { shell: 'Shell', terraform: 'Terraform', strimzi: 'Strimzi' };
 export default clusterPage(
   async (view) => {
     refuseMembers(view, 'The quota plan');
-    const span = view.query.from ? 'this range' : 'the last week, unless you pick a range';
     return (
       <>
         <QuotaHeader
           view={view}
           path="/quotas/plan"
-          hint={`A limit on each broker for every client, from its peaks in ${span}.`}
+          hint="A limit on each broker for every client, from its peaks in this range."
         />
         {await plan(view).catch(showMistake)}
         <QuotaForm view={view} submit="Plan again">

@@ -3,6 +3,7 @@ import { Prose } from '@/app/_components/prose';
 import { TextField } from '@/app/_components/query-form';
 import { ClientNotSeen } from '@/app/_components/not-seen';
 import { Section } from '@/app/_components/section';
+import { ANY_NAME } from '@/lib/analysis/quotas/candidate-rules';
 import { describeSharing } from '@/lib/analysis/quotas/entity-text';
 import { matchingEntities, rankOf } from '@/lib/analysis/quotas/precedence';
 import type { QuotaEntity } from '@/lib/model/quota';
@@ -11,21 +12,19 @@ import { named } from '@/lib/text/named';
 import { joined } from '@/lib/text/words';
 import { QuotaExplanation } from '../quota-explanation';
 import { QuotaForm, QuotaHeader } from '../quota-frame';
+import { CandidateTable } from './candidate-table';
 
 export const metadata = { title: 'Which quota applies?' };
-
-/** Holds the place of a name that was not given. No name can hold it. */
-const STAND_IN = '\0';
 
 const describeLevel = ({ user, clientId }: QuotaEntity) =>
   joined(
     [
-      user === STAND_IN && 'this user',
+      user === ANY_NAME && 'this user',
       named.entity({
-        user: user === STAND_IN ? undefined : user,
-        clientId: clientId === STAND_IN ? undefined : clientId,
+        user: user === ANY_NAME ? undefined : user,
+        clientId: clientId === ANY_NAME ? undefined : clientId,
       }),
-      clientId === STAND_IN && 'this client',
+      clientId === ANY_NAME && 'this client',
     ].filter((part): part is Words => Boolean(part)),
     ' + ',
   );
@@ -34,7 +33,7 @@ const PARAMETERS = ['client', 'user'];
 
 export default clusterPage((view) => {
   const { client, user } = view.query;
-  const levels = matchingEntities({ user: user || STAND_IN, clientId: client || STAND_IN });
+  const levels = matchingEntities({ user: user || ANY_NAME, clientId: client || ANY_NAME });
   return Promise.resolve(
     <>
       <QuotaHeader
@@ -47,6 +46,7 @@ export default clusterPage((view) => {
         <TextField label="User" name="user" defaultValue={user} placeholder="none: ANONYMOUS" />
       </QuotaForm>
       <ClientNotSeen view={view} client={{ clientId: client, user }} />
+      <CandidateTable view={view} />
       {(client ?? user) !== undefined && (
         <QuotaExplanation
           real

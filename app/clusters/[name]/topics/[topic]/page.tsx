@@ -74,7 +74,7 @@ export default clusterPage<{ topic: string }>(async (view) => {
             <Owner of={{ kind: 'topic', name }} />
           </>
         }
-        hint="Means over the range."
+        hint="Means over the whole range. Time before a topic or partition existed counts as no traffic."
         actions={
           <>
             <Link className="button" href={links.triage({ topic: name })}>

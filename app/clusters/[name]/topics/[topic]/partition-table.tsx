@@ -1,3 +1,4 @@
+import { sum } from 'es-toolkit';
 import { Badge } from '@/app/_components/badge';
 import { Measured, Meter } from '@/app/_components/figures';
 import { BrokerLink, PartitionLink } from '@/app/_components/names';
@@ -6,6 +7,7 @@ import { DataTable, type Column } from '@/app/_components/table/data-table';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { whyAdminIsMissing } from '@/app/_data/metrics-alone';
 import type { PartitionLoad } from '@/lib/queries/topic';
+import { measured } from '@/lib/analysis/statistics';
 import { describeSkew } from '@/lib/analysis/topics/skew';
 import type { TopicSummary } from '@/lib/analysis/topics/topic-summary';
 import { isOffline, lacksAReplica } from '@/lib/model/admin-snapshot';
@@ -15,24 +17,25 @@ import { say } from '@/lib/text/words';
 import { TOPIC_SOURCES as SOURCES } from '../topic-sources';
 
 function describeSpread(
-  { name, partitions, partitionRates, skew, skewed }: TopicSummary,
+  { name, partitions, skew, notSkewedBecause, hasGrown }: TopicSummary,
   view: ClusterView,
 ): Words {
   if (view.lacksAdmin) return `Its partitions are not known. ${whyAdminIsMissing(view)}`;
   if (partitions === null)
     return 'Kafka did not list this topic in this range: it had been deleted, or an ACL hid it.';
-  if (!partitionRates)
-    return 'Rates need two readings of the offsets in the range, and those are up to a minute apart.';
-  if (partitionRates.includes(null))
-    return 'Some offsets were not read in this range, so skew cannot be told.';
-  if (!skew) return 'Nothing was written in this range.';
+  const since = hasGrown ? ', since it got more partitions' : '';
+  if (!skew) return `Skew cannot be told${since}. ${notSkewedBecause}`;
   if (skew.partitions === 1)
     return 'One partition takes everything, so one broker and one consumer do too.';
-  return say`${skewed ? 'Skewed' : 'Not judged skewed'}: ${describeSkew(skew, name)}.`;
+  return notSkewedBecause === null
+    ? say`Skewed${since}: ${describeSkew(skew, name)}.`
+    : say`Not judged skewed${since}: ${describeSkew(skew, name)}. ${notSkewedBecause}`;
 }
 
 export function partitionColumns(topic: TopicSummary): Column<PartitionLoad>[] {
   const { name, skew, skewed } = topic;
+  const rates = measured(topic.rangeRates ?? []);
+  const highestShare = Math.max(0, ...rates) / sum(rates);
   const isHot = (partition: number) => skewed && partition === skew?.hotPartition;
   return [
     {
@@ -70,12 +73,10 @@ export function partitionColumns(topic: TopicSummary): Column<PartitionLoad>[] {
       label: 'Share of records',
       value: ({ share }) => share,
       format: formatShare,
-      cell: ({ share, partition, recordsPerSec }) => (
+      cell: ({ share, partition }) => (
         <span className="inline-flex items-center gap-2">
           <Measured value={share} format={formatShare} />
-          {skew && (
-            <Meter share={(recordsPerSec ?? 0) / skew.heaviestPerSec} alarming={isHot(partition)} />
-          )}
+          {share !== null && <Meter share={share / highestShare} alarming={isHot(partition)} />}
         </span>
       ),
     },
@@ -84,7 +85,7 @@ export function partitionColumns(topic: TopicSummary): Column<PartitionLoad>[] {
       label: 'Records/s',
       value: (row) => row.recordsPerSec,
       format: formatNumber,
-      source: SOURCES.offsets,
+      source: `The topic’s rate, shared out by ${SOURCES.offsets}`,
     },
     {
       key: 'bytesPerSec',

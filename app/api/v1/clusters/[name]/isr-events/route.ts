@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { listQuery, listReply } from '@/app/api/_lib/define-list-route';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
 import { nextCursor, readCursor, writeCursor } from '@/app/api/_lib/paging';
-import { nameParam, wholeNumberParam } from '@/app/api/_lib/schemas';
 import { EVENT_COLUMNS } from '@/app/clusters/[name]/isr/event-columns';
 import { isoTime } from '@/lib/answer/reply-schemas';
 import { InputError } from '@/lib/model/input-error';
 import { formatNumber } from '@/lib/model/units';
 import { loadIsrEvents } from '@/lib/queries/isr';
+import { partitionFilterQuery, toPartitionFilter } from '../partition-filter';
 
 const MOST_AT_ONCE = 100_000;
 
@@ -28,8 +28,7 @@ const event = z.object({
 export const GET = defineClusterRoute({
   summary: 'Changes of ISR and leader, oldest first',
   query: {
-    topic: nameParam.optional(),
-    partition: wholeNumberParam.optional(),
+    ...partitionFilterQuery,
     latest: z.coerce
       .number()
       .int()
@@ -45,10 +44,7 @@ export const GET = defineClusterRoute({
     const { latest, limit } = query;
     const cursor = readCursor(query.cursor, scope.range);
     const load = (options: { limit: number; after?: number; newestFirst?: boolean }) =>
-      loadIsrEvents(
-        { ...scope, range: cursor.range },
-        { topic: query.topic || undefined, partition: query.partition, ...options },
-      );
+      loadIsrEvents({ ...scope, range: cursor.range }, { ...toPartitionFilter(query), ...options });
     if (query.format === 'json' && !query.q && !query.sort && !latest) {
       // Paged by the database, so that there is no limit to their number.
       const found = await load({ limit: limit + 1, after: cursor.position || undefined });

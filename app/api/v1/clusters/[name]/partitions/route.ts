@@ -2,13 +2,20 @@ import { z } from 'zod';
 import { TIMELINE_FIELDS } from '@/app/clusters/[name]/isr/timelines';
 import { loadPartitions } from '@/lib/queries/isr';
 import { defineListRoute } from '@/app/api/_lib/define-list-route';
-import { measured, possibleLeaders, nameParam, wholeNumberParam } from '@/app/api/_lib/schemas';
-import { PARTITION_CONDITIONS } from '@/lib/analysis/isr/ranking';
+import { measured, possibleLeaders } from '@/app/api/_lib/schemas';
+import { isTroubled, PARTITION_CONDITIONS } from '@/lib/analysis/isr/ranking';
+import { partitionFilterQuery, toPartitionFilter } from '../partition-filter';
 
 export const GET = defineListRoute({
   summary: 'Partitions as of `to`, troubled ones first, with their ISR changes in the range',
   name: 'partitions',
-  query: { topic: nameParam.optional(), partition: wholeNumberParam.optional() },
+  query: {
+    ...partitionFilterQuery,
+    troubled: z
+      .enum(['true', 'false'])
+      .optional()
+      .describe('`true` for only those that are short of a replica, or changed in the range.'),
+  },
   item: z.object({
     name: z.string(),
     topic: z.string(),
@@ -26,8 +33,9 @@ export const GET = defineListRoute({
     leaderChanges: z.int(),
     possibleLeaders,
   }),
-  load: async (scope) => ({
-    rows: await loadPartitions(scope, scope.query),
-    columns: TIMELINE_FIELDS,
-  }),
+  async load(scope) {
+    const all = await loadPartitions(scope, toPartitionFilter(scope.query));
+    const rows = scope.query.troubled === 'true' ? all.filter(isTroubled) : all;
+    return { rows, columns: TIMELINE_FIELDS };
+  },
 });

@@ -7,6 +7,7 @@ export const topicItem = z.object({
   internal: z.boolean(),
   partitions: z.int().nullable(),
   skewed: z.boolean().describe('Past the threshold, on enough traffic to rule out chance.'),
+  notSkewedBecause: z.string().nullable().describe('Null where it is skewed.'),
   skewRatio: measured.describe(
     'Heaviest over lightest, of the partitions that take records. Null where only one of several does.',
   ),

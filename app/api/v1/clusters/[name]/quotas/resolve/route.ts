@@ -3,6 +3,7 @@ import { words } from '@/lib/answer/reply-schemas';
 import { requireQuotaFacts } from '@/lib/queries/quota-facts';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
 import { measured, nameParam } from '@/app/api/_lib/schemas';
+import { candidateRules } from '@/lib/analysis/quotas/candidate-rules';
 import { explainClient } from '@/lib/analysis/quotas/explain-client';
 import { clusterCeiling } from '@/lib/analysis/quotas/limit-text';
 import { rankOf } from '@/lib/analysis/quotas/precedence';
@@ -27,6 +28,12 @@ export const GET = defineClusterRoute({
         notes: z.array(words),
       }),
     ),
+    rules: z
+      .array(quotaRule.extend({ rank: z.int(), hiddenBy: quotaRule.nullable() }))
+      .nullable()
+      .describe(
+        'With only one of `client` and `user`: the rules that name it, and the others that win for it with some value of the other. Strongest first.',
+      ),
     warnings: z.array(z.string()),
   }),
   load: async ({ query: { client = '', user }, ...scope }) => {
@@ -43,6 +50,7 @@ export const GET = defineClusterRoute({
             }
           : [],
       ),
+      rules: candidateRules(facts.quotas, { user, clientId: client }),
       warnings: facts.warnings,
     };
   },
