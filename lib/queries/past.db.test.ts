@@ -40,6 +40,9 @@ const USUAL = {
   clients: [ALICE],
 };
 
+/** Each poll stands for its whole minute, and has read the ISRs. */
+const coverage = { intervalMs: 60_000, made: [{ kind: 'isr-flapping', brokers: [] }] };
+
 describeOnBothDatabases('a past range', (database) => {
   async function watched() {
     const { store, writer } = database();
@@ -83,6 +86,7 @@ describeOnBothDatabases('a past range', (database) => {
           node(broker, { seconds: 60, ...(broker === 1 && { clients: now.clients, topics }) }),
         );
         const poll = batch(at(seconds), { ...writes, nodes });
+        if (now.coverage) Object.assign(poll.judgement.coverage, now.coverage);
         if (now.metricsOnly) poll.judgement.coverage.metricsOnly = true;
         await writer.writePoll(id, poll);
       }
@@ -180,10 +184,12 @@ describeOnBothDatabases('a past range', (database) => {
 
   it('maps who was out of how many partitions, but not for a time without the admin API', async () => {
     const { polls, during } = await watched();
-    const moving = partition('moving', 0, { isr: [1] });
-    await polls(2, { partitions: [AUDIT, partition('orders', 0), partition('moving', 0)] });
-    await polls(3, { partitions: [AUDIT, ORDERS, { ...moving, leader: null }] });
-    await polls(5, { metricsOnly: true });
+    await polls(2, { coverage, partitions: [AUDIT, partition('orders', 0), partition('dark', 0)] });
+    await polls(3, {
+      coverage,
+      partitions: [AUDIT, ORDERS, partition('dark', 0, { isr: [1], leader: null })],
+    });
+    await polls(5, { coverage, metricsOnly: true });
     const scope = await during(0, 540);
     const { brokers, unseen } = await loadIsrMap(scope, {});
     expect(unseen).toEqual([{ from: at(240), to: at(540) }]);
@@ -211,8 +217,8 @@ describeOnBothDatabases('a past range', (database) => {
 
   it('gives a young topic’s partitions rates that add up to its own', async () => {
     const { polls, during } = await watched();
-    await polls(3, { partitions: [AUDIT] });
-    await polls(3, { partitions: [AUDIT, ORDERS, partition('orders', 1)], live: [1, 2] });
+    await polls(3, { coverage, partitions: [AUDIT] });
+    await polls(3, { coverage, partitions: [AUDIT, ORDERS, partition('orders', 1)], live: [1, 2] });
     const scope = await during(0, 300);
     const { topic, partitions } = await loadTopic(scope, 'orders');
     expect(topic.recordsPerSec).toBeGreaterThan(0);
