@@ -7,20 +7,22 @@ import type { KafkaConnection, Limits } from '@/lib/model/cluster-settings';
 import { failed, succeeded, valueOrNull } from '@/lib/model/outcome';
 import type { QuotaEntity } from '@/lib/model/quota';
 import type { RawPoll } from '@/lib/model/raw-poll';
+import { indexed, nonZero } from '@/lib/model/readings';
 import type { NodeScrape } from '@/lib/model/scrape';
 import { formatDuration } from '@/lib/model/units';
 import { createSlowRounds } from './slow-rounds';
 
 /** Of the interval. */
 const LOOK_UP_SHARE = 0.1;
-const THROTTLE_TIMES = new Set<string>(QUOTA_SENSORS.map(({ throttle }) => throttle));
 
 /** The entities that can set the limit of a client that has a throttle time. */
 const entitiesOfThrottled = (scrapes: NodeScrape[]): QuotaEntity[] =>
   scrapes
-    .flatMap(({ outcome }) => valueOrNull(outcome)?.readings ?? [])
-    .filter(({ metric, value }) => value && THROTTLE_TIMES.has(metric))
-    .flatMap(({ tags: { user = null, clientId = null } }) =>
+    .flatMap(({ outcome }) => (outcome.ok ? indexed(outcome.value).readings : []))
+    .flatMap((readings) =>
+      QUOTA_SENSORS.flatMap(({ throttle }) => nonZero(readings.column(throttle))),
+    )
+    .flatMap(({ user = null, clientId = null }) =>
       matchingEntities({ user, clientId }).filter((each) => hasPartsOf(each, { user, clientId })),
     );
 

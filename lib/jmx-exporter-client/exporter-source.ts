@@ -1,11 +1,12 @@
 import type { Limits } from '@/lib/model/cluster-settings';
 import type { ExporterRules } from '@/lib/model/exporter-rules';
+import type { Indexed } from '@/lib/model/readings';
 import type { Endpoint } from './http/endpoint';
 import { cutShort, lacksItsEnd } from './page/cut-short';
 import { familiesFor } from './page/families';
 import { type Findings, interpretPage } from './page/interpret-page';
 import { type NameFilter, nameFilterFor, rulesFingerprint } from './page/name-filter';
-import { PageScanner } from './page/page-scanner';
+import { type Layouts, PageScanner } from './page/page-scanner';
 import { createPlanner } from './page/reading-plan';
 import { ScrapeError } from './scrape-error';
 
@@ -22,9 +23,10 @@ export function createExporterSource(
   endpoint: Endpoint,
   limits: Limits,
   rules?: ExporterRules | null,
-): () => Promise<Findings> {
+): () => Promise<Indexed<Findings>> {
   const planner = createPlanner();
   const families = familiesFor(rules);
+  const layouts: Layouts = new Map();
   let filter: NameFilter | null = null;
   let mostInARow = 0;
   let fingerprint = '';
@@ -32,7 +34,7 @@ export function createExporterSource(
   let endsItsLines = false;
 
   async function read(query: string | null) {
-    const scanner = new PageScanner(limits, families);
+    const scanner = new PageScanner(limits, families, layouts);
     await endpoint.request({ query, accept: 'text/plain;version=0.0.4, */*;q=0.1' }, (chunk) =>
       scanner.write(chunk),
     );

@@ -1,6 +1,7 @@
 import type { Limits, MetricsAccess } from '@/lib/model/cluster-settings';
 import type { ExporterRules } from '@/lib/model/exporter-rules';
 import { failed, type Outcome, succeeded } from '@/lib/model/outcome';
+import { listed } from '@/lib/model/readings';
 import type { Scrape } from '@/lib/model/scrape';
 import { createExporterSource } from './exporter-source';
 import { Endpoint } from './http/endpoint';
@@ -43,7 +44,7 @@ export function createMetricsReader({ url, access, limits, rules }: Options): Me
     try {
       const findings = await readSource();
       const kept = omitQuietClients(findings.readings, limits);
-      return succeeded({ ...findings, ...kept, bytes: endpoint.latest.bytes });
+      return succeeded(listed({ ...findings, ...kept, bytes: endpoint.latest.bytes }));
     } catch (error) {
       // Without the query, which may be secret.
       const where = endpoint.url.origin + endpoint.url.pathname;

@@ -56,6 +56,10 @@ export function objectNamesOf(metric: Metric): string[] {
   return [tags.length > 0 || MUTED_METRICS.includes(metric) ? `${objectName},*` : objectName];
 }
 
-/** NaN is Kafka's way to say "no samples". Infinity is not that, and becomes a number that JSON can hold. */
+/** Infinity becomes a number that JSON can hold. */
+export const finite = (value: number): number =>
+  Math.max(-Number.MAX_VALUE, Math.min(value, Number.MAX_VALUE));
+
+/** NaN is Kafka's way to say "no samples". */
 export const readingValue = (value: number): number | null =>
-  Number.isNaN(value) ? null : Math.max(-Number.MAX_VALUE, Math.min(value, Number.MAX_VALUE));
+  Number.isNaN(value) ? null : finite(value);

@@ -1,7 +1,9 @@
+import { sumBy } from 'es-toolkit';
 import type { Limits } from '@/lib/model/cluster-settings';
 import type { Metric } from '@/lib/model/mbeans';
+import { type Indexed, Readings } from '@/lib/model/readings';
 import type { Reading, Scrape } from '@/lib/model/scrape';
-import { QUOTA_SENSORS } from './metrics';
+import { CLIENT_METRICS, QUOTA_SENSORS } from './metrics';
 
 /** The collector groups quiet clients past the limit, for which it needs more than it keeps. */
 const CLIENT_SERIES_READ_PER_KEPT = 25;
@@ -15,11 +17,13 @@ const SENSORS_OF = new Map<Metric, (typeof QUOTA_SENSORS)[number]>(
 
 /** Keeps every throttled client series, and as many of the busiest others as the limit allows. */
 export function omitQuietClients(
-  readings: Reading[],
+  all: Readings,
   { clientSeriesPerBroker }: Limits,
-): Pick<Scrape, 'readings' | 'omittedClientSeries'> {
+): Indexed<Pick<Scrape, 'readings' | 'omittedClientSeries'>> {
   const most = clientSeriesPerBroker * CLIENT_SERIES_READ_PER_KEPT;
-  if (readings.length <= most) return { readings, omittedClientSeries: 0 };
+  const clients = sumBy(CLIENT_METRICS, (metric) => all.column(metric).values.length);
+  if (clients <= most) return { readings: all, omittedClientSeries: 0 };
+  const readings = all.list();
   const keyOf = ({ metric, tags }: Reading) => {
     const sensors = SENSORS_OF.get(metric);
     return sensors && JSON.stringify([sensors.usage, tags.user, tags.clientId]);
@@ -43,7 +47,7 @@ export function omitQuietClients(
       .map(([key]) => key),
   );
   return {
-    readings: readings.filter((reading) => !omitted.has(keyOf(reading))),
+    readings: Readings.from(readings.filter((reading) => !omitted.has(keyOf(reading)))),
     omittedClientSeries: omitted.size,
   };
 }

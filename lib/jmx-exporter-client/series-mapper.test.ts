@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { listed } from '@/lib/model/readings';
 import { createSeriesMapper } from './series-mapper';
 import { fixture, parsePage } from './testing/fixtures';
 
@@ -20,10 +21,11 @@ function readStored(page: string, help?: Map<string, string>) {
       return series ? [{ series, value: Number(value) }] : [];
     },
   );
-  return mapper.createReader()(
+  const findings = mapper.createReader()(
     stored.map(({ series }) => series),
     stored.map(({ value }) => value),
   );
+  return listed(findings);
 }
 
 test.each([

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { ExporterRules } from '@/lib/model/exporter-rules';
+import type { Indexed } from '@/lib/model/readings';
 import { parseHelp, SOME_PERCENTILE } from './mapping/bean-text';
 import { familiesFor, type Family, isOfUse, type Meanings } from './page/families';
 import { type Findings, interpretPage } from './page/interpret-page';
-import type { Page } from './page/page-scanner';
 import { createPlanner } from './page/reading-plan';
 import { withoutSuffix } from './safe-name';
 import { type Keys, plainKey } from './tags';
@@ -25,7 +25,7 @@ export interface SeriesMapper {
    * For one node: turns the samples of one scrape into its findings, or throws a `ScrapeError`.
    * It is quick while the same series come in the same order.
    */
-  createReader(): (series: MappedSeries[], values: number[]) => Findings;
+  createReader(): (series: MappedSeries[], values: number[]) => Indexed<Findings>;
 }
 
 interface Options {
@@ -77,7 +77,7 @@ export function createSeriesMapper({ rules, help }: Options = {}): SeriesMapper 
     createReader() {
       const planner = createPlanner();
       return (all, values) => {
-        const page: Page = new Map();
+        const page = new Map<Family, { series: Meanings[]; values: number[] }>();
         all.forEach(({ family, series }, index) => {
           let samples = page.get(family);
           if (!samples) page.set(family, (samples = { series: [], values: [] }));

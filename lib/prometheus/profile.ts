@@ -1,6 +1,6 @@
 import type { Metric } from '@/lib/model/mbeans';
+import { Readings } from '@/lib/model/readings';
 import type { Scrape } from '@/lib/model/scrape';
-import { indexReadings } from '@/lib/scraping/readings';
 import type { Profile } from './targets';
 
 const ONLY_ON_BROKERS: Metric[] = [
@@ -20,8 +20,8 @@ export function profileOf(
   hasBrokersSeries: boolean,
 ): Omit<Profile, 'at' | 'attempts'> {
   const all = scrape?.readings ?? [];
-  const readings = indexReadings(all);
-  const has = (metric: Metric) => readings.of(metric).length > 0;
+  const readings = Readings.from(all);
+  const has = (metric: Metric) => readings.has(metric);
   const isBroker =
     hasBrokersSeries ||
     ONLY_ON_BROKERS.some(has) ||

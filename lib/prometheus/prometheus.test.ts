@@ -1,6 +1,7 @@
 // The parts that need no server. e2e/prometheus has the rest, on real ones.
 import { describe, expect, test } from 'vitest';
 import { failed } from '@/lib/model/outcome';
+import { Readings } from '@/lib/model/readings';
 import type { Reading } from '@/lib/model/scrape';
 import { keepFix } from './keep-rule';
 import { brokerAtHost, numberIn } from './label-ids';
@@ -121,7 +122,11 @@ describe('where NaN is not stored, a client without a delay', () => {
     const restore = createNanRestorer();
     const found = pages.map((more) =>
       restore(
-        { dialect: 'custom', readings: [usage, ...more], dropped: ['produceThrottleTime'] },
+        {
+          dialect: 'custom',
+          readings: Readings.from([usage, ...more]),
+          dropped: ['produceThrottleTime'],
+        },
         mayDropDelays,
       ),
     );

@@ -5,6 +5,7 @@ import type { MappedSeries } from '@/lib/jmx-exporter-client/series-mapper';
 import type { Limits } from '@/lib/model/cluster-settings';
 import type { Metric } from '@/lib/model/mbeans';
 import { failed, type Outcome, succeeded } from '@/lib/model/outcome';
+import { type Indexed, listed, Readings } from '@/lib/model/readings';
 import type { Scrape } from '@/lib/model/scrape';
 import type { TargetSeries } from './catalog';
 import { createNanRestorer } from './missing-nan';
@@ -13,9 +14,10 @@ import { NO_SAMPLE, type Scraped } from './scrapes';
 import { nameOf, type Target } from './targets';
 
 /** Of series that have fallen together, Prometheus keeps any one, which would pass for the whole. */
-function without<T extends Pick<Scrape, 'readings' | 'dropped'>>(spoiled: Metric[], found: T): T {
+function without<T extends Pick<Indexed, 'readings' | 'dropped'>>(spoiled: Metric[], found: T): T {
   if (spoiled.length === 0) return found;
-  const readings = found.readings.filter(({ metric }) => !spoiled.includes(metric));
+  const kept = [...found.readings.columns].filter(([metric]) => !spoiled.includes(metric));
+  const readings = new Readings(new Map(kept));
   return { ...found, readings, dropped: union(found.dropped, spoiled) };
 }
 
@@ -47,13 +49,13 @@ export function createScrapeReader(
       owner.removedLabels = removed.map(({ label }) => label);
       // Without this, dropped clients would look like a cluster that has no quota.
       const unstored = (rules.length > 0 ? droppedOfClients(rules, scrapedNames()) : []).filter(
-        (metric) => !mapped.readings.some((reading) => reading.metric === metric),
+        (metric) => !mapped.readings.has(metric),
       );
       const found = without(
         [...removed.flatMap(({ metrics }) => metrics), ...unstored],
         restoreNan?.(mapped, mayDropDelays(rules, names)) ?? mapped,
       );
-      return succeeded({ ...found, ...omitQuietClients(found.readings, limits), bytes: 0 });
+      return succeeded(listed({ ...found, ...omitQuietClients(found.readings, limits), bytes: 0 }));
     } catch (error) {
       if (!(error instanceof ScrapeError)) throw error;
       return failed(error.code, `Prometheus's target ${nameOf(target)} ${error.message}`);

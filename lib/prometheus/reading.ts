@@ -2,6 +2,7 @@ import { sumBy } from 'es-toolkit';
 import type { BrokerAddress } from '@/lib/model/admin-snapshot';
 import type { ClusterSettings, PrometheusSettings } from '@/lib/model/cluster-settings';
 import { failed } from '@/lib/model/outcome';
+import { indexed } from '@/lib/model/readings';
 import type { Scrape } from '@/lib/model/scrape';
 import { SECOND_MS, type TimeRange } from '@/lib/model/time-range';
 import type { Session } from './api';
@@ -47,8 +48,8 @@ function targetsToRead(
 }
 
 /** An address may pass from one broker to another. */
-function isAnotherNode({ profile }: Target, { readings }: Scrape): boolean {
-  const stated = readings.findLast(({ metric }) => metric === 'nodeStartMillis')?.tags.id;
+function isAnotherNode({ profile }: Target, scrape: Scrape): boolean {
+  const stated = indexed(scrape).readings.column('nodeStartMillis').tags.at(-1)?.id;
   return stated !== undefined && profile?.ownId != null && Number(stated) !== profile.ownId;
 }
 

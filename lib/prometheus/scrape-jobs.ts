@@ -3,7 +3,7 @@ import { parse } from 'yaml';
 import { z } from 'zod';
 import { METRICS, QUOTA_SENSORS } from '@/lib/jmx-exporter-client/metrics';
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
-import type { Reading } from '@/lib/model/scrape';
+import type { Readings } from '@/lib/model/readings';
 import type { TagName } from '@/lib/model/signal-row';
 
 /** The tags without which series fall together, as exporters spell them. */
@@ -63,11 +63,12 @@ const rejects = ({ action, regex }: RelabelRule, text: string) =>
   regex?.test(text) === action.endsWith('drop');
 
 /** The labels that the rules remove and that no reading has, with the metrics that this spoils. */
-export function removedLabels(rules: RelabelRule[], readings: readonly Reading[]) {
+export function removedLabels(rules: RelabelRule[], readings: Readings) {
   const removing = rules.filter(({ action }) => action === 'labeldrop' || action === 'labelkeep');
   return SPELLINGS.flatMap(([tag, spellings]): { label: string; metrics: Metric[] }[] => {
     const label = spellings.find((each) => removing.some((rule) => rejects(rule, each)));
-    if (!label || readings.some(({ tags }) => tags[tag])) return [];
+    if (!label || [...readings.columns.values()].some(({ tags }) => tags.some((each) => each[tag])))
+      return [];
     return [{ label, metrics: METRICS.filter((metric) => MBEANS[metric].tags.includes(tag)) }];
   });
 }

@@ -1,7 +1,7 @@
 import { METRICS } from '@/lib/jmx-exporter-client/metrics';
 import { MBEANS } from '@/lib/model/mbeans';
+import { ifPossible, type Readings } from '@/lib/model/readings';
 import { LONGEST_CACHE_MS, type Reading } from '@/lib/model/scrape';
-import type { Readings } from './readings';
 
 /** A repeated page may come from a cache that will refresh it. A frozen one is past that. */
 export type Freshness = 'new' | 'repeated' | 'frozen';
@@ -20,10 +20,15 @@ const mustMove = (readings: Readings) =>
     (readings.value('bytesIn') && readings.value('networkIdle')),
   );
 
+function sumOf(values: readonly number[]): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index++)
+    sum += ifPossible(values[index] as number) || 0;
+  return sum;
+}
+
 const fingerprintOf = (readings: Readings): number[] =>
-  KAFKA_METRICS.map((metric) =>
-    readings.of(metric).reduce((sum, { value }) => sum + (value || 0), 0),
-  );
+  KAFKA_METRICS.map((metric) => sumOf(readings.column(metric).values));
 
 /** Follows one endpoint's pages. `frozenAs` is the fingerprint at which an earlier collector left it frozen. */
 export function createFreshnessCheck(frozenAs?: number[]) {

@@ -2,10 +2,10 @@ import { groupBy } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import type { PartitionState } from '@/lib/model/admin-snapshot';
 import type { Metric } from '@/lib/model/mbeans';
+import type { Readings } from '@/lib/model/readings';
 import type { NodeScrape } from '@/lib/model/scrape';
 import { formatList } from '@/lib/model/units';
 import type { Freshness } from './freshness';
-import type { Readings } from './readings';
 
 interface Page extends Omit<NodeScrape, 'outcome'> {
   readings: Readings;

@@ -7,9 +7,10 @@ import {
 } from '@/lib/jmx-exporter-client/metrics';
 import type { Metric } from '@/lib/model/mbeans';
 import { QUOTA_KEYS, type Quota, type QuotaType } from '@/lib/model/quota';
-import type { Dialect, Reading, Scrape, SeriesMemory, Tags } from '@/lib/model/scrape';
+import { type Column, ifPossible, nonZero, type Readings } from '@/lib/model/readings';
+import type { Dialect, Scrape, SeriesMemory } from '@/lib/model/scrape';
 import { MINUTE_MS, SECOND_MS } from '@/lib/model/time-range';
-import { clientKey, SAME_START_MS, type Readings } from './readings';
+import { clientKey, SAME_START_MS } from './readings';
 
 /** Kafka keeps a client's sensor for an hour after its last use, which a poll sees a little late. */
 const SENSOR_LIFE_MS = 55 * MINUTE_MS;
@@ -38,11 +39,7 @@ interface Context {
   quotas: Quota[] | null;
 }
 
-function inUse(readings: readonly Reading[]): Tags[] {
-  const clients: Tags[] = [];
-  for (const { tags, value } of readings) if (value) clients.push(tags);
-  return clients;
-}
+const isInUse = ({ values }: Column) => values.some(ifPossible);
 
 type ClientMemory = SeriesMemory['clients'][number];
 
@@ -57,64 +54,63 @@ function watchClients(
   /** Clients that went though they were in use, each with the time. */
   let missing = new Map(memory?.missing);
   let unpairedSince = new Map<string, number>();
-  let earlier = { series: 0, active: [] as Tags[], throttled: [] as Tags[] };
+  let earlier: { series: number; usages: Column; delays: Column } | undefined;
   let servedUnseen: number | null = null;
 
   /** Under a quota, every request of its kind is recorded on some client's sensor. */
   function servesUnseenClients(readings: Readings, { quotas }: Context): boolean {
-    const served = readings
-      .of('requestTimeCount')
-      .find(({ tags }) => tags.request === witness?.request && tags.phase === 'Total')?.value;
     const hasQuota = quotas?.some(({ key }) => key === QUOTA_KEYS[quotaType]);
-    servedUnseen = hasQuota && served != null ? (servedUnseen ?? served) : null;
+    const served = (hasQuota ? readings.of('requestTimeCount') : []).find(
+      ({ tags }) => tags.request === witness?.request && tags.phase === 'Total',
+    )?.value;
+    servedUnseen = served != null ? (servedUnseen ?? served) : null;
     return servedUnseen !== null && (served ?? 0) > servedUnseen;
   }
 
   function check(scrape: Scrape, readings: Readings, context: Context): Metric[] {
     const { at } = context;
-    const [usages, delays] = [readings.of(usage), readings.of(throttle)];
+    const [usages, delays] = [readings.column(usage), readings.column(throttle)];
+    const series = usages.tags.length + delays.tags.length;
     const isMuting = witness !== undefined && (readings.value(witness.muted) ?? 0) > 0;
-    if (usages.length + delays.length === 0) {
+    if (series === 0) {
       allGone ||= at - usedAt < SENSOR_LIFE_MS;
       const isHiding = servesUnseenClients(readings, context) || isMuting;
       return allGone || isHiding ? [usage, throttle] : [];
     }
     [allGone, servedUnseen] = [false, null];
-    const active = inUse(usages);
-    const throttled = inUse(delays);
-    if (active.length + throttled.length > 0) usedAt = at;
+    if (isInUse(usages) || isInUse(delays)) usedAt = at;
 
     // Comparing names is costly, and needed only where the counts show that a series may have gone.
-    const series = usages.length + delays.length;
-    const mayHaveGone = series < earlier.series || missing.size > 0;
-    const isUnpaired = delays.length < usages.length;
+    const mayHaveGone = series < (earlier?.series ?? 0) || missing.size > 0;
+    const isUnpaired = delays.tags.length < usages.tags.length;
     const before = earlier;
-    earlier = { series, active, throttled };
+    earlier = { series, usages, delays };
     if (!mayHaveGone && !isUnpaired) {
       unpairedSince.clear();
-      return usages.length === 0 ? [usage] : [];
+      return usages.tags.length === 0 ? [usage] : [];
     }
 
-    const withDelay = new Set(delays.map(({ tags }) => clientKey(tags)));
-    const withUsage = new Set(usages.map(({ tags }) => clientKey(tags)));
+    const withDelay = new Set(delays.tags.map(clientKey));
+    const withUsage = new Set(usages.tags.map(clientKey));
+    const keysInUse = (column?: Column) => (column ? nonZero(column).map(clientKey) : []);
     const gone = [
-      ...before.throttled.map(clientKey).filter((key) => !withDelay.has(key)),
+      ...keysInUse(before?.delays).filter((key) => !withDelay.has(key)),
       ...(scrape.omittedClientSeries > 0
         ? []
-        : before.active.map(clientKey).filter((key) => !withUsage.has(key) && !withDelay.has(key))),
+        : keysInUse(before?.usages).filter((key) => !withUsage.has(key) && !withDelay.has(key))),
     ];
     missing = new Map(
       [...missing, ...gone.map((key) => [key, at] as const)]
         .filter(([key, since]) => !withDelay.has(key) && at - since < SENSOR_LIFE_MS)
         .slice(0, MOST_MISSING_CLIENTS),
     );
-    const unpaired = active.map(clientKey).filter((key) => !withDelay.has(key));
+    const unpaired = keysInUse(usages).filter((key) => !withDelay.has(key));
     unpairedSince = new Map(unpaired.map((key) => [key, unpairedSince.get(key) ?? at]));
     const isRenewing = (since: number) =>
-      !isMuting && delays.length > 0 && at - since <= RENEWAL_MS;
+      !isMuting && delays.tags.length > 0 && at - since <= RENEWAL_MS;
 
     const lacksUsage =
-      usages.length === 0 || [...missing.keys()].some((key) => !withUsage.has(key));
+      usages.tags.length === 0 || [...missing.keys()].some((key) => !withUsage.has(key));
     const lacksDelays = missing.size > 0 || ![...unpairedSince.values()].every(isRenewing);
     return [...(lacksUsage ? [usage] : []), ...(lacksDelays ? [throttle] : [])];
   }
@@ -177,7 +173,7 @@ export function createLossCheck(remembered?: SeriesMemory) {
     if (dialect && dialect !== scrape.dialect) for (const metric of LASTING) had.delete(metric);
     dialect = scrape.dialect;
     const asRates = new Set(scrape.oneMinuteRates?.map(({ metric }) => metric));
-    const isThere = (metric: Metric) => readings.of(metric).length > 0 || asRates.has(metric);
+    const isThere = (metric: Metric) => readings.has(metric) || asRates.has(metric);
     for (const metric of METRICS) if (isThere(metric)) had.add(metric);
 
     const gaps = LASTING.filter((metric) => had.has(metric) && !isThere(metric));

@@ -4,12 +4,12 @@ import { clientShapeOf } from '@/lib/model/exporter-rules';
 import { failed, succeeded } from '@/lib/model/outcome';
 import { type Quota, QUOTA_KEYS } from '@/lib/model/quota';
 import type { RawPoll } from '@/lib/model/raw-poll';
+import { indexed, listed, type Readings } from '@/lib/model/readings';
 import type { NodeScrape, PageMemory, Scrape } from '@/lib/model/scrape';
 import { QUOTA_ROWS } from '@/lib/model/signals';
 import { createFreshnessCheck } from './freshness';
 import { createIdentityCheck } from './identity';
 import { createLossCheck } from './lost-series';
-import { indexReadings, type Readings } from './readings';
 
 /** What the admin API says at the time of the poll; null where it did not. */
 export interface ClusterFacts {
@@ -58,14 +58,15 @@ export function createPageChecks(remembered: PageMemory[] = []) {
     const pages = new Map(
       poll.scrapes.flatMap(({ nodeId, outcome, ...node }) => {
         if (!outcome.ok) return [];
-        const readings = indexReadings(outcome.value.readings);
+        const found = indexed(outcome.value);
+        const { readings } = found;
         const freshness = stateOf(nodeId).freshness.check(
           readings,
           at,
           intervalMs,
           outcome.value.oneMinuteRates,
         );
-        return [[nodeId, { ...node, nodeId, readings, freshness }] as const];
+        return [[nodeId, { ...node, nodeId, found, readings, freshness }] as const];
       }),
     );
     const misplaced = checkIdentities([...pages.values()], cluster.partitions);
@@ -76,7 +77,7 @@ export function createPageChecks(remembered: PageMemory[] = []) {
       if (!page || !outcome.ok) return scrape;
       const whose = misplaced.get(nodeId);
       if (whose) return { ...scrape, outcome: failed('wrong-broker', `${url} ${whose}`) };
-      const { readings, freshness } = page;
+      const { found, readings, freshness } = page;
       if (freshness === 'frozen') {
         const message = `${url} keeps giving the same page, though a running broker's counters always move.`;
         return { ...scrape, repeated: true, outcome: failed('frozen', message) };
@@ -90,12 +91,9 @@ export function createPageChecks(remembered: PageMemory[] = []) {
         ...scrape,
         readings,
         ...(freshness === 'repeated' && { repeated: true }),
-        outcome: succeeded({
-          ...outcome.value,
-          ...gaps,
-          dropped,
-          cached: state.freshness.isCached(),
-        }),
+        outcome: succeeded(
+          listed({ ...found, ...gaps, dropped, cached: state.freshness.isCached() }),
+        ),
       };
     });
   }

@@ -2,12 +2,13 @@ import { nextThrottleState, type ThrottleState } from '@/lib/analysis/throttle-a
 import { QUOTA_SENSORS } from '@/lib/jmx-exporter-client/metrics';
 import type { Metric } from '@/lib/model/mbeans';
 import type { ClientSeries, Quota, QuotaType } from '@/lib/model/quota';
+import { ifPossible, type Readings } from '@/lib/model/readings';
 import type { ClientSample } from '@/lib/model/samples';
 import type { Tags } from '@/lib/model/scrape';
-import { ifValid } from '@/lib/model/signal-row';
+import { ifValid, mostOf } from '@/lib/model/signal-row';
 import { QUOTA_ROWS } from '@/lib/model/signals';
 import { groupQuietClients } from './quiet-clients';
-import { clientKey, type Readings } from '@/lib/scraping/readings';
+import { clientKey } from '@/lib/scraping/readings';
 
 export interface ClientScrape {
   readings: Readings;
@@ -23,7 +24,7 @@ const sampleOf = (quotaType: QuotaType, tags: Tags, usage: number | null): Clien
   quotaType,
   user: tags.user ?? null,
   clientId: tags.clientId ?? (tags.user === undefined ? '' : null),
-  usage: ifValid(QUOTA_ROWS[quotaType], usage),
+  usage,
   throttleMs: 0,
   grouped: false,
 });
@@ -56,20 +57,26 @@ export function createClientSampler(mostSeries: number): (scrape: ClientScrape) 
     }
 
     for (const { quotaType, usage: usageMetric, throttle: throttleMetric } of QUOTA_SENSORS) {
-      const usages = readings.of(usageMetric);
+      const usages = readings.column(usageMetric);
+      const times = readings.column(throttleMetric);
       const delays = new Map<string, { tags: Tags; throttleMs: number }>();
-      for (const { tags, value } of readings.of(throttleMetric)) {
-        if (value !== null && value !== 0) delays.set(clientKey(tags), { tags, throttleMs: value });
-        else if (usages.length === 0) samples.push(sampleOf(quotaType, tags, null));
-      }
+      times.values.forEach((value, index) => {
+        const tags = times.tags[index] as Tags;
+        if (value) delays.set(clientKey(tags), { tags, throttleMs: ifPossible(value) });
+        else if (usages.tags.length === 0) samples.push(sampleOf(quotaType, tags, null));
+      });
       // Most clients are calm, and this spares making a key for each.
       const delayedIds = new Set(Array.from(delays.values(), ({ tags }) => tags.clientId));
       const isBlind = dropped.includes(throttleMetric);
-      for (const { tags, value } of usages) {
-        const sample = sampleOf(quotaType, tags, value);
+      const most = mostOf(QUOTA_ROWS[quotaType]);
+      for (let index = 0; index < usages.tags.length; index++) {
+        const tags = usages.tags[index] as Tags;
+        const usage = usages.values[index] as number;
+        const sample = sampleOf(quotaType, tags, usage >= 0 && usage <= most ? usage : null);
         samples.push(sample);
         if (isBlind) sample.throttleMs = null;
-        const delay = delayedIds.has(tags.clientId) && delays.get(clientKey(tags));
+        const delay =
+          delays.size > 0 && delayedIds.has(tags.clientId) && delays.get(clientKey(tags));
         if (!delay) continue;
         judge(sample, tags, delay.throttleMs);
         delays.delete(clientKey(tags));

@@ -1,37 +1,39 @@
-import { mapValues } from 'es-toolkit';
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
-import type { Tags } from '@/lib/model/scrape';
-import type { Readings } from '@/lib/scraping/readings';
+import type { Readings } from '@/lib/model/readings';
+import { Totals, WHOLE } from './totals';
 
-/** The key of a series without tags, such as a broker's total beside those of its topics. */
-export const WHOLE = '';
+const METRICS = Object.keys(MBEANS) as Metric[];
+const COUNTERS = METRICS.filter((metric) => MBEANS[metric].kind === 'counter');
+/** All that is compared with the scrape before, and the percentiles that go with the means. */
+const KEYED: Metric[] = [
+  ...METRICS.filter((metric) => MBEANS[metric].kind !== 'gauge'),
+  'requestTimeP50',
+  'requestTimeP99',
+];
 
-export const pairKey = (first = '', second = ''): string => `${first} ${second}`;
-export const splitPair = (key: string) => key.split(' ') as [string, string];
+/** By metric and series; other gauges have none. */
+export class Counters {
+  constructor(private readonly byMetric = new Map<Metric, Totals>()) {}
 
-/** What tells a metric's series apart. The versions of a request are added up. */
-export function keyOfSeries(metric: Metric): (tags: Tags) => string {
-  const [first, second] = MBEANS[metric].tags.filter((tag) => tag !== 'version');
-  if (!first) return () => WHOLE;
-  // Most series are those of topics, and a named field is read faster.
-  if (first === 'topic' && !second) return ({ topic }) => topic ?? WHOLE;
-  return second ? (tags) => pairKey(tags[first], tags[second]) : (tags) => tags[first] ?? WHOLE;
-}
+  /** `earlier` only spares finding the keys again. */
+  static from(readings: Readings, earlier?: Counters): Counters {
+    const counters = new Counters();
+    for (const metric of KEYED)
+      counters.set(metric, Totals.of(metric, readings.column(metric), earlier?.of(metric)));
+    return counters;
+  }
 
-/** All that is compared with the scrape before. */
-const COMPARED = (Object.keys(MBEANS) as Metric[])
-  .filter((metric) => MBEANS[metric].kind !== 'gauge')
-  .map((metric) => ({ metric, keyOf: keyOfSeries(metric) }));
+  of(metric: Metric): Totals {
+    return this.byMetric.get(metric) ?? Totals.NONE;
+  }
 
-/** By metric and series; empty for a gauge. NaN stands for a series that has no usable value. */
-export type Counters = Record<Metric, Map<string, number>>;
+  set(metric: Metric, totals: Totals): void {
+    this.byMetric.set(metric, totals);
+  }
 
-const NO_COUNTERS = mapValues(MBEANS, () => new Map<string, number>());
-
-export function readCounters(readings: Readings): Counters {
-  const counters = { ...NO_COUNTERS };
-  for (const { metric, keyOf } of COMPARED) counters[metric] = readings.totals(metric, keyOf);
-  return counters;
+  copy(): Counters {
+    return new Counters(new Map(this.byMetric));
+  }
 }
 
 /** Null for a series that is missing from either scrape, fell, or is too large to show so small a step. */
@@ -50,14 +52,14 @@ export class Change {
   ) {}
 
   growth(counter: Metric, key = WHOLE): number | null {
-    return growthOf(this.now[counter].get(key), this.before?.[counter].get(key));
+    return growthOf(this.now.of(counter).get(key), this.before?.of(counter).get(key));
   }
 
   /** For meters that Kafka creates on first use: beside older siblings, a new one began at zero. */
   growthFromBirth(counter: Metric, key: string): number | null {
-    const before = this.before?.[counter];
+    const before = this.before?.of(counter);
     if (!before?.size || before.has(key)) return this.growth(counter, key);
-    const count = this.now[counter].get(key) ?? NaN;
+    const count = this.now.of(counter).get(key) ?? NaN;
     return Number.isNaN(count) ? null : count;
   }
 
@@ -74,12 +76,12 @@ export class Change {
     const added = this.growth(count, key);
     if (!added || !this.before) return null;
     const sumIn = (counters: Counters) => {
-      const samples = counters[count].get(key) ?? NaN;
-      return samples === 0 ? 0 : samples * (counters[mean].get(key) ?? NaN);
+      const samples = counters.of(count).get(key) ?? NaN;
+      return samples === 0 ? 0 : samples * (counters.of(mean).get(key) ?? NaN);
     };
     const value = (sumIn(this.now) - sumIn(this.before)) / added;
     // The count and the mean are read an instant apart, which can put the sum a few samples short.
-    const least = -10 * ((this.now[mean].get(key) ?? 0) + 1);
+    const least = -10 * ((this.now.of(mean).get(key) ?? 0) + 1);
     return value >= least ? Math.max(0, value) : null;
   }
 
@@ -87,13 +89,16 @@ export class Change {
   baseForNext(): Counters {
     const { now, before } = this;
     if (!before) return now;
-    for (const { metric } of COMPARED) {
-      const hasFallen = (now[metric].get(WHOLE) ?? Infinity) < (before[metric].get(WHOLE) ?? 0);
-      if (hasFallen && MBEANS[metric].kind === 'counter') now[metric].set(WHOLE, NaN);
+    for (const metric of COUNTERS) {
+      const totals = now.of(metric);
+      if ((totals.get(WHOLE) ?? Infinity) < (before.of(metric).get(WHOLE) ?? 0))
+        now.set(
+          metric,
+          totals.map((value, key) => (key === WHOLE ? NaN : value)),
+        );
     }
-    for (const metric of ['requests', 'requestErrors'] as const) {
-      for (const key of before[metric].keys()) if (!now[metric].has(key)) now[metric].set(key, NaN);
-    }
+    for (const metric of ['requests', 'requestErrors'] as const)
+      now.set(metric, now.of(metric).withKeysOf(before.of(metric)));
     return now;
   }
 }

@@ -1,7 +1,7 @@
 import type { Metric } from '@/lib/model/mbeans';
+import type { Readings } from '@/lib/model/readings';
 import type { NodeScrape, Scrape } from '@/lib/model/scrape';
 import { asShare } from '@/lib/model/signal-row';
-import type { Readings } from '@/lib/scraping/readings';
 import { type Change, type Counters } from './counters';
 import type { OneMinuteRates } from './one-minute-rates';
 
@@ -39,7 +39,7 @@ function hasPoolMeters(kafkaVersion: string): boolean {
 }
 
 const hasServed = (change: Change) =>
-  [...change.now.requestTimeCount.keys()].some((key) => change.growth('requestTimeCount', key));
+  change.now.of('requestTimeCount').keys.some((key) => change.growth('requestTimeCount', key));
 
 /**
  * Handler idle of one process. On a combined node the broker's and the controller's pool feed one
@@ -66,19 +66,18 @@ export function createHandlerIdle() {
       watched.idleSeconds > possibleIn(watched.seconds, watched.timingSeconds + timingSeconds);
   }
 
-  function isCombined(
-    { requests, metadataOffset }: Counters,
-    { processRoles, readings }: PageFacts,
-  ) {
+  function isCombined(counters: Counters, { processRoles, readings }: PageFacts) {
     if (processRoles !== null) return processRoles.includes('controller');
     // With ZooKeeper every broker has a controller's beans, but none has a metadata log.
-    if (metadataOffset.size > 0 && readings.of('activeController').length > 0) return true;
-    return sumsTwoPools || CONTROLLER_REQUESTS.some((request) => requests.get(request));
+    if (counters.of('metadataOffset').size > 0 && readings.has('activeController')) return true;
+    return (
+      sumsTwoPools || CONTROLLER_REQUESTS.some((request) => counters.of('requests').get(request))
+    );
   }
 
   /** It has a controller's beans, and nothing on its page tells ZooKeeper from KRaft. */
-  const mayBeCombined = ({ requests }: Counters, { processRoles, readings }: PageFacts) =>
-    processRoles === null && requests.size === 0 && readings.of('activeController').length > 0;
+  const mayBeCombined = (counters: Counters, { processRoles, readings }: PageFacts) =>
+    processRoles === null && counters.of('requests').size === 0 && readings.has('activeController');
 
   function brokerPartOf(shared: number, { dropped }: Scrape, { kafkaVersion }: NodeFacts) {
     if (sumsTwoPools) return shared - 1;
@@ -94,9 +93,8 @@ export function createHandlerIdle() {
     const combined = isBroker && isCombined(change.now, facts);
     const own = isBroker ? 'brokerHandlerIdleNanos' : 'controllerHandlerIdleNanos';
     const { rates, readings, uptimeSeconds } = facts;
-    const isSharedQuicker =
-      !combined && rates.has(own) && readings.of('handlerIdleNanos').length > 0;
-    const hasOwn = (change.now[own].size > 0 || rates.has(own)) && !isSharedQuicker;
+    const isSharedQuicker = !combined && rates.has(own) && readings.has('handlerIdleNanos');
+    const hasOwn = (change.now.of(own).size > 0 || rates.has(own)) && !isSharedQuicker;
     const meter: Metric = hasOwn ? own : 'handlerIdleNanos';
     const nanosPerSec = change.rate(meter);
     // A handler books its wait with every request that it takes, so this counter has stuck.

@@ -1,10 +1,11 @@
 import { uniq } from 'es-toolkit';
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
+import type { Readings } from '@/lib/model/readings';
 import type { ListenerSample } from '@/lib/model/samples';
 import { asShare, ifValid, ratio, total, type Measured } from '@/lib/model/signal-row';
 import type { Unit } from '@/lib/model/units';
-import type { Readings } from '@/lib/scraping/readings';
-import { keyOfSeries, type Change } from './counters';
+import type { Change } from './counters';
+import { keyOfSeries } from './totals';
 
 const BY_LISTENER = (Object.keys(MBEANS) as Metric[]).filter((metric) =>
   MBEANS[metric].tags.includes('listener'),

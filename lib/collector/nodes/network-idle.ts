@@ -1,8 +1,9 @@
 import type { BrokerSignals } from '@/lib/model/broker-signals';
 import { mean, measured } from '@/lib/analysis/statistics';
+import type { Readings } from '@/lib/model/readings';
 import { asShare, ratio } from '@/lib/model/signal-row';
-import { splitPair, WHOLE, type Change } from './counters';
-import type { Readings } from '@/lib/scraping/readings';
+import type { Change } from './counters';
+import { splitPair, WHOLE } from './totals';
 
 /** The gauge spans up to a minute, and reads low until that has passed. */
 const GAUGE_WARM_UP_SECONDS = 60;
@@ -13,11 +14,12 @@ export function networkIdle(
   readings: Readings,
   { combined, uptimeSeconds }: { combined: boolean; uptimeSeconds: number | null },
 ): Pick<BrokerSignals, 'networkIdle' | 'busiestListenerIdle'> {
-  const threadKeys = [...change.now.networkWaitNanos.keys()];
+  const threadKeys = change.now.of('networkWaitNanos').keys;
   // A thread that polls always waits a little, so counters that all stand still are stale.
   if (threadKeys.every((key) => change.growth('networkWaitNanos', key) === 0)) {
     // The handlers cannot have been idle for longer than the broker has run.
-    const leastUptime = uptimeSeconds ?? (change.now.handlerIdleNanos.get(WHOLE) ?? Infinity) / 1e9;
+    const leastUptime =
+      uptimeSeconds ?? (change.now.of('handlerIdleNanos').get(WHOLE) ?? Infinity) / 1e9;
     // On a combined node the gauge is the controller's.
     const usable = !combined && leastUptime >= GAUGE_WARM_UP_SECONDS;
     const gauge = usable ? readings.value('networkIdle') : null;

@@ -1,6 +1,7 @@
 import { sum } from 'es-toolkit';
 import { unmeasuredSignals } from '@/lib/model/broker-signals';
 import type { Limits } from '@/lib/model/cluster-settings';
+import type { Readings } from '@/lib/model/readings';
 import type { NodeSample } from '@/lib/model/samples';
 import {
   LONGEST_CACHE_MS,
@@ -11,9 +12,9 @@ import {
 } from '@/lib/model/scrape';
 import { ifValid } from '@/lib/model/signal-row';
 import type { CheckedScrape } from '@/lib/scraping/page-checks';
-import { SAME_START_MS, type Readings } from '@/lib/scraping/readings';
+import { SAME_START_MS } from '@/lib/scraping/readings';
 import { createClientSampler, type ClientScrape } from './client-samples';
-import { Change, keyOfSeries, readCounters, WHOLE, type Counters } from './counters';
+import { Change, Counters } from './counters';
 import { createHandlerIdle, HANDLER_METERS, type NodeFacts } from './handler-idle';
 import { listenerSamples } from './listener-samples';
 import { networkIdle } from './network-idle';
@@ -21,7 +22,8 @@ import { indexRates, withOneMinuteRates, type OneMinuteRates } from './one-minut
 import { requestErrors } from './request-errors';
 import { createRequestSignals } from './request-signals';
 import { dropInvalid, setRowSignals } from './row-signals';
-import { topicSamples } from './topic-samples';
+import { createTopicSampler } from './topic-samples';
+import { WHOLE } from './totals';
 
 /** A rate over a longer gap would pass off the past as the present. */
 const LONGEST_GAP = { ms: 60_000, intervals: 6 };
@@ -79,7 +81,7 @@ function hasRestarted(past: Past, now: Past): boolean {
   }
   const moves = LIFETIME_COUNTERS.map(
     (counter) =>
-      (now.counters[counter].get(WHOLE) ?? NaN) - (past.counters[counter].get(WHOLE) ?? NaN),
+      (now.counters.of(counter).get(WHOLE) ?? NaN) - (past.counters.of(counter).get(WHOLE) ?? NaN),
   );
   // One that falls while the others rise is a broken figure.
   const [fell, rose] = [moves.filter((move) => move < 0), moves.filter((move) => move > 0)];
@@ -106,7 +108,7 @@ function msBetween(
   if (ownMs > 0 && ownMs <= gapMs + LONGEST_CACHE_MS) return ownMs;
   // The first page from a cache may be of any age.
   if (past.isDated) return passedMs;
-  const idleNanos = (page: Past) => page.counters.handlerIdleNanos.get(WHOLE) ?? NaN;
+  const idleNanos = (page: Past) => page.counters.of('handlerIdleNanos').get(WHOLE) ?? NaN;
   const possibleSeconds =
     (MOST_IDLE.factor * (passedMs + durationMs)) / 1000 + MOST_IDLE.slackSeconds;
   const wasOld = past.wasRepeated || (idleNanos(now) - idleNanos(past)) / 1e9 > possibleSeconds;
@@ -123,6 +125,7 @@ export function createNodeTracker({ clientSeriesPerBroker }: Limits) {
   let restartSeenMs: number | null = null;
   let handlerIdle = createHandlerIdle();
   const setRequestSignals = createRequestSignals();
+  const sampleTopics = createTopicSampler();
   let sampleClients = createClientSampler(clientSeriesPerBroker);
 
   function uptimeOf({ at, monotonicMs, startTimeMs }: Past) {
@@ -139,7 +142,7 @@ export function createNodeTracker({ clientSeriesPerBroker }: Limits) {
     const { monotonicMs } = node;
     const { dialect, dropped, unproven, mayLackClients, lost = [], cached } = scrape;
     const startTimeMs = readings.value('startTimeMillis');
-    const counters = readCounters(readings);
+    const counters = Counters.from(readings, past?.counters);
     const now: Past = {
       at: context.at,
       monotonicMs,
@@ -183,7 +186,7 @@ export function createNodeTracker({ clientSeriesPerBroker }: Limits) {
     );
     const errors = requestErrors(change);
     setRowSignals(signals, change, readings);
-    setRequestSignals(signals, change, readings);
+    setRequestSignals(signals, change);
     Object.assign(signals, networkIdle(counted, readings, { combined, uptimeSeconds }), {
       handlerIdle: idle,
       errorsPerSec: errors && sum(errors.map(({ perSec }) => perSec)),
@@ -193,7 +196,7 @@ export function createNodeTracker({ clientSeriesPerBroker }: Limits) {
     // On a combined node this gauge is the controller's.
     if (combined) signals.requestQueueSize = null;
     dropInvalid(signals);
-    const topics = topicSamples(change);
+    const topics = sampleTopics(change);
     const listeners = listenerSamples(change, readings);
     past = { ...now, counters: counted.baseForNext() };
     return {
@@ -208,9 +211,10 @@ export function createNodeTracker({ clientSeriesPerBroker }: Limits) {
       restarted,
       clients: sampleClients({ readings, dropped, monotonicMs, watched, limitOf: context.limitOf }),
       topics,
-      addresses: [...readings.totals('ipConnectionRate', keyOfSeries('ipConnectionRate'))]
-        .filter(([, perSec]) => ifValid({ unit: 'perSec' }, perSec) !== null)
-        .map(([ip, connectionsPerSec]) => ({ ip, connectionsPerSec })),
+      addresses: readings.of('ipConnectionRate').flatMap(({ tags: { ip = '' }, value }) => {
+        const connectionsPerSec = ifValid({ unit: 'perSec' }, value);
+        return connectionsPerSec === null ? [] : { ip, connectionsPerSec };
+      }),
       listeners,
       errors: errors ?? [],
     };

@@ -1,7 +1,8 @@
 import { countOf, MBEANS, type Metric } from '@/lib/model/mbeans';
+import { Readings } from '@/lib/model/readings';
 import type { Reading } from '@/lib/model/scrape';
-import { indexReadings } from '@/lib/scraping/readings';
-import { Change, keyOfSeries } from './counters';
+import { Change } from './counters';
+import { Totals } from './totals';
 
 /** Kafka's meters update this average every five seconds, and it falls by a factor of e a minute. */
 const [TICK_SECONDS, MINUTE_SECONDS] = [5, 60];
@@ -15,12 +16,11 @@ const EVENTS: Metric[] = ['isrShrinks', 'isrExpands'];
 const MEANS = (Object.keys(MBEANS) as Metric[]).filter(countOf);
 
 /** By metric and series. */
-export type OneMinuteRates = Map<Metric, Map<string, number>>;
+export type OneMinuteRates = Map<Metric, Totals>;
 
 export function indexRates(all: Reading[] = []): OneMinuteRates {
-  const readings = indexReadings(all);
-  const metrics = [...new Set(all.map(({ metric }) => metric))];
-  return new Map(metrics.map((metric) => [metric, readings.totals(metric, keyOfSeries(metric))]));
+  const { columns } = Readings.from(all);
+  return new Map(Array.from(columns, ([metric, column]) => [metric, Totals.of(metric, column)]));
 }
 
 /** What the average rose by beyond its slowest possible fall, so that no event is made up. */
@@ -40,18 +40,21 @@ export function withOneMinuteRates(
 ): Change {
   if (rates.size === 0 || !change.before) return change;
   const { seconds } = change;
-  const [now, before] = [{ ...change.now }, { ...change.before }];
+  const [now, before] = [change.now.copy(), change.before.copy()];
   for (const [metric, series] of rates) {
-    const growthOf = (key: string, rate: number) => {
+    const growthOf = (rate: number, key: string) => {
       if (EVENTS.includes(metric))
         return eventsBetween(ratesBefore?.get(metric)?.get(key) ?? NaN, rate, seconds);
       if (isOfNanos(metric)) return rate * 1e9 * seconds;
       return rate < LEAST_PER_SEC ? 0 : rate * seconds;
     };
-    now[metric] = new Map(Array.from(series, ([key, rate]) => [key, growthOf(key, rate)]));
-    before[metric] = new Map(Array.from(series.keys(), (key) => [key, 0]));
+    now.set(metric, series.map(growthOf));
+    before.set(
+      metric,
+      series.map(() => 0),
+    );
   }
   // A lifetime mean says nothing of an interval without the true count.
-  for (const mean of MEANS) if (rates.has(countOf(mean) ?? mean)) now[mean] = new Map();
+  for (const mean of MEANS) if (rates.has(countOf(mean) ?? mean)) now.set(mean, Totals.NONE);
   return new Change(now, before, seconds);
 }

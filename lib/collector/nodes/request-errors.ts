@@ -1,7 +1,8 @@
 import { BROKER_ROWS } from '@/lib/model/broker-signals';
 import type { RequestErrorRate } from '@/lib/model/samples';
 import { ifValid } from '@/lib/model/signal-row';
-import { splitPair, type Change } from './counters';
+import type { Change } from './counters';
+import { splitPair } from './totals';
 
 /** Steps of the protocol, or of a routine change, after which a client simply asks again. */
 const HARMLESS = new Set([
@@ -54,9 +55,9 @@ const isRefusedLook = (request: string, error: string) =>
 
 /** Null where errors cannot be counted. */
 export function requestErrors(change: Change): RequestErrorRate[] | null {
-  if (!change.before?.requestErrors.size || !change.now.requestErrors.size) return null;
+  if (!change.before?.of('requestErrors').size || !change.now.of('requestErrors').size) return null;
   const errors: RequestErrorRate[] = [];
-  for (const key of change.now.requestErrors.keys()) {
+  for (const key of change.now.of('requestErrors').keys) {
     const perSec = change.perSec(change.growthFromBirth('requestErrors', key));
     if (perSec === 0) continue;
     const [request, error] = splitPair(key);

@@ -8,8 +8,8 @@ import {
 import type { Metric } from '@/lib/model/mbeans';
 import { REQUEST_PHASES, REQUEST_TYPES, type RequestType } from '@/lib/model/requests';
 import { ifValid, total } from '@/lib/model/signal-row';
-import { keyOfSeries, pairKey, type Change } from './counters';
-import type { Readings } from '@/lib/scraping/readings';
+import type { Change } from './counters';
+import { pairKey } from './totals';
 
 /** Kafka counts these under their plain request type as well. */
 const COUNTED_TWICE = ['FetchConsumer', 'FetchFollower', 'AddPartitionsToTxnVerification'];
@@ -21,8 +21,6 @@ const TRAFFIC: Record<RequestType, Metric> = {
 };
 /** How far back Kafka's percentiles reach, roughly. */
 const PERCENTILE_SECONDS = 300;
-
-const byPhase = keyOfSeries('requestTimeCount');
 
 const HISTOGRAMS = REQUEST_TYPES.map((request) => ({
   request,
@@ -38,8 +36,8 @@ const HISTOGRAMS = REQUEST_TYPES.map((request) => ({
 
 /** Kafka makes each of these meters when it first has something to count. */
 function rateSinceBirth(change: Change, metric: 'requests' | 'requestErrors', key: string) {
-  if (!change.before?.[metric].size || !change.now[metric].size) return null;
-  const isUnborn = !change.now[metric].has(key) && !change.before[metric].has(key);
+  if (!change.before?.of(metric).size || !change.now.of(metric).size) return null;
+  const isUnborn = !change.now.of(metric).has(key) && !change.before.of(metric).has(key);
   return isUnborn ? 0 : change.perSec(change.growthFromBirth(metric, key));
 }
 
@@ -57,15 +55,15 @@ export function createRequestSignals() {
     return traffic === null ? secondsAgo <= PERCENTILE_SECONDS : traffic > 0;
   }
 
-  return (signals: BrokerSignals, change: Change, readings: Readings): void => {
-    const p50s = readings.totals('requestTimeP50', byPhase);
-    const p99s = readings.totals('requestTimeP99', byPhase);
+  return (signals: BrokerSignals, change: Change): void => {
+    const p50s = change.now.of('requestTimeP50');
+    const p99s = change.now.of('requestTimeP99');
     for (const { request, rate, totalKey, phases } of HISTOGRAMS) {
       const completed =
         change.growth('requestTimeCount', totalKey) ?? change.growthFromBirth('requests', request);
       signals[rate] = ifValid(BROKER_ROWS[rate], change.perSec(completed));
       const isCounted =
-        change.now.requestTimeCount.has(totalKey) || change.now.requests.has(request);
+        change.now.of('requestTimeCount').has(totalKey) || change.now.of('requests').has(request);
       const isServed = isCounted
         ? signals[rate]
         : seemsServed(
@@ -85,8 +83,9 @@ export function createRequestSignals() {
 }
 
 function setRequestRates(signals: BrokerSignals, change: Change): void {
-  const counts = [...change.now.requests.keys()]
-    .filter((request) => !COUNTED_TWICE.includes(request))
+  const counts = change.now
+    .of('requests')
+    .keys.filter((request) => !COUNTED_TWICE.includes(request))
     .map((request) => change.growthFromBirth('requests', request));
   signals.requestsPerSec = change.perSec(total(counts));
   signals.metadataRequestsPerSec = rateSinceBirth(change, 'requests', 'Metadata');

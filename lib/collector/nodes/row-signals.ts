@@ -1,8 +1,9 @@
 import { BROKER_ROWS, BROKER_SIGNALS, type BrokerSignals } from '@/lib/model/broker-signals';
 import { countOf, MBEANS, type Metric } from '@/lib/model/mbeans';
+import type { Readings } from '@/lib/model/readings';
 import { ifValid, type Measured } from '@/lib/model/signal-row';
-import { keyOfSeries, WHOLE, type Change } from './counters';
-import type { Readings } from '@/lib/scraping/readings';
+import type { Change } from './counters';
+import { keyOfSeries, WHOLE } from './totals';
 
 const FROM_ROWS = BROKER_SIGNALS.flatMap((signal) => {
   const { value, reads, countsEvents } = BROKER_ROWS[signal];
@@ -22,7 +23,7 @@ export function setRowSignals(signals: BrokerSignals, change: Change, readings: 
     const each = (metric: Metric): [string, Measured][] =>
       MBEANS[metric].kind === 'gauge'
         ? readings.of(metric).map(({ tags, value }) => [keyOfSeries(metric)(tags), value])
-        : Array.from(change.now[metric].keys(), (key) => [key, measure(metric, key)]);
+        : change.now.of(metric).keys.map((key) => [key, measure(metric, key)]);
 
     const read = metrics.map((metric) => [metric, measure(metric)] as const);
     signals[signal] = value

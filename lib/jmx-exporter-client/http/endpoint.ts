@@ -48,7 +48,7 @@ export class Endpoint {
     this.agent = new this.transport.Agent({ keepAlive: true, ...tlsOptionsFor(access.tls) });
   }
 
-  /** Hands over the decompressed body piece by piece. Throws a ScrapeError. */
+  /** Lends the decompressed body piece by piece: copy what is kept. Throws a ScrapeError. */
   async request(ask: Ask, onChunk: (chunk: Buffer) => void): Promise<void> {
     const { requestTimeoutMs, scrapeBytes } = this.limits;
     this.latest = { sentMs: performance.now(), bytes: 0 };

@@ -1,10 +1,24 @@
 import { pipeline } from 'node:stream';
+import { MessageChannel } from 'node:worker_threads';
 import { createGunzip, gunzipSync } from 'node:zlib';
 
-const SMALL = { gzipBytes: 2 ** 17, inflatedBytes: 2 ** 20 };
+const SMALL = { gzipBytes: 2 ** 19, inflatedBytes: 2 ** 23 };
 /** Each piece is a trip to zlib's thread, so they are large. */
 const PIECE_BYTES = 120 * 2 ** 10;
 const SIZE_FIELD_BYTES = 4;
+/** Larger than Node's pool of small buffers, so it has its memory to itself. */
+const OWN_MEMORY_BYTES = 2 ** 17;
+
+const { port1: nowhere } = new MessageChannel();
+nowhere.close();
+
+/**
+ * Frees a buffer at once, by sending it to a closed port. Left to V8, every 64 MB of inflated pages
+ * cost a full garbage collection.
+ */
+function free({ buffer, length }: Buffer): void {
+  if (length >= OWN_MEMORY_BYTES) nowhere.postMessage(null, [buffer as ArrayBuffer]);
+}
 
 /** Null if it is not small after all. Throws zlib's error if it is broken. */
 function inflateSmall(gzipped: Buffer): Buffer | null {
@@ -22,7 +36,7 @@ function inflateSmall(gzipped: Buffer): Buffer | null {
 }
 
 /**
- * A small reply, as a filtered page is, is inflated in one call: that spares the trips to zlib's
+ * A reply of the usual size is inflated in one call: that spares the trips to zlib's
  * thread, and its pieces do not wait in memory beside those of every other broker.
  */
 export async function* inflate(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
@@ -36,7 +50,7 @@ export async function* inflate(source: AsyncIterable<Buffer>): AsyncGenerator<Bu
   const whole = next.done ? inflateSmall(Buffer.concat(head)) : null;
   if (whole) {
     yield whole;
-    return;
+    return free(whole);
   }
 
   async function* all() {

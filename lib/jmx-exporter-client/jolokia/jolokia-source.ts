@@ -1,4 +1,5 @@
 import type { Limits } from '@/lib/model/cluster-settings';
+import { type Indexed, indexed } from '@/lib/model/readings';
 import { formatNumber } from '@/lib/model/units';
 import type { Endpoint } from '../http/endpoint';
 import type { Findings } from '../page/interpret-page';
@@ -23,7 +24,10 @@ function parseJson(text: string): unknown {
   }
 }
 
-export function createJolokiaSource(endpoint: Endpoint, limits: Limits): () => Promise<Findings> {
+export function createJolokiaSource(
+  endpoint: Endpoint,
+  limits: Limits,
+): () => Promise<Indexed<Findings>> {
   const maxBytes = limits.scrapeBytes * SHARE_OF_SCRAPE_BYTES;
   const ask = { query: null, accept: 'application/json', json: BULK_REQUEST, maxBytes };
   return async () => {
@@ -36,8 +40,8 @@ export function createJolokiaSource(endpoint: Endpoint, limits: Limits): () => P
       if (values > limits.seriesPerBroker) {
         throw pastLimit(`over ${formatNumber(limits.seriesPerBroker)} values`, 'seriesPerBroker');
       }
-      chunks.push(chunk);
+      chunks.push(Buffer.from(chunk));
     });
-    return interpretBulkReply(parseJson(new TextDecoder().decode(Buffer.concat(chunks))));
+    return indexed(interpretBulkReply(parseJson(new TextDecoder().decode(Buffer.concat(chunks)))));
   };
 }

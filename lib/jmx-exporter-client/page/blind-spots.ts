@@ -1,5 +1,5 @@
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
-import type { Dialect, Reading, Scrape } from '@/lib/model/scrape';
+import type { Dialect, Scrape } from '@/lib/model/scrape';
 import { FIRST_RELEASE, predates } from '../kafka-releases';
 import type { RuleIndex } from '../mapping/rule-index';
 import {
@@ -60,13 +60,27 @@ const THROTTLED_REQUESTS: Partial<Record<Metric, string>> = {
   fetchThrottleTime: 'FetchConsumer',
 };
 
-const isDelayed = (readings: Reading[], request: string | undefined) =>
-  readings.some(
-    ({ metric, tags, value }) =>
-      metric === 'requestTimeP99' && tags.phase === 'Throttle' && tags.request === request && value,
-  );
+/** All that a page's values have to do with its blind spots. */
+export interface Activity {
+  /** Of the clients' usage and the counts of requests, those that are not all zero. */
+  moving: Metric[];
+  /** Requests that quotas have delayed. */
+  delayed: (string | undefined)[];
+}
 
-interface Known {
+const TELLING: Metric[] = ['requestTimeCount', ...QUOTA_SENSORS.map(({ usage }) => usage)];
+
+export function activityOf({ columns }: PageReadings): Activity {
+  const { tags = [], values = [] } = columns.get('requestTimeP99') ?? {};
+  return {
+    moving: TELLING.filter((metric) => columns.get(metric)?.values.some(Boolean)),
+    delayed: tags
+      .filter(({ phase }, index) => phase === 'Throttle' && values[index])
+      .map(({ request }) => request),
+  };
+}
+
+export interface Known {
   /** The rule file, if the page fits it. */
   rules: RuleIndex | undefined;
   /** The page has a series that only our own quota rule gives. */
@@ -76,13 +90,17 @@ interface Known {
   dialect: Dialect;
 }
 
+export type BlindSpots = Required<Pick<Scrape, 'dropped' | 'unproven'>> &
+  Pick<Scrape, 'mayLackClients'>;
+
 type Spot = 'dropped' | 'unproven' | 'absent';
 
 /** Explains each metric that has no reading: the broker has no such MBean, or it may have one that we cannot see. */
 export function blindSpotsOf(
-  { readings, doubts, used }: PageReadings,
+  { doubts, used }: PageReadings,
+  { moving, delayed }: Activity,
   { rules, hasOurQuotaRule, isWhole, dialect }: Known,
-): Required<Pick<Scrape, 'dropped' | 'unproven'>> & Pick<Scrape, 'mayLackClients'> {
+): BlindSpots {
   const has = (metric: Metric) => used.has(metric);
   const doubted = new Set(doubts.map(({ metric }) => metric));
   const isExported = (metric: Metric) => has(metric) || doubted.has(metric);
@@ -98,9 +116,7 @@ export function blindSpotsOf(
       isOurs(metric) && !CLIENT_METRICS.includes(metric) && !MUTED_METRICS.includes(metric),
   );
   const exportsAll = ALWAYS_THERE.every(has);
-  const mayHaveServed = () =>
-    doubted.has('requestTimeCount') ||
-    readings.some(({ metric, value }) => metric === 'requestTimeCount' && value);
+  const mayHaveServed = doubted.has('requestTimeCount') || moving.includes('requestTimeCount');
 
   const muted = MUTED_METRICS.filter(has).length;
   // A rule that takes a listener's sensors and the queues of all quotas takes a client's too, if only into its name.
@@ -113,7 +129,7 @@ export function blindSpotsOf(
     if (sensors && metric === sensors.usage && has(sensors.throttle)) return 'dropped';
     // An idle client's throttle sensor expires first; an active client always has both.
     const usage = sensors && has(sensors.usage) ? sensors.usage : null;
-    if (usage && readings.some((each) => each.metric === usage && each.value)) return 'dropped';
+    if (usage && moving.includes(usage)) return 'dropped';
     // The rule that folds one kind of client takes the others too.
     if (doubts.some((each) => each.reason === 'folded' && CLIENT_METRICS.includes(each.metric)))
       return 'dropped';
@@ -121,7 +137,7 @@ export function blindSpotsOf(
     if (rules?.namesOf.has(metric) && rules.unseenClients(metric).length > 0) return 'unproven';
     if (showsAnyClient) return 'absent';
     const request = sensors && THROTTLED_REQUESTS[sensors.throttle];
-    if (request && !has('requestThrottleTime') && isDelayed(readings, request)) return 'dropped';
+    if (request && !has('requestThrottleTime') && delayed.includes(request)) return 'dropped';
     // OpenTelemetry's own definitions have no clients.
     if (dialect === 'opentelemetry') return 'dropped';
     return rules && (isWhole || CLIENT_METRICS.some(has)) ? 'absent' : 'unproven';
@@ -133,8 +149,7 @@ export function blindSpotsOf(
     const takesAll = hasOurRules || exportsAll || rules !== undefined;
     if (takesAll && mayBeTooOldFor(metric)) return 'absent';
     const witnesses = WITNESSES[metric];
-    if (!witnesses || (MBEANS[metric].tags.includes('request') && mayHaveServed()))
-      return 'dropped';
+    if (!witnesses || (MBEANS[metric].tags.includes('request') && mayHaveServed)) return 'dropped';
     const isWitnessed = dialect !== 'opentelemetry' && witnesses.every(isExported);
     return takesAll || isWitnessed ? 'absent' : 'dropped';
   }

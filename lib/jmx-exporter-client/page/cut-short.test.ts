@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '@/lib/model/cluster-settings';
+import { listed } from '@/lib/model/readings';
 import { createExporterSource } from '../exporter-source';
 import { fixture } from '../testing/fixtures';
 
@@ -16,7 +17,7 @@ function reader() {
   const read = createExporterSource(endpoint, DEFAULT_LIMITS);
   return (next) => {
     text = next;
-    return read().catch((error) => error.code);
+    return read().then(listed, (error) => error.code);
   };
 }
 

@@ -12,7 +12,7 @@ export const cutShort = (how: string) =>
  */
 export function lacksItsEnd(
   page: Page,
-  { dialect }: Findings,
+  { dialect }: Pick<Findings, 'dialect'>,
   { lastName, hasHelp }: Ending,
 ): boolean {
   if (!hasHelp || /^(jmx|jvm|process)_/.test(lastName)) return false;

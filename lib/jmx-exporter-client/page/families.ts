@@ -25,11 +25,17 @@ export interface Meanings {
 }
 
 export interface Series extends Meanings {
-  /** The text of its labels. */
+  /** Its line up to the value: the name and the labels. */
   bytes: DataView;
   length: number;
-  /** The series that followed it last time. */
-  next: Series | undefined;
+  isOfUse: boolean;
+}
+
+/** A family's lines on one page. Pages that have the same lines share it. */
+export interface Layout {
+  lines: readonly Series[];
+  /** Those that are of use. */
+  series: readonly Series[];
 }
 
 /** A name, with its HELP line, under which something that Brakelight reads may stand. */
@@ -45,6 +51,8 @@ export interface Family {
   ruled: ReturnType<RuleIndex['familyOf']>;
   /** By the text of the labels, which repeats from poll to poll and from broker to broker. */
   known: Map<string, Series>;
+  /** As on the last page of any broker. */
+  layout: Layout | undefined;
 }
 
 const CACHE_BYTES = 20 * 2 ** 20;
@@ -119,6 +127,7 @@ export class Families {
       infer,
       ruled,
       known: new Map(),
+      layout: undefined,
     };
   }
 
@@ -162,37 +171,33 @@ export class Families {
   seriesOf(family: Family, labelBytes: string): Series | undefined {
     const known = family.known.get(labelBytes);
     if (known) return known;
-    const bytes = Buffer.from(labelBytes, 'latin1');
-    const labels = parseLabels(bytes.toString());
+    const bytes = Buffer.from(family.name + labelBytes, 'latin1');
+    const labels = parseLabels(bytes.toString('utf8', family.name.length));
     if (!labels) return undefined;
-    const {
-      inferred,
-      unquoted,
-      byRules,
-      hasQuantile,
-      labels: kept,
-    } = this.meaningsIn(family, labels);
+    const meanings = this.meaningsIn(family, labels);
+    const { inferred, unquoted, byRules } = meanings;
     const series: Series = {
       inferred,
       unquoted,
       byRules,
-      hasQuantile,
-      labels: kept,
+      hasQuantile: meanings.hasQuantile,
+      labels: meanings.labels,
       bytes: viewOf(bytes),
       length: bytes.length,
-      next: undefined,
+      isOfUse: isOfUse(meanings),
     };
     const copies = 1 + sumBy([inferred, unquoted, byRules], (each) => (each?.length ? 1 : 0));
     this.count((bytes.length + RECORD_BYTES) * copies);
-    family.known.set(bytes.toString('latin1'), series);
+    family.known.set(bytes.toString('latin1', family.name.length), series);
     return series;
   }
 
   private count(bytes: number): void {
     if ((this.cachedBytes += bytes) <= CACHE_BYTES) return;
     for (const { family } of [...this.byName.values()].flat()) {
-      for (const series of family?.known.values() ?? []) series.next = undefined;
-      family?.known.clear();
+      if (!family) continue;
+      family.known.clear();
+      family.layout = undefined;
     }
     // Names pile up only where rules fold clients into them.
     if (this.nameBytes > CACHE_BYTES / 2) {

@@ -59,7 +59,7 @@ const usualNames = (metric: Metric) =>
 export function nameFilterFor(
   page: Page,
   plan: ReadingPlan,
-  findings: Findings,
+  findings: Omit<Findings, 'readings'>,
 ): NameFilter | null {
   const { dialect, dropped, doubts = [], ruleFileMismatch } = findings;
   // It leaves out a series while that has no value, so the name of a delay is never known.
@@ -136,7 +136,7 @@ export function nameFilterFor(
 }
 
 /** Differs between two pages if the rules may have changed, even when both were filtered. */
-export function rulesFingerprint(page: Page, findings: Findings): string {
+export function rulesFingerprint(page: Page, findings: Omit<Findings, 'readings'>): string {
   const { reloads, startedAt } = STATUS_NAMES;
   const { dialect, dropped, unproven, ruleFileMismatch } = findings;
   return [

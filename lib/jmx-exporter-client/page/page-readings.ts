@@ -1,66 +1,50 @@
 import { countOf, type Metric } from '@/lib/model/mbeans';
-import type { Doubt, Mapping, Reading } from '@/lib/model/scrape';
-import { readingValue } from '../metrics';
+import type { Column } from '@/lib/model/readings';
+import type { Doubt, Mapping } from '@/lib/model/scrape';
+import { finite } from '../metrics';
 import type { Page } from './page-scanner';
 import { isBareMeter, isInferredShare, isPlausible, phasesAgree } from './plausibility';
 import type { Choice, Part, ReadingPlan } from './reading-plan';
 
 export interface PageReadings {
-  readings: Reading[];
-  oneMinuteRates: Reading[];
+  columns: Map<Metric, Column>;
+  oneMinuteRates: Map<Metric, Column>;
   mappings: Mapping[];
   doubts: Doubt[];
   /** The parts that each metric was read from. */
   used: Map<Metric, Part[]>;
 }
 
-function readPart(
-  { family, way: { metric, factor }, places, meanings }: Part,
-  page: Page,
-  into: Reading[],
-): void {
+function readPart({ family, way: { factor }, places }: Part, page: Page, into: number[]): void {
   const values = page.get(family)?.values ?? [];
-  meanings.forEach(({ tags }, index) => {
-    into.push({
-      metric,
-      tags,
-      value: readingValue((values[places[index] as number] as number) * factor),
-    });
-  });
+  for (let index = 0; index < places.length; index++)
+    into.push(finite((values[places[index] as number] as number) * factor));
 }
 
-/** The means that a histogram's sums give. Undefined if one of them has no count. */
-function meansOf(part: Part, page: Page, readings: Reading[]): Reading[] | undefined {
-  const counter = countOf(part.way.metric);
+/** Reads the means that a histogram's sums give. False if one of them has no count. */
+function readMeans(part: Part, page: Page, found: PageReadings, into: number[]): boolean {
+  const counted = found.columns.get(countOf(part.way.metric) ?? part.way.metric);
   const counts = new Map(
-    readings
-      .filter(({ metric }) => metric === counter)
-      .map(({ tags, value }) => [JSON.stringify(tags), value]),
+    counted?.tags.map((tags, index) => [JSON.stringify(tags), counted.values[index]]),
   );
-  const sums: Reading[] = [];
+  const sums: number[] = [];
   readPart(part, page, sums);
-  const isWhole = sums.every((sum) => {
-    const count = counts.get(JSON.stringify(sum.tags));
-    if (count != null && sum.value !== null)
-      sum.value = count > 0 ? readingValue(sum.value / count) : 0;
-    return count != null;
+  return part.meanings.every(({ key }, index) => {
+    const [sum = NaN, count = NaN] = [sums[index], counts.get(key)];
+    into.push(count > 0 || Number.isNaN(sum) ? finite(sum / count) : 0);
+    return !Number.isNaN(count);
   });
-  return isWhole ? sums : undefined;
 }
 
 /** False, with nothing read, if it cannot be read after all. A count comes before its histogram's sum. */
-function readChoice({ parts, mapping }: Choice, page: Page, found: PageReadings): boolean {
-  const into = mapping.isOneMinuteRate ? found.oneMinuteRates : found.readings;
-  const before = into.length;
+function readChoice({ parts, mapping, tags }: Choice, page: Page, found: PageReadings): boolean {
+  const values: number[] = [];
   for (const part of parts) {
-    const means = part.way.form === 'sum' ? meansOf(part, page, found.readings) : null;
-    if (means === undefined) {
-      into.length = before;
-      return false;
-    }
-    if (means) into.push(...means);
-    else readPart(part, page, into);
+    if (part.way.form !== 'sum') readPart(part, page, values);
+    else if (!readMeans(part, page, found, values)) return false;
   }
+  const into = mapping.isOneMinuteRate ? found.oneMinuteRates : found.columns;
+  into.set(mapping.metric, { tags, values });
   found.used.set(mapping.metric, parts);
   found.mappings.push(mapping);
   return true;
@@ -68,8 +52,8 @@ function readChoice({ parts, mapping }: Choice, page: Page, found: PageReadings)
 
 export function readingsOf(page: Page, { metrics }: ReadingPlan): PageReadings {
   const found: PageReadings = {
-    readings: [],
-    oneMinuteRates: [],
+    columns: new Map(),
+    oneMinuteRates: new Map(),
     mappings: [],
     doubts: [],
     used: new Map(),

@@ -7,19 +7,23 @@ import {
   type Families,
   familiesFor,
   type Family,
-  isOfUse,
+  type Layout,
   type Meanings,
   type Series,
 } from './families';
+import { FamilyLines } from './family-lines';
 import { plainValue } from './plain-value';
 
 interface FamilySamples {
-  series: Meanings[];
+  series: readonly Meanings[];
   values: number[];
 }
 
 /** The series of a page that may have a meaning. */
 export type Page = Map<Family, FamilySamples>;
+
+/** How an endpoint's last page was laid out. A scanner goes by it, and brings it up to date. */
+export type Layouts = Map<Family, Layout>;
 
 export interface Ending {
   isMidLine: boolean;
@@ -42,7 +46,7 @@ const NEWLINE = 10;
  * comparing bytes. Others are cut out as Latin-1; only the labels of new series are decoded as UTF-8.
  */
 export class PageScanner {
-  private readonly page: Page = new Map();
+  private readonly gathered = new Map<Family, FamilyLines>();
   private unfinished = '';
   private lines = 0;
   private sawSeries = false;
@@ -52,15 +56,16 @@ export class PageScanner {
   private view = viewOf(this.bytes);
   /** Where the name of the previous series stands. */
   private name = { view: this.view, at: 0, length: 0 };
-  private previous: Series | undefined;
   private family: Family | undefined;
-  private samples: FamilySamples | undefined;
+  private current = new FamilyLines();
 
   constructor(
     private readonly limits: Limits,
     private readonly families: Families = familiesFor(),
+    private readonly layouts: Layouts = new Map(),
   ) {}
 
+  /** It keeps nothing of the chunk. */
   write(chunk: Buffer): void {
     let start = 0;
     const firstEnd = this.unfinished ? chunk.indexOf(NEWLINE) : -1;
@@ -71,18 +76,26 @@ export class PageScanner {
     this.bytes = chunk;
     this.view = viewOf(chunk);
     const lastEnd = chunk.lastIndexOf(NEWLINE);
-    while (start <= lastEnd) {
-      let end = this.readExpected(start, lastEnd);
-      if (end < 0) this.readLine(start, (end = chunk.indexOf(NEWLINE, start)));
+    while ((start = this.readExpected(start, lastEnd)) <= lastEnd) {
+      const end = chunk.indexOf(NEWLINE, start);
+      this.readLine(start, end);
       start = end + 1;
     }
+    this.name = { ...this.name, view: viewOf(Buffer.from(this.lastName, 'latin1')), at: 0 };
     this.unfinished += this.textOf(start, chunk.length);
     if (this.unfinished.length > this.limits.lineBytes) throw this.tooLong(this.unfinished);
   }
 
   end(): Page {
     if (this.unfinished) this.finishLine('');
-    return this.page;
+    const page: Page = new Map();
+    this.layouts.clear();
+    this.gathered.forEach((lines, family) => {
+      const layout = (family.layout = lines.layout());
+      this.layouts.set(family, layout);
+      page.set(family, { series: layout.series, values: lines.values });
+    });
+    return page;
   }
 
   /** How the text that has arrived ends. Ask before `end`. */
@@ -102,26 +115,29 @@ export class PageScanner {
     this.readLine(0, this.bytes.length);
   }
 
-  /**
-   * Series mostly come in the same order as on the page before. Reads the line if it is the one
-   * that came next then, and gives its end; or else -1.
-   */
-  private readExpected(start: number, lastEnd: number): number {
-    const series = this.previous?.next;
-    if (!series) return -1;
-    const { bytes, view } = this;
-    const labelsStart = start + this.name.length;
-    const labelsEnd = labelsStart + series.length;
-    const isExpected =
-      labelsEnd < lastEnd &&
-      this.hasSameName(start, lastEnd) &&
-      sameBytes(view, labelsStart, series.bytes, 0, series.length);
-    if (!isExpected) return -1;
-    let end = labelsEnd;
-    for (; bytes[end] !== NEWLINE; end++) if (bytes[end] === CLOSING_BRACE) return -1;
-    this.countLine(start, end);
-    this.takeSample(series, labelsEnd, end);
-    return end;
+  /** Reads on for as long as the family's lines are those of the page before, and gives where that ends. */
+  private readExpected(from: number, lastEnd: number): number {
+    if (!this.family) return from;
+    const { bytes, view, current } = this;
+    const { lines } = current.expected;
+    let start = from;
+    while (current.next < lines.length) {
+      const series = lines[current.next] as Series;
+      const valueStart = start + series.length;
+      const isDue =
+        valueStart < lastEnd &&
+        bytes[valueStart] === SPACE &&
+        sameBytes(view, start, series.bytes, 0, series.length);
+      if (!isDue) break;
+      let end = valueStart + 1;
+      while (bytes[end] !== NEWLINE && bytes[end] !== CLOSING_BRACE) end++;
+      if (bytes[end] !== NEWLINE) break;
+      this.countLine(start, end);
+      if (series.isOfUse) this.takeValue(valueStart, end);
+      current.next++;
+      start = end + 1;
+    }
+    return start;
   }
 
   private readLine(start: number, end: number): void {
@@ -166,7 +182,6 @@ export class PageScanner {
   }
 
   private enterFamily(name: string, rest: string): void {
-    this.previous = undefined;
     this.lastName = name;
     const described = this.help.slice(0, this.help.indexOf(' '));
     // Exporter 0.x writes a counter's HELP line with a `_total` that its series may lack.
@@ -176,8 +191,9 @@ export class PageScanner {
       // Enough to tell prose from metrics, without reading any labels.
       this.valueOf(rest.slice(rest.lastIndexOf('}') + 1));
     } else {
-      this.samples = this.page.get(this.family) ?? { series: [], values: [] };
-      this.page.set(this.family, this.samples);
+      const expected = this.layouts.get(this.family) ?? this.family.layout;
+      this.current = this.gathered.get(this.family) ?? new FamilyLines(expected);
+      this.gathered.set(this.family, this.current);
     }
     this.sawSeries = true;
   }
@@ -188,15 +204,12 @@ export class PageScanner {
     while (labelsEnd > start && view.getUint8(labelsEnd - 1) !== CLOSING_BRACE) labelsEnd--;
     const series = this.families.seriesOf(family, this.textOf(start, labelsEnd));
     if (!series) throw this.unreadable('');
-    if (this.previous) this.previous.next = series;
-    this.takeSample(series, labelsEnd, end);
+    this.current.add(series);
+    if (series.isOfUse) this.takeValue(labelsEnd, end);
   }
 
-  private takeSample(series: Series, valueStart: number, end: number): void {
-    this.previous = series;
-    if (!isOfUse(series)) return;
-    this.samples?.series.push(series);
-    this.samples?.values.push(
+  private takeValue(valueStart: number, end: number): void {
+    this.current.values.push(
       plainValue(this.bytes, valueStart, end) ?? this.valueOf(this.textOf(valueStart, end)),
     );
   }

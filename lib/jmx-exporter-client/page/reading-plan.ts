@@ -1,5 +1,6 @@
 import { groupBy, intersection, uniq } from 'es-toolkit';
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
+import { sameSeries } from '@/lib/model/readings';
 import type { Doubt, Mapping, Tags } from '@/lib/model/scrape';
 import { STATUS_NAMES } from '../mapping/fixed-names';
 import type { RuleIndex } from '../mapping/rule-index';
@@ -23,6 +24,8 @@ export interface Part {
 export interface Choice {
   parts: Part[];
   mapping: Mapping;
+  /** Those of all its series, part after part. */
+  tags: Tags[];
 }
 
 export interface MetricPlan {
@@ -147,8 +150,11 @@ function choiceOf(metric: Metric, parts: Part[]): Choice {
   const names = uniq(parts.map(({ family }) => family.name))
     .sort()
     .slice(0, MOST_NAMES);
+  const tags: Tags[] = [];
+  for (const { meanings } of parts) for (const meaning of meanings) tags.push(meaning.tags);
   return {
     parts,
+    tags,
     mapping: { metric, names, by, ...(ways[0]?.form === 'rate' && { isOneMinuteRate: true }) },
   };
 }
@@ -241,21 +247,19 @@ export const planReadings: Planner = (page, { rules, isWhole }) => {
   return { metrics, rules: trusted, isWhole, mismatch };
 };
 
-/** By identity: the scanner gives the same object for a series that it has seen before. */
-const sameItems = (a: unknown[], b: unknown[]) =>
-  a.length === b.length && a.every((item, index) => item === b[index]);
-
 /** For one endpoint: it plans again only when the page's series have changed. */
 export function createPlanner(): Planner {
-  let last: { inputs: unknown[][]; plan: ReadingPlan } | undefined;
+  let last: { families: Family[]; series: (readonly Meanings[])[]; plan: ReadingPlan } | undefined;
   return (page, source) => {
-    const inputs: unknown[][] = [
-      [...page.keys()],
-      ...[...page.values()].map(({ series }) => series),
-    ];
-    if (!last?.inputs.every((list, index) => sameItems(list, inputs[index] ?? []))) {
-      last = { inputs, plan: planReadings(page, source) };
-    }
-    return last.plan;
+    const families = [...page.keys()];
+    const series = [...page.values()].map((samples) => samples.series);
+    const plan =
+      last &&
+      sameSeries(last.families, families) &&
+      last.series.every((list, index) => sameSeries(list, series[index] ?? []))
+        ? last.plan
+        : planReadings(page, source);
+    last = { families, series, plan };
+    return plan;
   };
 }

@@ -1,21 +1,28 @@
-import type { Metric } from '@/lib/model/mbeans';
+import type { Column } from '@/lib/model/readings';
+import type { Tags } from '@/lib/model/scrape';
 import { DELAYS } from '../metrics';
 import type { PageReadings } from './page-readings';
+
+const keyOf = ({ user, clientId, listener }: Tags) => JSON.stringify([user, clientId, listener]);
+
+/** The delays, and NaN for each bean that has only its other figure. */
+export function withNans(delays: Column | undefined, besides: Column): Column {
+  const { tags = [], values = [] } = delays ?? {};
+  const sent = new Set(tags.map(keyOf));
+  const unsent =
+    sent.size > 0 ? besides.tags.filter((each) => !sent.has(keyOf(each))) : besides.tags;
+  return { tags: tags.concat(unsent), values: values.concat(unsent.map(() => NaN)) };
+}
 
 /**
  * Kafka gives NaN for "no delay", and OpenTelemetry sends no NaN. The rules that we print for it
  * export both figures of such a bean, so where only the other one came, this puts the NaN back.
  */
-export function restoreUnsentNans({ readings, used }: PageReadings): void {
+export function restoreUnsentNans({ columns, used }: PageReadings): void {
   for (const { delay, beside } of DELAYS) {
-    const parts = used.get(beside);
-    if (!parts?.[0]?.family.name.startsWith('brakelight')) continue;
-    const tagsOf = (wanted: Metric) =>
-      readings.filter(({ metric }) => metric === wanted).map(({ tags }) => tags);
-    const sent = new Set(tagsOf(delay).map((tags) => JSON.stringify(tags)));
-    for (const tags of tagsOf(beside)) {
-      if (!sent.has(JSON.stringify(tags))) readings.push({ metric: delay, tags, value: null });
-    }
+    const [parts, besides] = [used.get(beside), columns.get(beside)];
+    if (!besides || !parts?.[0]?.family.name.startsWith('brakelight')) continue;
+    columns.set(delay, withNans(columns.get(delay), besides));
     if (!used.has(delay)) used.set(delay, parts);
   }
 }

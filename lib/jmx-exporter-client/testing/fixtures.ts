@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { DEFAULT_LIMITS } from '@/lib/model/cluster-settings';
 import type { ExporterRules } from '@/lib/model/exporter-rules';
+import { listed } from '@/lib/model/readings';
 import { familiesFor } from '../page/families';
 import { type Findings, interpretPage } from '../page/interpret-page';
 import { PageScanner } from '../page/page-scanner';
@@ -29,7 +30,7 @@ export function parsePage(
     scanner.write(bytes.subarray(at, at + pieceBytes));
   }
   const read = scanner.end();
-  return interpretPage(read, planReadings(read, { rules: families.rules, isWhole: true }));
+  return listed(interpretPage(read, planReadings(read, { rules: families.rules, isWhole: true })));
 }
 
 /** A signal that was added since the fixtures were captured is in none of them. */
