@@ -27,7 +27,7 @@ test('dragging zooms, one crosshair runs through all charts, and back undoes it'
 test('a shared link has the isolated line and the same minutes', async ({ page }) => {
   await open(page, `${DEMO}/brokers`);
   await chart(page, 'Handler idle').getByRole('button', { name: 'Broker 2' }).click();
-  await expect(chart(page, 'Bytes in').locator('.recharts-line')).toHaveCount(1);
+  await expect(chart(page, 'Bytes in').locator('[data-line=line]')).toHaveCount(1);
 
   await page.getByTitle('Link to this view').click();
   const address = page.locator('pre', { hasText: 'only=' });
@@ -54,7 +54,7 @@ test('an incident has the same marks on every chart, and zooms', async ({ page, 
   await page.keyboard.press('Enter');
   await expect(page).toHaveURL(new RegExp(`${id}\\?from=`));
   await expect(page.getByTitle('Time range')).not.toContainText('Around the incident');
-  await expect(page.locator('figure .recharts-line').first()).toBeAttached();
+  await expect(page.locator('figure [data-line=line]').first()).toBeAttached();
 });
 
 test.describe('east of Greenwich', () => {

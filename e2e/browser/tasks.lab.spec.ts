@@ -72,7 +72,7 @@ test('what happened at a given time', async ({ page }) => {
   await expect(page.getByRole('region', { name: 'Incident' })).toContainText('quota of 5 MiB/s');
   // The legend gives the limit at the chart's end, when that quota may be gone.
   const chart = page.getByRole('figure', { name: 'Produce rate' });
-  await expect(chart.locator('path.recharts-line-curve[stroke-dasharray]')).toHaveCount(1);
+  await expect(chart.locator('[data-line=limit]')).toHaveCount(1);
 });
 
 test('do we need more brokers this quarter', async ({ page }) => {

@@ -42,7 +42,7 @@ test('a producer at a 5 MiB/s quota reads throttled, and its unlimited neighbour
     .click();
   const usage = page.getByRole('figure', { name: 'Produce rate', exact: true });
   await expect(usage.getByRole('button', { name: /^Limit/ })).toContainText(/\D5(\.0+)?\sMiB\/s/);
-  await expect(usage.locator('path.recharts-line-curve[stroke-dasharray]')).toHaveCount(1);
+  await expect(usage.locator('[data-line=limit]')).toHaveCount(1);
   await expect(page.getByRole('figure', { name: 'Throttle time' })).toContainText(
     `Broker ${fault.broker}`,
   );

@@ -189,8 +189,11 @@ export interface Cause<Facts = unknown, Kind extends FindingKind = FindingKind> 
   /** It cannot be checked from metrics alone. */
   needsAdmin?: true;
   thresholds: Record<CauseThresholds[Kind], Threshold>;
-  /** The broker signals that show it, and whether ISR changes do. */
-  charts: { signals: readonly BrokerSignal[]; isr: boolean };
+  /**
+   * The broker signals that show it, the most telling first, and whether ISR changes do. `culprit` is
+   * the usage to chart of a client that it blames: by default thread time, and then bytes.
+   */
+  charts: { signals: readonly BrokerSignal[]; isr: boolean; culprit?: readonly QuotaType[] };
   /** A stored format: raise the version when old facts no longer fit, and go on parsing those. */
   facts: { version: number; schema: z.ZodType<Facts> };
   /** Makes the judge of one cluster, which may remember earlier polls. */

@@ -98,6 +98,7 @@ export const linkSaturated = defineCause({
       'replicationBytesOutPerSec',
     ],
     isr: false,
+    culprit: ['produce', 'fetch'],
   },
   facts: { version: 1, schema },
   judge: () => (poll, open) =>

@@ -1,23 +1,26 @@
 import { uniq } from 'es-toolkit';
-import type { Finding } from '@/lib/model/finding';
+import type { ClientSeries } from '@/lib/model/quota';
 import { loadGroupLagSeries } from './group-lag';
 import type { ClusterScope } from './scope';
 
 const MOST_GROUPS = 2;
 
-/** The lag of the group that was asked about, and of those that these findings name. */
-export async function loadLagCharts(
-  scope: ClusterScope,
-  findings: readonly Pick<Finding, 'subject'>[],
-  asked?: string,
-) {
-  const named = [asked, ...findings.map(({ subject }) => subject.group)];
-  const groups = uniq(named.filter((group) => group !== undefined)).slice(0, MOST_GROUPS);
+/** The lag of the groups in which those of these clients that fetch were members. */
+export async function loadLagOfConsumers(scope: ClusterScope, clients: ClientSeries[]) {
+  const ids = clients.flatMap(
+    ({ quotaType, clientId }) => (quotaType === 'fetch' && clientId) || [],
+  );
+  if (ids.length === 0) return [];
+  const states = await scope.store.groupsDuring(scope.cluster.id, scope.range);
+  const joined = states.filter(({ members }) =>
+    members.some(({ clientId }) => ids.includes(clientId)),
+  );
+  const groups = uniq(joined.map(({ groupId }) => groupId)).slice(0, MOST_GROUPS);
   const charts = await Promise.all(
-    groups.map(async (group) => {
-      const topic = findings.find(({ subject }) => subject.group === group)?.subject.topic;
-      return { group, series: await loadGroupLagSeries(scope, { groupId: group, topic }) };
-    }),
+    groups.map(async (group) => ({
+      group,
+      series: await loadGroupLagSeries(scope, { groupId: group }),
+    })),
   );
   return charts.filter(({ series }) => series.lines.length > 0);
 }

@@ -1,44 +1,74 @@
 import { uniq } from 'es-toolkit';
-import { chartSubjects } from '@/lib/answer/incidents/chart-plan';
+import { chartLanes, culpritsOf, NOTHING_ASKED, type Asked } from '@/lib/answer/chart-choice';
+import { isNarrowed } from '@/lib/answer/answer-facts';
 import { isAdvisory } from '@/lib/causes/causes';
+import type { GroupMembership } from '@/lib/model/admin-snapshot';
 import type { Answer, TriageQuestion } from '@/lib/model/triage';
-import { loadClientHistories } from './client-history';
+import { loadChosenCharts, type ChosenCharts } from './chosen-charts';
 import { loadClients } from './clients';
-import { loadLagCharts } from './lag-charts';
 import type { ClusterScope } from './scope';
 
 const MOST_CLIENTS = 2;
-const MOST_SIGNALS = 6;
-const LEADING_FINDINGS = 3;
+const LEADING_FINDINGS = 5;
 
-async function askedAbout(scope: ClusterScope, { client, user }: TriageQuestion) {
-  if (client === undefined && user === undefined) return [];
-  return (await loadClients(scope, { clientId: client, user })).filter(
-    ({ meanUsage }) => meanUsage,
-  );
+/** Who is behind the names: a consumer's groups, a group's consumers, and a topic's readers. */
+async function whatIsAsked(scope: ClusterScope, question: TriageQuestion): Promise<Asked> {
+  if (!isNarrowed(question)) return NOTHING_ASKED;
+  const { client, user, topic, group } = question;
+  const namesClient = client !== undefined || user !== undefined;
+  const states = await scope.store.groupsDuring(scope.cluster.id, scope.range);
+  const memberIds = states
+    .filter(({ groupId }) => groupId === group)
+    .flatMap(({ members }) => members.map(({ clientId }) => clientId));
+  const candidates = namesClient
+    ? await loadClients(scope, { clientId: client, user })
+    : (memberIds.length > 0 ? await loadClients(scope) : []).filter(
+        ({ clientId, quotaType }) => quotaType === 'fetch' && memberIds.includes(clientId ?? ''),
+      );
+  const active = candidates.filter(({ meanUsage }) => meanUsage);
+  const fetches = active.filter(({ quotaType }) => quotaType === 'fetch');
+
+  const isReader = ({ clientId, assignment }: GroupMembership['members'][number]) =>
+    (!namesClient || clientId === client || fetches.some((one) => one.clientId === clientId)) &&
+    (topic === undefined || assignment.some((one) => one.topic === topic));
+  const groups =
+    group === undefined
+      ? uniq(states.filter(({ members }) => members.some(isReader)).map(({ groupId }) => groupId))
+      : [group];
+  const produces = active.some(({ quotaType }) => quotaType === 'produce');
+  const consumes = group !== undefined || fetches.length > 0 || (namesClient && groups.length > 0);
+  return {
+    // Thread time comes after bytes, unless it is what throttles.
+    clients: active
+      .toSorted(
+        (a, b) =>
+          Number(a.quotaType === 'request' && !a.throttled) -
+          Number(b.quotaType === 'request' && !b.throttled),
+      )
+      .slice(0, MOST_CLIENTS)
+      .map((row) => ({ quotaType: row.quotaType, clientId: row.clientId, user: row.user })),
+    groups,
+    topic,
+    traffic: [...(produces ? ['produce' as const] : []), ...(consumes ? ['fetch' as const] : [])],
+  };
 }
 
-/** The series that back a verdict: those of its leading findings, or else the brokers' vital signs. */
+/** The series that back a verdict: those of its leading findings, of the question, and the brokers' vital signs. */
 export async function loadTriageCharts(
   scope: ClusterScope,
   triage: Answer,
   question: TriageQuestion,
-) {
+): Promise<ChosenCharts> {
   const { store, cluster, range } = scope;
   const leading = triage.findings
     .filter(({ kind }) => !isAdvisory(kind))
     .slice(0, LEADING_FINDINGS);
-  const subjects = chartSubjects(leading);
-  const identities =
-    subjects.clients.length > 0 ? subjects.clients : await askedAbout(scope, question);
-  const signals = uniq([...subjects.signals, 'networkIdle' as const]).slice(0, MOST_SIGNALS);
-  const [brokers, clients, lags] = await Promise.all([
-    store.brokerSeries(cluster.id, range, {
-      signals,
-      brokers: triage.brokers?.length ? triage.brokers : undefined,
-    }),
-    loadClientHistories(scope, identities.slice(0, MOST_CLIENTS)),
-    loadLagCharts(scope, leading, question.group),
-  ]);
-  return { signals, brokers, clients, lags };
+  const culprits = culpritsOf(leading);
+  const brokers = triage.brokers?.length ? uniq([...triage.brokers, ...culprits]) : undefined;
+  const lanes = chartLanes(leading, await whatIsAsked(scope, question));
+  const chosen = await loadChosenCharts(scope, lanes, {
+    brokers: async (signals) => [await store.brokerSeries(cluster.id, range, { signals, brokers })],
+    clients: async (series) => [await store.clientSeries(cluster.id, range, { series })],
+  });
+  return { chosen, culprits };
 }

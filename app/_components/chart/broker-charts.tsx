@@ -1,65 +1,41 @@
-import { nodeLabel } from '@/app/_lib/node-label';
-import { SIGNAL_DESCRIPTIONS } from '@/app/_lib/signal-descriptions';
-import { BROKER_ROWS, type BrokerSignal } from '@/lib/model/broker-signals';
-import type { BrokerLine, TimeSeries } from '@/lib/model/history';
-import type { Thresholds } from '@/lib/model/thresholds';
-import { MINUTE_MS } from '@/lib/model/time-range';
-import { formatDuration } from '@/lib/model/units';
+import { Suspense } from 'react';
+import type { ClusterView } from '@/app/_data/cluster-view';
+import type { BrokerSignal } from '@/lib/model/broker-signals';
+import { loadBrokerCharts } from '@/lib/queries/broker-charts';
+import { ChartGrid } from './chart-grid';
+import { ChartsPending } from './charts-pending';
+import { brokerChart } from './signal-charts';
 import { TimeChart } from './time-chart';
 
-const THRESHOLD_OF: Partial<Record<BrokerSignal, keyof Thresholds>> = {
-  handlerIdle: 'handlerIdle',
-  networkIdle: 'networkIdle',
-  busiestListenerIdle: 'networkIdle',
-  gcTimeShare: 'gcTimeShare',
-  produceLocalMeanMs: 'storageMeanMs',
-  produceLocalP99Ms: 'storageTailMs',
-  produceRemoteMeanMs: 'replicationWaitMs',
-};
-
-export const wasMeasured = (series: TimeSeries<BrokerLine>, signal: BrokerSignal): boolean =>
-  series.lines.some(
-    (line) => line.signal === signal && line.values.some((value) => value !== null),
-  );
-
-interface BrokerChartProps {
-  signal: BrokerSignal;
-  series: TimeSeries<BrokerLine>;
-  thresholds: Thresholds;
-  hint?: string;
+interface BrokerChartsProps {
+  view: ClusterView;
+  signals: readonly BrokerSignal[];
+  /** By default all nodes, with the controllers. */
+  brokers?: number[];
+  withoutChanges?: boolean;
 }
 
-/** One signal, with a line for each broker and the threshold that the diagnosis holds it against. */
-export function BrokerChart({
-  signal,
-  series: { times, stepMs, lines },
-  thresholds,
-  hint,
-}: BrokerChartProps) {
-  const { unit, ...description } = SIGNAL_DESCRIPTIONS[signal];
-  const { worst: statistic = 'values', countsEvents } = BROKER_ROWS[signal];
-  const level = THRESHOLD_OF[signal];
-  const kind = countsEvents ? 'bar' : 'line';
-  const worst =
-    statistic !== 'values' && stepMs >= MINUTE_MS
-      ? `${statistic} in each ${formatDuration(stepMs)}`
-      : undefined;
+async function LoadedCharts({ view, signals, brokers, withoutChanges }: BrokerChartsProps) {
+  const { series, culprits } = await loadBrokerCharts(view, signals, brokers);
+  const { thresholds } = view.cluster.diagnosis;
   return (
-    <TimeChart
-      {...description}
-      hint={hint ?? worst}
-      unit={unit}
-      times={times}
-      stepMs={stepMs}
-      threshold={level && { label: 'Threshold', value: thresholds[level] }}
-      lines={lines
-        .filter((line) => line.signal === signal)
-        .map((line) => ({
-          label: nodeLabel(line),
-          brokerId: line.brokerId,
-          kind,
-          values: line[statistic],
-        }))}
+    <ChartGrid
+      charts={signals.map((signal) => brokerChart(signal, series, thresholds, { culprits }))}
+      only={view.query.only}
+      withoutChanges={withoutChanges}
     />
   );
 }
+
+/** A chart of the brokers for each signal. The rest of the page does not wait for them. */
+export const BrokerCharts = (props: BrokerChartsProps) => (
+  <Suspense fallback={<ChartsPending />}>
+    <LoadedCharts {...props} />
+  </Suspense>
+);
+
+export const BrokerChart = (props: {
+  signal: BrokerSignal;
+  series: Parameters<typeof brokerChart>[1];
+  thresholds: Parameters<typeof brokerChart>[2];
+}) => <TimeChart {...brokerChart(props.signal, props.series, props.thresholds)} />;

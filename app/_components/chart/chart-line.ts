@@ -9,10 +9,43 @@ export interface ChartLine {
   brokerId?: number;
   color?: string;
   /** Areas stack on each other, and so do bars. A limit is dashed, steps, and stays when a line is isolated. */
-  kind?: 'line' | 'dashed' | 'area' | 'bar' | 'limit';
+  kind?: 'line' | 'dashed' | 'area' | 'bar' | 'limit' | 'band';
+  /** The lower edge of a band, whose `values` are the upper. */
+  floor?: Values;
+  /** Where `values` are means: the worst sample of each step. */
+  extremes?: Values;
+  /** A finding or the reader names it, so it is never lost in a band. */
+  named?: boolean;
 }
 
-export type ColoredLine = ChartLine & { color: string };
+/** What the browser gets of a line. */
+export interface ColoredLine extends Omit<ChartLine, 'extremes' | 'named'> {
+  color: string;
+  /** The peak or the low of the range; for bars, their total. */
+  extreme?: number;
+}
+
+export type BadSide = 'high' | 'low';
+
+export const measured = (values: Values): number[] => values.filter((value) => value !== null);
+
+/** Null where nothing was measured. */
+export function worstOf(values: Values, bad: BadSide): number | null {
+  const known = measured(values);
+  return known.length > 0 ? Math[bad === 'low' ? 'min' : 'max'](...known) : null;
+}
+
+export const hasData = (lines: ChartLine[]): boolean =>
+  lines.some(({ kind, values }) => kind !== 'limit' && values.some((value) => value !== null));
+
+/** A step or two may be waiting for a poll. After more, a value is no longer the present one. */
+const STEPS_OF_GRACE = 2;
+
+/** The last step in which the line was measured; -1 for none. */
+export function latestOf(values: Values): { index: number; isOld: boolean } {
+  const index = values.findLastIndex((value) => value !== null);
+  return { index, isOld: index < values.length - 1 - STEPS_OF_GRACE };
+}
 
 export const withColors = (lines: ChartLine[]): ColoredLine[] =>
   lines.map((line, index) => {
@@ -23,7 +56,7 @@ export const withColors = (lines: ChartLine[]): ColoredLine[] =>
     };
   });
 
-const isStacked = ({ kind }: ChartLine): boolean => kind === 'area' || kind === 'bar';
+export const isStacked = ({ kind }: ChartLine): boolean => kind === 'area' || kind === 'bar';
 
 export function peakOf(lines: ChartLine[]): number {
   const stacked = lines.filter(isStacked);
@@ -56,3 +89,6 @@ export function bucketAt(times: number[], stepMs: number, at: number): number {
   const index = next < 0 ? times.length - 1 : next;
   return Math.abs((times[index] ?? Infinity) - at) <= stepMs ? index : -1;
 }
+
+/** `only` is the parameter of that name, with the labels that the reader has singled out. */
+export const isChosen = (label: string, only = ''): boolean => `|${only}|`.includes(`|${label}|`);

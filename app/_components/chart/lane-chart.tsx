@@ -21,17 +21,19 @@ interface Lane extends Pick<TroubleLane, 'key' | 'spans'> {
 }
 
 export function LaneChart({ lanes }: { lanes: Lane[] }) {
-  const { range } = useChartScope();
+  const { range, marks } = useChartScope();
   return (
     <>
-      <div className={`${ROW} py-1`}>
+      <div className={`${ROW} pt-1 ${marks.length > 0 ? 'md:pb-5' : 'pb-1'}`}>
         <div className="md:col-start-2">
           <TimeAxis />
         </div>
       </div>
       {lanes.map(({ key, title, caption, spans }, index) => (
         <div key={key} className={ROW}>
-          <p className="flex max-h-10 flex-wrap gap-x-2 overflow-hidden text-[13px] leading-5">
+          <p
+            className={`flex max-h-10 flex-wrap gap-x-2 overflow-hidden text-[13px] leading-5 ${index === 0 && marks.length > 0 ? 'max-md:mb-5' : ''}`}
+          >
             <span className="font-medium">{title}</span>
             {caption}
           </p>

@@ -1,14 +1,17 @@
 'use client';
 
+import { formatClock, formatMoment } from '@/app/_lib/clock';
+import { DAY_MS } from '@/lib/model/time-range';
 import { UNIT_FORMATS, type Unit } from '@/lib/model/units';
-import { bucketAt, type ColoredLine } from './chart-line';
+import { useZone } from '../preferences';
+import { bucketAt, latestOf, type ColoredLine } from './chart-line';
 import { useCrosshair } from './crosshair';
 
 const VALUE_WIDTHS: Partial<Record<Unit, string>> = {
   bytesPerSec: 'min-w-16',
   bytes: 'min-w-14',
   seconds: 'min-w-18',
-  share: 'min-w-9',
+  share: 'min-w-8',
 };
 
 export function Swatch({ line: { kind = 'line', color } }: { line: ColoredLine }) {
@@ -18,6 +21,7 @@ export function Swatch({ line: { kind = 'line', color } }: { line: ColoredLine }
     limit: 'w-4 border-t-2 border-dashed',
     area: 'rounded-xs border-5',
     bar: 'rounded-xs border-5',
+    band: 'rounded-xs border-5 opacity-40',
   };
   return (
     <span
@@ -28,28 +32,41 @@ export function Swatch({ line: { kind = 'line', color } }: { line: ColoredLine }
   );
 }
 
+/** A line's value in one step, or the two edges of a band. Null where there is none. */
+export function readingOf({ values, floor }: ColoredLine, index: number, unit: Unit) {
+  const [low, high] = [floor?.[index], values[index]].map((value) =>
+    value == null ? null : UNIT_FORMATS[unit](value),
+  );
+  return low && low !== high ? `${low} to ${high}` : (high ?? null);
+}
+
 interface LegendProps {
   lines: ColoredLine[];
   times: number[];
   stepMs: number;
   unit: Unit;
   restAt?: number;
+  /** Such as "peak". */
+  extremeName: string;
   isolated: string[];
   onIsolate: (labels: string[]) => void;
 }
 
-/** Shows each line's value under the crosshair, or else its latest. Bars show their total. */
-export function Legend({ lines, times, stepMs, unit, restAt, isolated, onIsolate }: LegendProps) {
-  const moment = useCrosshair() ?? restAt;
+/** Each line's value under the crosshair, or else its latest, beside the worst of the range. */
+export function Legend(props: LegendProps) {
+  const { lines, times, stepMs, unit, restAt, extremeName, isolated, onIsolate } = props;
+  const [moment, zone] = [useCrosshair() ?? restAt, useZone()];
   // Fixed, or the legend would wrap anew and move the page as the crosshair changes the values.
   const valueWidth = VALUE_WIDTHS[unit] ?? 'min-w-12';
+  const formatTime = times.length * stepMs > DAY_MS ? formatMoment : formatClock;
 
-  function valueOf({ values, kind }: ColoredLine) {
-    if (moment !== undefined) return values[bucketAt(times, stepMs, moment)];
-    if (kind === 'bar')
-      return values.reduce((sum, value) => (value === null ? sum : (sum ?? 0) + value), null);
-    // The newest bucket may be waiting for its poll.
-    return values.at(-1) ?? values.at(-2);
+  function valueOf(line: ColoredLine) {
+    if (moment !== undefined) return readingOf(line, bucketAt(times, stepMs, moment), unit) ?? '–';
+    if (line.kind === 'limit') return readingOf(line, times.length - 1, unit) ?? 'none now';
+    const { index, isOld } = latestOf(line.values);
+    const reading = readingOf(line, index, unit);
+    if (reading === null) return 'not measured';
+    return isOld ? `${reading} at ${formatTime(times[index] ?? 0, zone)}` : reading;
   }
   function choose(label: string, adding: boolean) {
     const others = isolated.filter((other) => other !== label);
@@ -59,12 +76,11 @@ export function Legend({ lines, times, stepMs, unit, restAt, isolated, onIsolate
   }
 
   return (
-    <ul className="flex max-h-24 flex-wrap overflow-y-auto gap-x-0.5 px-3 pb-2 text-xs">
+    <ul className="flex flex-wrap gap-x-2 px-3 pb-2 text-xs">
       {lines.map((line) => {
-        const value = valueOf(line);
         const pressed = isolated.includes(line.label);
         return (
-          <li key={line.label} className="max-w-full">
+          <li key={line.label} className={line.kind === 'band' ? 'w-full' : 'max-w-full'}>
             <button
               type="button"
               aria-pressed={pressed}
@@ -77,10 +93,15 @@ export function Legend({ lines, times, stepMs, unit, restAt, isolated, onIsolate
               <Swatch line={line} />
               <span className="text-muted max-w-64 truncate">{line.label}</span>
               <span
-                className={`shrink-0 text-left font-medium whitespace-nowrap tabular-nums ${valueWidth}`}
+                className={`shrink-0 text-right font-medium whitespace-nowrap tabular-nums ${valueWidth}`}
               >
-                {value == null ? '–' : UNIT_FORMATS[unit](value)}
+                {valueOf(line)}
               </span>
+              {line.extreme !== undefined && (
+                <span className="text-muted shrink-0 whitespace-nowrap tabular-nums">
+                  {line.kind === 'bar' ? 'total' : extremeName} {UNIT_FORMATS[unit](line.extreme)}
+                </span>
+              )}
             </button>
           </li>
         );

@@ -1,4 +1,4 @@
-import type { ColoredLine } from './chart-line';
+import { latestOf, type ColoredLine } from './chart-line';
 
 const MOST_LABELS = 8;
 /** A label's height, as a share of the plot's. */
@@ -8,12 +8,14 @@ const HEIGHT = 0.075;
 export function LineEnds({ lines, top }: { lines: ColoredLine[]; top: number }) {
   const ends = lines
     .flatMap(({ brokerId, kind = 'line', values, label }) => {
-      const value = values.at(-1) ?? values.at(-2);
+      const { index, isOld } = latestOf(values);
+      const value = isOld ? null : values[index];
       if (brokerId === undefined || kind !== 'line' || value == null) return [];
       return [{ brokerId, label, level: value / top }];
     })
     .sort((a, b) => a.level - b.level || b.brokerId - a.brokerId);
-  if (ends.length < 2 || ends.length > MOST_LABELS) return null;
+  if (lines.filter(({ kind }) => kind !== 'limit').length < 2 || ends.length > MOST_LABELS)
+    return null;
 
   // Pushed apart from the bottom up, leaving room under the top for the rest.
   ends.forEach((end, index) => {

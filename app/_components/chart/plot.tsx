@@ -1,8 +1,7 @@
-'use client';
-
-import { Area, ComposedChart, Line, XAxis, YAxis, type DotItemDotProps } from 'recharts';
+import { Curve } from 'recharts';
+import type { Values } from '@/lib/model/history';
 import type { TimeRange } from '@/lib/model/time-range';
-import type { ColoredLine } from './chart-line';
+import { isStacked, type ColoredLine } from './chart-line';
 
 interface PlotProps {
   times: number[];
@@ -11,82 +10,85 @@ interface PlotProps {
   top: number;
 }
 
-const NO_MARGIN = { top: 0, right: 0, bottom: 0, left: 0 };
-/** On paper the plot is not measured again, and must still fill its axes. */
-const STRETCH = { preserveAspectRatio: 'none' };
+/** The plot is drawn in a square of this side and stretched, so that nothing has to be measured. */
+const SIDE = 1000;
 const DASHES: Record<string, string> = { limit: '6 4', dashed: '2 3' };
+const FILL_OPACITY: Record<string, number> = { bar: 0.9, area: 0.35, band: 0.22 };
+const STEPS = { bar: 'step', limit: 'stepAfter' } as const;
 
-/** A value between two gaps has no line to lie on. */
-function loneDots({ values, color }: ColoredLine) {
-  const isLone = (index: number) =>
-    values[index] != null && values[index - 1] == null && values[index + 1] == null;
-  if (!values.some((_, index) => isLone(index))) return false;
-  return ({ cx, cy, index }: DotItemDotProps) =>
-    isLone(index) ? <circle key={index} cx={cx} cy={cy} r={2} fill={color} /> : null;
+/** Each area and bar stands on those before it. */
+function stack(lines: ColoredLine[]): ColoredLine[] {
+  let below: number[] = [];
+  return lines.map((line) => {
+    if (!isStacked(line)) return line;
+    const floor = line.values.map((_, index) => below[index] ?? 0);
+    const tops = floor.map((base, index) => base + (line.values[index] ?? 0));
+    below = tops;
+    return { ...line, floor, values: tops.map((sum, i) => (line.values[i] === null ? null : sum)) };
+  });
 }
 
-/** Only the data. Axes and interaction are HTML around it, which the ISR timeline shares. */
+/** A value between two gaps has no line to lie on. */
+const isLone = (values: Values, index: number) =>
+  values[index] != null && values[index - 1] == null && values[index + 1] == null;
+
+/**
+ * Only the data: axes and interaction are HTML around it. Recharts gives the shapes. Its chart
+ * containers would add a store and a layout engine, ten times their weight, that nothing here needs.
+ */
 export function Plot({ times, lines, range, top }: PlotProps) {
-  const data = times.map((time, index) => ({
-    time,
-    ...Object.fromEntries(lines.map((line, n) => [`v${n}`, line.values[index] ?? null])),
-  }));
+  const xs = times.map((time) => ((time - range.from) / (range.to - range.from || 1)) * SIDE);
+  const pointsOf = (values: Values) =>
+    xs.map((x, index) => {
+      const value = values[index];
+      return { x: Math.round(x), y: value == null ? null : Math.round(SIDE * (1 - value / top)) };
+    });
   return (
-    <ComposedChart
-      responsive
-      width="100%"
-      height="100%"
-      data={data}
-      margin={NO_MARGIN}
-      {...STRETCH}
-      accessibilityLayer={false}
-      className="[&_svg]:overflow-visible"
+    <svg
+      aria-hidden
+      viewBox={`0 0 ${SIDE} ${SIDE}`}
+      preserveAspectRatio="none"
+      className="absolute inset-0 size-full overflow-visible [clip-path:inset(-3px_-2px)] [&_path]:[vector-effect:non-scaling-stroke]"
     >
-      <XAxis hide dataKey="time" type="number" domain={[range.from, range.to]} allowDataOverflow />
-      <YAxis hide domain={[0, top]} />
-      {lines.map((line, n) => {
-        const { kind = 'line', color, label } = line;
-        const shared = {
-          dataKey: `v${n}`,
-          stroke: color,
-          isAnimationActive: false,
-          activeDot: false,
-        };
-        if (kind === 'bar')
+      {/* A band lies under the lines. */}
+      {stack(lines)
+        .toSorted((a, b) => Number(b.kind === 'band') - Number(a.kind === 'band'))
+        .map(({ label, kind = 'line', color, values, floor }) => {
+          const points = pointsOf(values);
+          const type = kind === 'bar' || kind === 'limit' ? STEPS[kind] : 'linear';
+          const dots = points.filter((_, index) => isLone(values, index));
           return (
-            <Area
-              key={label}
-              {...shared}
-              stackId="bars"
-              type="step"
-              strokeWidth={0}
-              fill={color}
-              fillOpacity={0.9}
-            />
+            <g key={label} data-line={kind} stroke={color} fill="none">
+              {floor && (
+                <Curve
+                  type={type}
+                  points={points}
+                  baseLine={pointsOf(floor)}
+                  fill={color}
+                  fillOpacity={FILL_OPACITY[kind]}
+                  strokeWidth={kind === 'band' ? 1 : 0}
+                  strokeOpacity={0.4}
+                />
+              )}
+              {kind !== 'bar' && kind !== 'band' && (
+                <Curve
+                  type={type}
+                  points={points}
+                  strokeWidth={floor ? 1 : 1.5}
+                  strokeDasharray={DASHES[kind]}
+                  strokeLinejoin="round"
+                />
+              )}
+              {dots.length > 0 && (
+                <path
+                  d={dots.map(({ x, y }) => `M${x},${y}h0`).join('')}
+                  strokeWidth={4}
+                  strokeLinecap="round"
+                />
+              )}
+            </g>
           );
-        if (kind === 'area')
-          return (
-            <Area
-              key={label}
-              {...shared}
-              stackId="areas"
-              strokeWidth={1}
-              fill={color}
-              fillOpacity={0.35}
-              dot={loneDots(line)}
-            />
-          );
-        return (
-          <Line
-            key={label}
-            {...shared}
-            type={kind === 'limit' ? 'stepAfter' : 'linear'}
-            strokeWidth={1.5}
-            strokeDasharray={DASHES[kind]}
-            dot={loneDots(line)}
-          />
-        );
-      })}
-    </ComposedChart>
+        })}
+    </svg>
   );
 }

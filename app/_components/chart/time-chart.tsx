@@ -1,28 +1,14 @@
-'use client';
-
-import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
-import { UNIT_FORMATS, type Unit } from '@/lib/model/units';
+import type { Unit } from '@/lib/model/units';
 import type { Words } from '@/lib/model/words';
 import { plainText } from '@/lib/text/plain-text';
 import { Prose } from '../prose';
 import { SourceNote } from '../source-note';
-import { bucketAt, peakOf, withColors, withoutFarLimits, type ChartLine } from './chart-line';
-import { useChartScope } from './chart-scope';
-import { Legend, Swatch } from './legend';
-import { LineEnds } from './line-ends';
-import { placeIn } from './place';
-import { TimeAxis } from './time-axis';
-import { TimeOverlay } from './time-overlay';
-import { useIsolated } from './use-isolated';
-import { valueTicks } from './value-axis';
+import { ChartBody } from './chart-body';
+import { hasData, type BadSide, type ChartLine } from './chart-line';
+import { linesToSend } from './lines-to-send';
 
-// It draws nothing until it knows its size, so the server is spared it and the verdict need not wait.
-const Plot = dynamic(async () => (await import('./plot')).Plot, { ssr: false });
-
-const LINES_IN_TOOLTIP = 12;
-
-export interface TimeChartProps {
+export interface Chart {
   title: Words;
   hint?: Words;
   unit: Unit;
@@ -31,7 +17,13 @@ export interface TimeChartProps {
   lines: ChartLine[];
   /** A fixed level, drawn like a limit. */
   threshold?: { label: string; value: number };
-  /** The moment whose values the legend shows at rest, where that is not the end. */
+  /** Whether the legend gives each line's peak, as by default, or its low. */
+  bad?: BadSide;
+  /** Its steps are means, and the samples behind them are not known. */
+  onlyMeans?: boolean;
+  /** When a flat chart is folded away. By default, at zero or well clear of its limit. */
+  foldsFlat?: 'never' | 'at-any-level';
+  /** The moment whose values the legend shows, alone, as for a forecast. */
   legendAt?: number;
   /** The MBeans or requests behind it, one to a line. */
   source: string;
@@ -39,65 +31,24 @@ export interface TimeChartProps {
   empty?: ReactNode;
 }
 
+interface TimeChartProps extends Chart {
+  /** The page's parameter of that name. */
+  only?: string;
+  compact?: boolean;
+}
+
 /** The one time chart. Its range and marks come from the nearest `ChartScope`. */
-export function TimeChart({
-  title,
-  hint,
-  unit,
-  times,
-  stepMs,
-  lines,
-  threshold,
-  legendAt,
-  source,
-  empty,
-}: TimeChartProps) {
-  const { range, shaded } = useChartScope();
-  const format = UNIT_FORMATS[unit];
-  const level: ChartLine[] = threshold
-    ? [{ label: threshold.label, kind: 'limit', values: times.map(() => threshold.value) }]
-    : [];
-  const all = withColors([...lines, ...level]);
-  const [isolated, isolate] = useIsolated(all.map(({ label }) => label));
-  const shown = all.filter(
-    ({ label, kind }) => isolated.length === 0 || isolated.includes(label) || kind === 'limit',
-  );
-  const hasData = lines.some(
-    ({ kind, values }) => kind !== 'limit' && values.some((value) => value !== null),
-  );
-
-  const drawn = unit === 'share' ? shown : withoutFarLimits(shown, isolated);
-  const ticks = valueTicks(peakOf(drawn), unit);
-  const top = ticks.at(-1) ?? 1;
-
-  function describe(at: number) {
-    const index = bucketAt(times, stepMs, at);
-    const largestFirst = shown.toSorted(
-      (a, b) => (b.values[index] ?? -1) - (a.values[index] ?? -1),
-    );
-    return (shown.length > LINES_IN_TOOLTIP ? largestFirst.slice(0, LINES_IN_TOOLTIP) : shown).map(
-      (line) => {
-        const value = line.values[index];
-        return (
-          <p key={line.label} className="flex items-center gap-1.5">
-            <Swatch line={line} />
-            <span className="truncate">{line.label}</span>
-            <span className="ml-auto pl-3 font-medium whitespace-nowrap tabular-nums">
-              {value == null
-                ? line.kind === 'limit'
-                  ? 'none known'
-                  : 'not measured'
-                : format(value)}
-            </span>
-          </p>
-        );
-      },
-    );
-  }
-
+export function TimeChart(props: TimeChartProps) {
+  const { title, hint, source, empty, bad = 'high' } = props;
+  const lines = linesToSend(props.lines, {
+    bad,
+    only: props.only,
+    withExtremes: props.legendAt === undefined,
+  });
+  const [ofSamples, ofMeans] = bad === 'low' ? ['low', 'lowest mean'] : ['peak', 'highest mean'];
   return (
     <figure aria-label={plainText(title)} className="card flex break-inside-avoid flex-col">
-      <figcaption className="flex items-start justify-between gap-2 pt-2.5 pr-2.5 pl-4">
+      <figcaption className="flex items-start justify-between gap-2 pt-2 pr-2.5 pl-4">
         <span className="line-clamp-3 min-w-0 flex-1 pt-0.5 text-[13px] wrap-anywhere">
           <span className="mr-2 font-semibold">
             <Prose>{title}</Prose>
@@ -110,41 +61,19 @@ export function TimeChart({
         </span>
         <SourceNote source={source} />
       </figcaption>
-      {hasData ? (
-        <>
-          <div className="mt-4 mr-7 mb-1 ml-[4.5rem]">
-            <div className="relative h-36">
-              {shaded && (
-                <div className="bg-warn/10 absolute inset-y-0" style={placeIn(range, shaded)} />
-              )}
-              {ticks.map((tick) => (
-                <div
-                  key={tick}
-                  aria-hidden
-                  className="border-line/70 absolute inset-x-0 border-t"
-                  style={{ top: `${(100 - (tick / top) * 100).toFixed(2)}%` }}
-                >
-                  <span className="text-muted absolute right-full -translate-y-1/2 pr-2 text-[11px] whitespace-nowrap tabular-nums">
-                    {tick === 0 ? 0 : format(tick)}
-                  </span>
-                </div>
-              ))}
-              <Plot times={times} lines={drawn} range={range} top={top} />
-              <LineEnds lines={drawn} top={top} />
-              <TimeOverlay label={plainText(title)} describe={describe} />
-            </div>
-            <TimeAxis />
-          </div>
-          <Legend
-            lines={all}
-            times={times}
-            stepMs={stepMs}
-            unit={unit}
-            restAt={legendAt}
-            isolated={isolated}
-            onIsolate={isolate}
-          />
-        </>
+      {hasData(lines) ? (
+        <ChartBody
+          label={plainText(title)}
+          unit={props.unit}
+          times={props.times}
+          stepMs={props.stepMs}
+          lines={lines}
+          threshold={props.threshold}
+          legendAt={props.legendAt}
+          extremeName={props.onlyMeans ? ofMeans : ofSamples}
+          isCrowded={lines.length < props.lines.length}
+          compact={props.compact}
+        />
       ) : (
         <div className="text-muted m-auto px-6 py-12 text-center text-[13px]">
           {empty ??

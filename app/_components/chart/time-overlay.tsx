@@ -9,6 +9,7 @@ import { useZone } from '../preferences';
 import { useNavigation } from '../use-navigation';
 import { useChartScope } from './chart-scope';
 import { moveCrosshair, useCrosshair } from './crosshair';
+import { MarkLabels } from './mark-labels';
 
 /** As shares of the range. */
 const LEAST_DRAG = 0.015;
@@ -21,7 +22,7 @@ interface TimeOverlayProps {
   label: string;
   /** What the tooltip says about a moment. */
   describe: (at: number) => ReactNode;
-  /** For one of many rows: marks are lines without heads. */
+  /** For one of many rows: marks are lines without heads or labels. */
   quiet?: boolean;
 }
 
@@ -108,6 +109,7 @@ export function TimeOverlay({ label, describe, quiet = false }: TimeOverlayProps
           )}
         </div>
       ))}
+      {!quiet && <MarkLabels marks={visible} range={range} />}
       {at !== null && (
         <div
           data-crosshair

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
-import { loadIncident, loadIncidentCharts } from '@/lib/queries/incident';
+import { loadIncident } from '@/lib/queries/incident';
+import { loadIncidentCharts } from '@/lib/queries/incident-charts';
 import { DAY_MS, HOUR_MS } from '@/lib/model/time-range';
 import { operator } from '@/lib/queries/scope';
 import { shareWithWeb } from '@/lib/store/shared-database';
@@ -85,10 +86,11 @@ describeOnBothDatabases('an incident whose samples have expired', (database) => 
     const range = { from: UNTIL, to: UNTIL + STEP };
     const scope = { ...operator(store), cluster: await store.cluster('prod'), range };
     expect((await store.clientSummaries(scope.cluster.id, range, {})).length).toBe(0);
-    const { clients } = await loadIncidentCharts(scope, await loadIncident(scope, 'i1'), range);
-    expect(clients).toMatchObject([
-      { limit: [100, 100], series: { lines: [{ peakThrottleMs: [250, 0] }] } },
-    ]);
+    const { chosen } = await loadIncidentCharts(scope, await loadIncident(scope, 'i1'), range);
+    expect(chosen[0]).toMatchObject({
+      limit: [100, 100],
+      series: { lines: [{ peakThrottleMs: [250, 0] }] },
+    });
   });
 
   test('exports as Markdown in which a name stays text', async () => {

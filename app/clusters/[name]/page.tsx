@@ -5,7 +5,6 @@ import { FindingList } from '@/app/_components/finding-list';
 import { IncidentTable } from '@/app/_components/incident-table';
 import { Section } from '@/app/_components/section';
 import { TroubleLanes } from '@/app/_components/trouble-lanes';
-import { isThrottling } from '@/lib/causes/causes';
 import { QUESTION_KINDS } from '@/lib/model/triage';
 import { loadEarlierIncidents, loadIncidents } from '@/lib/queries/incidents';
 import { loadNotes } from '@/lib/queries/notes';
@@ -32,12 +31,11 @@ const PARAMETERS = [...QUESTION_KINDS, 'team'];
 export default clusterPage(async (asker) => {
   const { team } = asker.query;
   const view = team ? asTeam(asker, team) : asker;
-  const { cluster, links } = view;
+  const { links } = view;
   const question = questionOf(view.query);
   const isTeams = view.role === 'member' && Object.keys(question).length === 0;
   const triage = await loadTriage(view, question, view.moment);
-  const [charts, notes, incidents, earlier] = await Promise.all([
-    loadTriageCharts(view, triage, question),
+  const [notes, incidents, earlier] = await Promise.all([
     loadNotes(asker),
     loadIncidents(view),
     Object.keys(question).length === 0 ? loadEarlierIncidents(view, DAY_MS) : [],
@@ -88,10 +86,8 @@ export default clusterPage(async (asker) => {
       />
       <FindingCharts
         title="Behind the verdict"
-        hint="Drag across a chart to zoom in; the back button undoes it. ◆ marks a change to the cluster, or a note."
-        charts={charts}
-        thresholds={cluster.diagnosis.thresholds}
-        clientsFirst={!findings[0] || isThrottling(findings[0].kind)}
+        view={view}
+        charts={loadTriageCharts(view, triage, question)}
       />
       <Notes view={asker} notes={notes} />
       <div className="grid grid-cols-1 gap-x-3 gap-y-5 lg:grid-cols-2">

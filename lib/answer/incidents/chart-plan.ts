@@ -1,18 +1,16 @@
-import { uniq } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
 import { CAUSES } from '@/lib/causes/causes';
 import type { BrokerSignal } from '@/lib/model/broker-signals';
 import type { Finding, Incident } from '@/lib/model/finding';
 import { clientSeriesKey, type ClientSeries } from '@/lib/model/quota';
 import { MINUTE_MS, type TimeRange } from '@/lib/model/time-range';
+import { FELT_BY, trafficOf, type ChartedFinding } from '../chart-choice';
 
 const SHORTEST_MARGIN_MS = 2 * MINUTE_MS;
 export const LONGEST_MARGIN_MS = 15 * MINUTE_MS;
 export const MOST_ISR_EVENTS = 200;
-const MOST_SIGNALS = 8;
+const MOST_SIGNALS = 5;
 const MOST_CLIENTS = 4;
-
-/** What clients felt, and how busy the brokers were: worth seeing beside any cause. */
-const ALWAYS: BrokerSignal[] = ['produceTotalP99Ms', 'handlerIdle', 'bytesInPerSec'];
 
 interface ChartSubjects {
   /** The cause's own come first. */
@@ -26,15 +24,16 @@ interface ChartPlan extends ChartSubjects {
 }
 
 /** The series that show these findings, of which the first matters most. */
-export function chartSubjects(
-  findings: readonly Pick<Finding, 'kind' | 'subject' | 'quotaType'>[],
-): ChartSubjects {
+function chartSubjects(findings: readonly ChartedFinding[]): ChartSubjects {
   const particular = uniq(findings.flatMap(({ kind }) => CAUSES[kind].charts.signals));
   const clients = findings.flatMap(({ quotaType, subject: { clientId = null, user = null } }) =>
     quotaType ? [{ quotaType, clientId, user }] : [],
   );
+  // What clients felt, and how busy the brokers were, is worth seeing beside any cause.
+  const hurtsWrites = findings.some((finding) => trafficOf(finding).includes('produce'));
+  const [latency, traffic] = FELT_BY[hurtsWrites ? 'produce' : 'fetch'];
   return {
-    signals: uniq([...particular.slice(0, MOST_SIGNALS - ALWAYS.length), ...ALWAYS]),
+    signals: uniq([...particular.slice(0, MOST_SIGNALS), latency, 'handlerIdle', traffic]),
     clients: [...new Map(clients.map((each) => [clientSeriesKey(each), each])).values()].slice(
       0,
       MOST_CLIENTS,
@@ -43,7 +42,16 @@ export function chartSubjects(
   };
 }
 
-/** What an incident's page charts, and so what is kept of the samples. */
+/** The incident stands in for its root cause where that finding is not at hand. */
+export function withRootFirst(incident: Incident, findings: readonly Finding[]): ChartedFinding[] {
+  const roots = findings.filter(({ key }) => key === incident.key);
+  return uniqBy<Incident | Finding, string>(
+    [...(roots.length > 0 ? roots : [incident]), ...findings],
+    ({ key }) => key,
+  );
+}
+
+/** What is kept of the samples with an incident. */
 export function chartPlan(incident: Incident, findings: readonly Finding[]): ChartPlan {
   const end = incident.closedAt ?? incident.lastHeldAt;
   const marginMs = Math.min(
@@ -51,7 +59,7 @@ export function chartPlan(incident: Incident, findings: readonly Finding[]): Cha
     LONGEST_MARGIN_MS,
   );
   return {
-    ...chartSubjects([incident, ...findings]),
+    ...chartSubjects(withRootFirst(incident, findings)),
     range: {
       from: incident.openedAt - marginMs,
       to: incident.closedAt === null ? end : end + marginMs,

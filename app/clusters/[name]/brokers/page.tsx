@@ -1,4 +1,4 @@
-import { BrokerChart } from '@/app/_components/chart/broker-charts';
+import { BrokerCharts } from '@/app/_components/chart/broker-charts';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
 import { LaggingRates } from '@/app/_components/lagging-rates';
@@ -7,7 +7,7 @@ import { PageHeader } from '@/app/_components/section';
 import { NotForMembers } from '@/app/_components/shell/role-scope';
 import { DataTable } from '@/app/_components/table/data-table';
 import { TABLE_PARAMETERS } from '@/app/_lib/table-state';
-import { loadBrokers, loadBrokerSeries } from '@/lib/queries/brokers';
+import { loadBrokers } from '@/lib/queries/brokers';
 import { brokerColumns } from './broker-columns';
 
 export const metadata = { title: 'Brokers' };
@@ -22,14 +22,9 @@ const SIGNALS = [
   'requestsPerSec',
   'errorsPerSec',
 ] as const;
-const HINTS: Record<string, string> = {
-  fetchConsumerTotalP99Ms: 'includes waiting for new records, so high is often normal',
-};
-/** Keeps the page light: a large cluster gets fewer points on each line. */
-const POINTS_PER_CHART = 3600;
 
 export default clusterPage(async (view) => {
-  const { cluster, links } = view;
+  const { links } = view;
   const brokers = await loadBrokers(view);
   if (brokers.length === 0) {
     return (
@@ -47,12 +42,6 @@ export default clusterPage(async (view) => {
       </>
     );
   }
-  const points = Math.min(Math.max(Math.round(POINTS_PER_CHART / brokers.length), 30), 360);
-  const series = await loadBrokerSeries(view, {
-    signals: SIGNALS,
-    brokers: brokers.map(({ id }) => id),
-    points,
-  });
   return (
     <>
       <PageHeader
@@ -68,17 +57,7 @@ export default clusterPage(async (view) => {
         csv={view.csvOf('/brokers')}
         pageSize={15}
       />
-      <div className="chart-grid">
-        {SIGNALS.map((signal) => (
-          <BrokerChart
-            key={signal}
-            signal={signal}
-            series={series}
-            thresholds={cluster.diagnosis.thresholds}
-            hint={HINTS[signal]}
-          />
-        ))}
-      </div>
+      <BrokerCharts view={view} signals={SIGNALS} brokers={brokers.map(({ id }) => id)} />
     </>
   );
 }, TABLE_PARAMETERS);

@@ -1,4 +1,5 @@
-import { TimeChart } from '@/app/_components/chart/time-chart';
+import { ChartGrid } from '@/app/_components/chart/chart-grid';
+import { groupChart } from '@/app/_components/chart/signal-charts';
 import { Owner } from '@/app/_components/owner';
 import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
@@ -18,7 +19,6 @@ import { loadGroupLagReport, loadGroupLagSeries, loadGroupLastSeen } from '@/lib
 import { checkName } from '@/lib/queries/names';
 import { byLag, type GroupOnTopic, type PartitionLag } from '@/lib/analysis/topics/lag';
 import { formatCount, formatDuration, formatNumber } from '@/lib/model/units';
-import { GROUP_ROWS } from '@/lib/model/signals';
 import { TOPIC_SOURCES as SOURCES } from '../topics/topic-sources';
 import { CAUSE_COLUMN, CAUSES, LAG_COLUMNS, RETENTION_COLUMNS } from './lag-columns';
 import { LagNotice, UnreadGroups } from './lag-notice';
@@ -79,7 +79,7 @@ const partitionColumns = (topic: string, membersKnown: boolean): Column<Partitio
 async function topicSection(view: ClusterView, lag: GroupOnTopic) {
   const { query } = view;
   const { groupId, topic, cause, partitions, measuredAt } = lag;
-  const { lines, ...axis } = await loadGroupLagSeries(view, { groupId, topic });
+  const series = await loadGroupLagSeries(view, { groupId, topic });
   const { label, tone } = CAUSES[cause.kind];
   return (
     <Section
@@ -102,25 +102,11 @@ async function topicSection(view: ClusterView, lag: GroupOnTopic) {
           : ''}{' '}
         {retentionNote(lag)}
       </Notice>
-      <div className="chart-grid">
-        <TimeChart
-          {...axis}
-          title={GROUP_ROWS.lagRecords.title}
-          hint="Records, over all partitions"
-          unit={GROUP_ROWS.lagRecords.unit}
-          lines={lines.map((line) => ({ label: 'Lag', values: line.lagRecords }))}
-          source={SOURCES.lag}
-        />
-        <TimeChart
-          {...axis}
-          title={GROUP_ROWS.lagSeconds.title}
-          hint="Estimated, on the worst partition"
-          unit={GROUP_ROWS.lagSeconds.unit}
-          lines={lines.map((line) => ({ label: 'Behind by', values: line.lagSeconds }))}
-          source={SOURCES.lag}
-          empty="The unread records cannot be dated: nothing was written to the topic while it was watched."
-        />
-      </div>
+      <ChartGrid
+        charts={(['lagRecords', 'lagSeconds', 'consumedPerSec'] as const).map((signal) =>
+          groupChart(signal, series),
+        )}
+      />
       {partitions.length > 0 && (
         <DataTable
           id={topic}

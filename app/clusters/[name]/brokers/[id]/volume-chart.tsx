@@ -1,27 +1,22 @@
-import { TimeChart } from '@/app/_components/chart/time-chart';
+import { ChartGrid } from '@/app/_components/chart/chart-grid';
+import type { Chart } from '@/app/_components/chart/time-chart';
 import type { TimeSeries, VolumeLine } from '@/lib/model/history';
 import { fullness } from '@/lib/queries/volumes';
 import { formatBytes } from '@/lib/model/units';
 
 /** How full each volume of one broker is. */
 export function VolumeChart({ series, limit }: { series: TimeSeries<VolumeLine>; limit: number }) {
-  // Volumes are read less often than the chart has points, so its last one may be empty.
-  const lastReadAt = series.times.findLast((_, bucket) =>
-    series.lines.some(({ usedBytes }) => usedBytes[bucket] !== null),
-  );
-  return (
-    <TimeChart
-      title="How full each volume is"
-      unit="share"
-      source="DescribeLogDirs"
-      times={series.times}
-      stepMs={series.stepMs}
-      legendAt={lastReadAt}
-      threshold={{ label: 'Limit', value: limit }}
-      lines={series.lines.map((line) => ({
-        label: `${line.path} (${formatBytes(line.totalBytes.findLast(Boolean) ?? 0)})`,
-        values: fullness(line),
-      }))}
-    />
-  );
+  const chart: Chart = {
+    title: 'How full each volume is',
+    unit: 'share',
+    source: 'DescribeLogDirs',
+    times: series.times,
+    stepMs: series.stepMs,
+    threshold: { label: 'Limit', value: limit },
+    lines: series.lines.map((line) => ({
+      label: `${line.path} (${formatBytes(line.totalBytes.findLast(Boolean) ?? 0)})`,
+      values: fullness(line),
+    })),
+  };
+  return <ChartGrid charts={[chart]} withoutChanges />;
 }

@@ -1,4 +1,3 @@
-import { ClientCharts } from '@/app/_components/chart/client-charts';
 import { Owner } from '@/app/_components/owner';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
@@ -16,11 +15,10 @@ import { loadVerdict } from '@/lib/queries/verdict';
 import { questionOf } from '@/app/_lib/question';
 import { toQuery, type SearchParams } from '@/app/_lib/search-params';
 import { shortName } from '@/app/_lib/short-name';
-import { clientSeriesKey } from '@/lib/model/quota';
-import { named } from '@/lib/text/named';
 import { plainText } from '@/lib/text/plain-text';
 import { QuotaExplanation } from '../../quotas/quota-explanation';
 import { clientColumns } from '../client-columns';
+import { ClientCharts } from './client-charts';
 
 export async function generateMetadata({ searchParams }: { searchParams: Promise<SearchParams> }) {
   const { client, user } = toQuery(await searchParams);
@@ -111,15 +109,7 @@ export default clusterPage(async (view) => {
             pageSize={10}
             csv={view.csvOf('/clients', { client: query.client, user: asked.user })}
           />
-          <div className="chart-grid">
-            {histories.map((history) => (
-              <ClientCharts
-                key={clientSeriesKey(history.identity)}
-                {...history}
-                owner={onlyIdentity ? undefined : named.client(history.identity)}
-              />
-            ))}
-          </div>
+          <ClientCharts view={view} histories={histories} namesEach={!onlyIdentity} />
         </div>
       )}
       <QuotaExplanation view={view} client={onlyIdentity ?? asked} real={!onlyIdentity} />

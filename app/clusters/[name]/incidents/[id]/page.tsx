@@ -6,7 +6,8 @@ import { LinkScope } from '@/app/_components/link-scope';
 import { Section } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
 import { TroubleLanes } from '@/app/_components/trouble-lanes';
-import { loadIncident, loadIncidentCharts } from '@/lib/queries/incident';
+import { loadIncident } from '@/lib/queries/incident';
+import { loadIncidentCharts } from '@/lib/queries/incident-charts';
 import { clusterLinks } from '@/app/_lib/links';
 import { absoluteParams } from '@/app/_lib/range-input';
 import { MOST_ISR_EVENTS } from '@/lib/answer/incidents/chart-plan';
@@ -53,13 +54,7 @@ export default clusterPage<{ id: string }>(async (asked) => {
         </Section>
         <HurtSection view={view} harm={incident.harm} />
         <Notes view={view} notes={incident.notes} incidentId={incident.id} />
-        <FindingCharts
-          title="Charts"
-          hint="The incident is shaded. The charts of brokers and clients are kept after the samples expire."
-          charts={charts}
-          thresholds={cluster.diagnosis.thresholds}
-          clientsFirst={incident.sways === 'throttled'}
-        />
+        <FindingCharts title="Charts" hint="The incident is shaded." charts={charts} view={view} />
         <FindingList
           view={view}
           title="Evidence and advice"

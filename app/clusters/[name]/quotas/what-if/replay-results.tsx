@@ -34,6 +34,7 @@ export function ReplayCharts({ whatIf: { axis, results, key, limit } }: { whatIf
           title={say`Usage of ${label}`}
           hint={say`on ${named.broker(brokerId)}, its worst`}
           unit={unit}
+          onlyMeans
           source={sourceOf(usage)}
           lines={[
             { label: 'With this limit', values: delivered, kind: 'area' },

@@ -122,7 +122,7 @@ export default clusterPage<{ topic: string }>(async (view) => {
           {lags.length > 0 && <GroupTable view={view} groups={lags} topic={name} />}
         </Section>
       )}
-      <TopicCharts series={series} />
+      <TopicCharts view={view} series={series} />
       <div className="grid grid-cols-1 items-start gap-x-3 gap-y-6 lg:grid-cols-2">
         <BatchingCalculator view={view} topic={topic} />
         {deletedAt === null && <GrowthCalculator view={view} topic={topic} />}

@@ -1,36 +1,31 @@
-import { TimeChart } from '@/app/_components/chart/time-chart';
+import { ChartGrid } from '@/app/_components/chart/chart-grid';
+import { topicChart } from '@/app/_components/chart/signal-charts';
 import { Section } from '@/app/_components/section';
+import type { ClusterView } from '@/app/_data/cluster-view';
 import type { TimeSeries, TopicLine } from '@/lib/model/history';
-import { sourceOfSignal } from '@/lib/model/signal-row';
-import { TOPIC_ROWS } from '@/lib/model/signals';
+import { loadCulprits } from '@/lib/queries/broker-charts';
 
-const CHARTS = [
-  { row: TOPIC_ROWS.topicMessagesInPerSec },
-  { row: TOPIC_ROWS.topicRecordsPerBatch, empty: 'No batch was seen in this range.' },
-  { row: TOPIC_ROWS.topicBytesInPerSec },
-  { row: TOPIC_ROWS.topicBytesOutPerSec, hint: 'To consumers' },
-];
+const SIGNALS = [
+  'topicMessagesInPerSec',
+  'topicRecordsPerBatch',
+  'topicBytesInPerSec',
+  'topicBytesOutPerSec',
+] as const;
 
-export function TopicCharts({ series: { lines, ...axis } }: { series: TimeSeries<TopicLine> }) {
+export async function TopicCharts({
+  view,
+  series,
+}: {
+  view: ClusterView;
+  series: TimeSeries<TopicLine>;
+}) {
+  const culprits = await loadCulprits(view);
   return (
     <Section title="Traffic per broker">
-      <div className="chart-grid">
-        {CHARTS.map(({ row, ...notes }) => (
-          <TimeChart
-            key={row.title}
-            {...axis}
-            {...notes}
-            title={row.title}
-            unit={row.unit}
-            source={sourceOfSignal(row)}
-            lines={lines.map((line) => ({
-              label: `Broker ${line.brokerId}`,
-              brokerId: line.brokerId,
-              values: row.line(line),
-            }))}
-          />
-        ))}
-      </div>
+      <ChartGrid
+        charts={SIGNALS.map((signal) => topicChart(signal, series, { culprits }))}
+        only={view.query.only}
+      />
     </Section>
   );
 }

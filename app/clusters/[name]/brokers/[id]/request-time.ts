@@ -1,7 +1,7 @@
-import { BrokerChart, wasMeasured } from '@/app/_components/chart/broker-charts';
-import type { ChartLine } from '@/app/_components/chart/chart-line';
+import { hasData, type ChartLine } from '@/app/_components/chart/chart-line';
 import { seriesColor } from '@/app/_components/chart/colors';
-import { TimeChart } from '@/app/_components/chart/time-chart';
+import { brokerChart } from '@/app/_components/chart/signal-charts';
+import type { Chart } from '@/app/_components/chart/time-chart';
 import { PHASE_LABELS, REQUEST_LABELS } from '@/lib/model/requests';
 import {
   requestTimeSignal,
@@ -23,20 +23,21 @@ export const requestTimeSignals = (request: RequestType): BrokerSignal[] => [
   ),
 ];
 
-interface RequestTimeProps {
-  request: RequestType;
-  /** Of one broker. */
-  series: TimeSeries<BrokerLine>;
-  thresholds: Thresholds;
-}
-
-/** Means add up, so they are stacked. Percentiles do not, so they are lines. */
-export function RequestTime({ request, series, thresholds }: RequestTimeProps) {
+/** Of one broker. Means add up, so they are stacked. Percentiles do not, so they are lines. */
+export function requestTimeCharts(
+  request: RequestType,
+  series: TimeSeries<BrokerLine>,
+  thresholds: Thresholds,
+): Chart[] {
   const { times, stepMs } = series;
   const line = (signal: BrokerSignal, style: Omit<ChartLine, 'values'>): ChartLine[] =>
     series.lines
       .filter((each) => each.signal === signal)
-      .map((each) => ({ ...style, values: signal.endsWith('P99Ms') ? each.highest : each.values }));
+      .map((each) => ({
+        ...style,
+        values: signal.endsWith('P99Ms') ? each.highest : each.values,
+        extremes: each.highest,
+      }));
   const split = (statistic: TimeStatistic): ChartLine[] => [
     ...PARTS.flatMap((phase, index) =>
       line(requestTimeSignal(request, phase, statistic), {
@@ -51,7 +52,9 @@ export function RequestTime({ request, series, thresholds }: RequestTimeProps) {
       kind: 'dashed',
     }),
   ];
-  const typical = wasMeasured(series, requestTimeSignal(request, 'Total', 'Mean')) ? 'Mean' : 'P50';
+  const typical = hasData(line(requestTimeSignal(request, 'Total', 'Mean'), { label: 'Total' }))
+    ? 'Mean'
+    : 'P50';
   const source = (name: string) =>
     `kafka.network:type=RequestMetrics,name=${name}TimeMs,request=${request}`;
   const shared = {
@@ -61,35 +64,31 @@ export function RequestTime({ request, series, thresholds }: RequestTimeProps) {
     source: [...PARTS, 'Total'].map(source).join('\n'),
     empty: `No ${REQUEST_LABELS[request].toLowerCase()} request was timed on this broker in this range. Try a longer one, or see Setup.`,
   };
-  return (
-    <div className="chart-grid">
-      <TimeChart
-        {...shared}
-        title={`${STATISTIC_LABELS[typical]} time`}
-        hint={
-          typical === 'Mean' ? 'stacked' : 'percentiles do not add up, and no means were exposed'
-        }
-        lines={split(typical)}
-      />
-      <TimeChart
-        {...shared}
-        title="Throttle time"
-        hint="on top of the total: a throttling broker looks fast"
-        source={source('Throttle')}
-        lines={(['Mean', 'P99'] as const).flatMap((statistic) =>
-          line(requestTimeSignal(request, 'Throttle', statistic), {
-            label: STATISTIC_LABELS[statistic],
-            kind: statistic === 'Mean' ? 'line' : 'dashed',
-          }),
-        )}
-      />
-      <TimeChart
-        {...shared}
-        title="p99 time"
-        hint="the broker’s own, over about five minutes"
-        lines={split('P99')}
-      />
-      <BrokerChart signal="mutedConnections" series={series} thresholds={thresholds} />
-    </div>
-  );
+  return [
+    {
+      ...shared,
+      title: `${STATISTIC_LABELS[typical]} time`,
+      hint: typical === 'Mean' ? 'stacked' : 'percentiles do not add up, and no means were exposed',
+      lines: split(typical),
+    },
+    {
+      ...shared,
+      title: 'p99 time',
+      hint: 'the broker’s own, over about five minutes',
+      lines: split('P99'),
+    },
+    {
+      ...shared,
+      title: 'Throttle time',
+      hint: 'on top of the total: a throttling broker looks fast',
+      source: source('Throttle'),
+      lines: (['Mean', 'P99'] as const).flatMap((statistic) =>
+        line(requestTimeSignal(request, 'Throttle', statistic), {
+          label: STATISTIC_LABELS[statistic],
+          kind: statistic === 'Mean' ? 'line' : 'dashed',
+        }),
+      ),
+    },
+    brokerChart('mutedConnections', series, thresholds),
+  ];
 }

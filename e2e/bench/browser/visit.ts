@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import type { Browser } from '@playwright/test';
+
+declare global {
+  interface Window {
+    probe: { verdictMs: number; drawnMs: number | null; longestTaskMs: number };
+    next: { router: { refresh(): void } };
+  }
+}
+
+export type Visit = Awaited<ReturnType<typeof visit>>;
+
+/** Opens a page with an empty cache, and then refreshes its data as a live page does. */
+export async function visit(browser: Browser, url: string) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const errors: Error[] = [];
+  page.on('pageerror', (error) => errors.push(error));
+  const longestTaskSinceAsked = () =>
+    page.evaluate(async () => {
+      // React works in slices, with no idle time between them.
+      for (let turn = 0; turn < 6; turn++) await new Promise((idle) => requestIdleCallback(idle));
+      const ms = window.probe.longestTaskMs;
+      window.probe.longestTaskMs = 0;
+      return ms;
+    });
+
+  await page.addInitScript({ path: join(import.meta.dirname, 'probe.js') });
+  const response = await page.goto(url, { waitUntil: 'commit' });
+  if (!response?.ok()) throw new Error(`${url} failed with ${response?.status()}.`);
+  await page.waitForFunction(() => window.probe?.drawnMs, null, { polling: 100 });
+  const loadTaskMs = await longestTaskSinceAsked();
+  const loaded = await page.evaluate(() => {
+    const [document, ...files] = ['navigation', 'resource'].flatMap(
+      (type) => performance.getEntriesByType(type) as PerformanceResourceTiming[],
+    );
+    const scripts = files.filter(({ name }) => new URL(name).pathname.endsWith('.js'));
+    return {
+      verdictMs: window.probe.verdictMs,
+      drawnMs: window.probe.drawnMs ?? NaN,
+      scriptKb: scripts.reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0) / 1000,
+      documentKb: (document?.encodedBodySize ?? NaN) / 1000,
+    };
+  });
+
+  const refreshed = page.waitForEvent('requestfinished', (sent) => sent.url().includes('_rsc='));
+  await page.evaluate(() => window.next.router.refresh());
+  await refreshed;
+  const refreshTaskMs = await longestTaskSinceAsked();
+  await page.close();
+  if (errors[0]) throw errors[0];
+  return { ...loaded, loadTaskMs, refreshTaskMs };
+}

@@ -1,0 +1,52 @@
+import { chartLanes, culpritsOf, NOTHING_ASKED } from '@/lib/answer/chart-choice';
+import { withRootFirst } from '@/lib/answer/incidents/chart-plan';
+import { clipSeries } from '@/lib/answer/incidents/kept-series';
+import type { IncidentRecord, TimeSeries } from '@/lib/model/history';
+import { withNotes } from '@/lib/model/note';
+import type { TimeRange } from '@/lib/model/time-range';
+import { loadChosenCharts } from './chosen-charts';
+import { loadNotes } from './notes';
+import { presentOf, type ClusterScope } from './scope';
+
+const LEADING_FINDINGS = 6;
+
+/** Around the incident but not past the present, unless the reader has zoomed to another range. */
+export async function loadIncidentCharts(
+  asked: ClusterScope,
+  record: IncidentRecord,
+  zoomedTo: TimeRange | null,
+) {
+  const { store, cluster } = asked;
+  const kept = record.charts;
+  const range = zoomedTo ?? { ...kept.range, to: Math.min(kept.range.to, presentOf(cluster)) };
+  const scope = { ...asked, range };
+  const isKept = range.from >= kept.range.from && range.to <= kept.range.to;
+
+  /** The samples give more detail while they last; after that, what was kept with the incident does. */
+  function finerFirst<Line extends object>(copy: TimeSeries<Line>, read: TimeSeries<Line>) {
+    const both = [clipSeries(copy, range), read];
+    return isKept && copy.stepMs <= read.stepMs ? both : both.reverse();
+  }
+  const leading = withRootFirst(record, record.findings).slice(0, LEADING_FINDINGS);
+  const isNeeded = (signal: string) =>
+    zoomedTo !== null || !kept.brokers.lines.some((line) => line.signal === signal);
+
+  const [chosen, marks, notes] = await Promise.all([
+    loadChosenCharts(scope, chartLanes(leading, NOTHING_ASKED), {
+      brokers: async (wanted) => {
+        const signals = wanted.filter(isNeeded);
+        return finerFirst(kept.brokers, await store.brokerSeries(cluster.id, range, { signals }));
+      },
+      clients: async (series) =>
+        finerFirst(kept.clients, await store.clientSeries(cluster.id, range, { series })),
+    }),
+    zoomedTo ? store.marks(cluster.id, range) : [],
+    loadNotes(scope),
+  ]);
+  return {
+    range,
+    marks: withNotes(marks.length > 0 ? marks : kept.marks, notes),
+    chosen,
+    culprits: culpritsOf(leading),
+  };
+}
