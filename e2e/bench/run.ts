@@ -1,10 +1,11 @@
-// `npm run bench -- [PART…] [--speed N] [--short] [--capture FILE] [--backfill DURATION] [--profile DIR]`.
+// `npm run bench -- [PART…] [--speed N] [--short] [--capture FILE] [--baseline DIR] [--backfill DURATION] [--profile DIR]`.
 // Linux only. See docs/performance.md.
 import { cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { admin } from './parts/admin';
 import { backfill } from './parts/backfill';
+import { browser } from './parts/browser';
 import { churn } from './parts/churn';
 import { embedded } from './parts/embedded';
 import { headline } from './parts/headline';
@@ -15,7 +16,7 @@ import { Bed } from './support/bed';
 import { printTable, type Part, type Row } from './support/rows';
 
 const PARTS = new Map<string, Part>(
-  Object.entries({ headline, admin, churn, scale, history, lists, embedded, backfill }),
+  Object.entries({ headline, admin, churn, scale, history, lists, embedded, browser, backfill }),
 );
 
 function refuse(message: string): never {
@@ -27,6 +28,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     short: { type: 'boolean' },
+    baseline: { type: 'string' },
     capture: { type: 'string' },
     speed: { type: 'string' },
     backfill: { type: 'string' },

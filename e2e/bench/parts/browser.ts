@@ -45,7 +45,10 @@ async function visitPages(chrome: Browser, web: Brakelight): Promise<Map<string,
   for (const [name, path] of Object.entries(paths)) {
     // No visit has the range of another, so none is given an answer that was kept.
     const url = (turn: number) =>
-      web.url + PAGES + path + (path === paths['an incident'] ? '' : `?from=now-${RANGE_S - turn}s`);
+      web.url +
+      PAGES +
+      path +
+      (path === paths['an incident'] ? '' : `?from=now-${RANGE_S - turn}s`);
     await timed(url(VISITS));
     const visits: Visit[] = [];
     for (let turn = 0; turn < VISITS; turn++) visits.push(await visit(chrome, url(turn)));
@@ -69,12 +72,16 @@ function rowsOf(pages: Map<string, Visit>, earlier?: Map<string, Visit>): Row[] 
       const before = earlier?.get(page)?.[key];
       return {
         what: `Browser, ${name}: ${page}`,
-        figure: figure(key, figures[key]) + (before === undefined ? '' : `, was ${figure(key, before)}`),
+        figure:
+          figure(key, figures[key]) + (before === undefined ? '' : `, was ${figure(key, before)}`),
       };
     });
     if (!earlier || !isHalved) return rows;
     const ratio = worst(pages, key) / worst(earlier, key);
-    return [...rows, atMost(`Browser, ${name}: worst page against the baseline's`, ratio, 0.5, '×')];
+    return [
+      ...rows,
+      atMost(`Browser, ${name}: worst page against the baseline's`, ratio, 0.5, '×'),
+    ];
   });
 }
 

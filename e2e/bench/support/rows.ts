@@ -14,6 +14,8 @@ export interface Options {
   backfill?: string;
   /** A real scrape for the headline's brokers to serve. */
   capture?: string;
+  /** Another built checkout, whose pages the browser part measures too. */
+  baseline?: string;
   /** Shorter and rougher, for tuning. */
   short?: boolean;
 }
