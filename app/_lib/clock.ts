@@ -1,25 +1,26 @@
-import { DateTime } from 'luxon';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS, type TimeRange } from '@/lib/model/time-range';
+import { momentsOf, toWall, zoneOffsetMs } from '@/lib/model/time-zone';
 
-// In this locale Luxon uses month names of its own, which the server and the browser agree on.
-const local = (at: number, zone: string) => DateTime.fromMillis(at, { zone, locale: 'en-US' });
+export { zoneOffsetMs };
 
-/** How far the zone's clocks are ahead of UTC at that moment. */
-export const zoneOffsetMs = (at: number, zone: string): number =>
-  local(at, zone).offset * MINUTE_MS;
+// Names of our own, as the server's and the browser's may differ.
+const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 
 /** The moment at which the zone's clocks show `wall`, itself written as if it were UTC. */
-export const fromWallClock = (wall: number, zone: string): number =>
-  local(wall, 'UTC').setZone(zone, { keepLocalTime: true }).toMillis();
+export const fromWallClock = (wall: number, zone: string): number => momentsOf(wall, zone)[0];
 
-const formatAs = (pattern: string) => (at: number, zone: string) =>
-  local(at, zone).toFormat(pattern);
+export const formatTimestamp = (at: number, zone: string): string =>
+  new Date(toWall(at, zone)).toISOString().slice(0, 19).replace('T', ' ');
+export const formatDate = (at: number, zone: string) => formatTimestamp(at, zone).slice(0, 10);
+export const formatClock = (at: number, zone: string) => formatTimestamp(at, zone).slice(11);
 
-export const formatDate = formatAs('yyyy-MM-dd');
-export const formatTimestamp = formatAs('yyyy-MM-dd HH:mm:ss');
-export const formatClock = formatAs('HH:mm:ss');
-export const formatDay = formatAs('d LLL');
-export const formatMoment = formatAs('d LLL HH:mm:ss');
+export function formatDay(at: number, zone: string): string {
+  const wall = new Date(toWall(at, zone));
+  return `${wall.getUTCDate()} ${MONTHS[wall.getUTCMonth()]}`;
+}
+
+export const formatMoment = (at: number, zone: string): string =>
+  `${formatDay(at, zone)} ${formatClock(at, zone)}`;
 
 export function formatSpan({ from, to }: TimeRange, zone: string): string {
   const sameDay = formatDate(from, zone) === formatDate(to, zone);
@@ -27,8 +28,11 @@ export function formatSpan({ from, to }: TimeRange, zone: string): string {
 }
 
 /** `UTC`, or such as `UTC+05:30`. */
-export const formatZone = (at: number, zone: string): string =>
-  `UTC${local(at, zone).toFormat('ZZ').replace('+00:00', '').replace('-', '−')}`;
+export function formatZone(at: number, zone: string): string {
+  const offsetMs = zoneOffsetMs(at, zone);
+  if (offsetMs === 0) return 'UTC';
+  return `UTC${offsetMs > 0 ? '+' : '−'}${formatClock(Math.abs(offsetMs), 'UTC').slice(0, 5)}`;
+}
 
 const TICK_STEPS_MS = [
   ...[1, 2, 5, 10, 15, 30].map((count) => count * SECOND_MS),
@@ -40,7 +44,7 @@ const TICK_STEPS_MS = [
 /** Ticks on round times of the zone's clock. Midnight is labelled with its date. */
 export function timeTicks({ from, to }: TimeRange, zone: string, most: number) {
   const step = TICK_STEPS_MS.find((size) => (to - from) / size <= most) ?? 182 * DAY_MS;
-  const first = Math.ceil((from + zoneOffsetMs(from, zone)) / step) * step;
+  const first = Math.ceil(toWall(from, zone) / step) * step;
   const ticks = new Map<number, string>();
   for (let wall = first; fromWallClock(wall, zone) <= to; wall += step) {
     const at = fromWallClock(wall, zone);

@@ -19,7 +19,11 @@ test('a consumer gets lag and fetch, and nothing of producing', () => {
 
 test('a producer gets its rate and produce time, and nothing of fetching', () => {
   const charts = chosen([], { clients: [series('produce')], traffic: ['produce'] });
-  expect(charts.slice(0, 3)).toEqual(['usage produce app', 'throttle produce app', 'produceTotalP99Ms']);
+  expect(charts.slice(0, 3)).toEqual([
+    'usage produce app',
+    'throttle produce app',
+    'produceTotalP99Ms',
+  ]);
   expect(charts.join()).not.toMatch(/fetch|bytesOut/);
 });
 
@@ -47,10 +51,15 @@ test('each cause and each culprit has a chart before any has a second', () => {
 });
 
 test('trouble of a consumer group brings no chart of produce time', () => {
-  expect(chosen([{ kind: 'rebalancing', subject: { group: 'g' } }])).not.toContain('produceTotalP99Ms');
+  expect(chosen([{ kind: 'rebalancing', subject: { group: 'g' } }])).not.toContain(
+    'produceTotalP99Ms',
+  );
 });
 
-test.each(Object.keys(CAUSES).filter((kind) => !isAdvisory(kind)))('%s leads with its own signal', (kind) => {
-  const [own = 'topic'] = CAUSES[kind].charts.signals;
-  expect(chosen([{ kind, subject: { topic: 't' } }])[0]).toContain(own);
-});
+test.each(Object.keys(CAUSES).filter((kind) => !isAdvisory(kind)))(
+  '%s leads with its own signal',
+  (kind) => {
+    const [own = 'topic'] = CAUSES[kind].charts.signals;
+    expect(chosen([{ kind, subject: { topic: 't' } }])[0]).toContain(own);
+  },
+);

@@ -1,13 +1,16 @@
 import { range as upTo } from 'es-toolkit';
-import { DateTime } from 'luxon';
 import { InputError } from './input-error';
 import {
   DAY_MS,
   DEFAULT_SPAN_MS,
+  HOUR_MS,
   MAX_SPAN_MS,
+  MINUTE_MS,
   parseDurationMs,
+  SECOND_MS,
   type TimeRange,
 } from './time-range';
+import { momentsOf, toWall } from './time-zone';
 
 /** 1973: a smaller number is far more likely to be epoch seconds, or a year. */
 const EARLIEST_EPOCH_MS = 1e11;
@@ -42,23 +45,30 @@ const FILLER = /^(?:[\s,.()]|\bat\b|\bon\b)*$/;
 const placeIn = (names: string[], start: string) =>
   names.findIndex((name) => name.startsWith(start)) + 1;
 
-function clockOf([, hours, minutes, seconds, fraction, half]: string[], day?: string) {
+/** In milliseconds since midnight; NaN for a time that no clock shows. */
+function clockOf([, hours, minutes = '0', seconds = '0', fraction, half]: string[], day?: string) {
   let hour = Number(hours);
-  if (hour > (half ? 12 : 23)) return null;
+  if (hour > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59) return NaN;
   if (half) hour = (hour % 12) + (half === 'p' ? 12 : 0);
   else if (day === 'last night' && hour >= 7 && hour < 12) hour += 12;
-  const millisecond = Math.floor(Number(fraction ?? 0) * 1000);
-  return { hour, minute: Number(minutes ?? 0), second: Number(seconds ?? 0), millisecond };
+  const ms = Number(seconds) * SECOND_MS + Math.floor(Number(fraction ?? 0) * SECOND_MS);
+  return hour * HOUR_MS + Number(minutes) * MINUTE_MS + ms;
+}
+
+/** As a wall time; NaN for a date that no calendar has. */
+function midnightOf(year: number, month: number, day: number): number {
+  const date = new Date(new Date(0).setUTCFullYear(year, month - 1, day));
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : NaN;
 }
 
 /** The days that a time without a date may be on, newest first. */
-function recentDays(today: DateTime, day: string | undefined, hour: number): DateTime[] {
-  const week = upTo(8).map((days) => today.minus({ days }));
+function recentDays(today: number, day: string | undefined, clockMs: number): number[] {
+  const week = upTo(8).map((days) => today - days * DAY_MS);
   if (day === undefined) return week;
   if (day === 'today') return [today];
   if (day === 'yesterday') return week.slice(1);
-  if (day === 'last night') return week.slice(hour < 12 ? 0 : 1);
-  return week.filter(({ weekday }) => weekday === placeIn(WEEKDAYS, day));
+  if (day === 'last night') return week.slice(clockMs < 12 * HOUR_MS ? 0 : 1);
+  return week.filter((each) => (new Date(each).getUTCDay() || 7) === placeIn(WEEKDAYS, day));
 }
 
 /** Takes a date, a time of day and a zone out of the text, in any order. Nothing else may be left. */
@@ -74,29 +84,28 @@ function writtenTime(text: string, now: number, defaultZone: string, onDayOf?: n
   const typedClock = take(CLOCK);
   const date = (numericDate ?? take(DAY_MONTH) ?? take(MONTH_DAY))?.groups;
   const day = take(NAMED_DAY)?.[0];
-  const clock = typedClock ? clockOf(typedClock, day) : date && { hour: 0 };
-  if (!clock || !FILLER.test(rest)) return null;
+  const clockMs = typedClock ? clockOf(typedClock, day) : date ? 0 : NaN;
+  if (Number.isNaN(clockMs) || !FILLER.test(rest)) return null;
 
   const [, sign, hours = '0', minutes = '00'] = offset ?? [];
-  const zone = offset ? `UTC${sign === '-' ? '-' : '+'}${hours}:${minutes}` : zoneName;
-  const today = DateTime.fromMillis(onDayOf ?? now, { zone: zone ?? defaultZone });
-  if (!today.isValid) return null;
+  const zone = offset
+    ? `UTC${sign === '-' ? '-' : '+'}${hours}:${minutes}`
+    : (zoneName ?? defaultZone);
+  const today = Math.floor(toWall(onDayOf ?? now, zone) / DAY_MS) * DAY_MS;
+  const thisYear = new Date(today).getUTCFullYear();
   const days = date
-    ? (date.year ? [Number(date.year)] : upTo(YEARS_BACK + 1).map((n) => today.year - n)).map(
-        (year) => ({
-          year,
-          month: Number(date.month) || placeIn(MONTHS, date.month ?? ''),
-          day: Number(date.day),
-        }),
+    ? (date.year ? [Number(date.year)] : upTo(YEARS_BACK + 1).map((n) => thisYear - n)).map(
+        (year) =>
+          midnightOf(
+            year,
+            Number(date.month) || placeIn(MONTHS, date.month ?? ''),
+            Number(date.day),
+          ),
       )
-    : recentDays(today, day ?? (onDayOf === undefined ? undefined : 'today'), clock.hour);
+    : recentDays(today, day ?? (onDayOf === undefined ? undefined : 'today'), clockMs);
   const moments = days
-    .map(({ year, month, day }) =>
-      DateTime.fromObject({ year, month, day, ...clock }, { zone: today.zone }),
-    )
-    .filter(({ isValid }) => isValid)
-    // When clocks go back, an hour comes twice.
-    .flatMap((moment) => moment.getPossibleOffsets().map((each) => each.toMillis()))
+    .flatMap((midnight) => momentsOf(midnight + clockMs, zone))
+    .filter(Number.isFinite)
     .sort((a, b) => b - a);
   return moments.find((moment) => moment <= now) ?? moments.at(-1) ?? null;
 }
@@ -108,11 +117,15 @@ function readTime(text: string, now: number, zone: string, onDayOf?: number): nu
     const agoMs = parseDurationMs(text.slice(text.indexOf('-') + 1));
     return agoMs === null ? null : now - agoMs;
   }
-  const [, date, clock, sign, offset] = ISO_8601.exec(text) ?? [];
+  const [, date, clock = '', sign, offset] = ISO_8601.exec(text) ?? [];
   if (!date) return writtenTime(text, now, zone, onDayOf);
-  const ownZone = sign ? `${sign === '-' ? '-' : '+'}${offset}` : text.endsWith('z') ? 'Z' : '';
-  const time = DateTime.fromISO(`${date}T${clock}${ownZone}`, { zone });
-  return time.isValid ? time.toMillis() : null;
+  const ownZone = sign ? `UTC${sign === '-' ? '-' : '+'}${offset}` : text.endsWith('z') && 'UTC';
+  const wall = Date.parse(`${date}T${clock.replace(',', '.')}Z`);
+  // `Date` takes the 30th of February for a day in March.
+  const [year = NaN, month = NaN, day = NaN] = date.split('-').map(Number);
+  if (Number.isNaN(wall + midnightOf(year, month, day))) return null;
+  const [time] = momentsOf(wall, ownZone || zone);
+  return Number.isNaN(time) ? null : time;
 }
 
 interface TimeOptions {
