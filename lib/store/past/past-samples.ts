@@ -9,8 +9,9 @@ import { writeFrames, writeLists, type NewFrame } from '../series/write-frames';
 import type { Sql } from '../sql';
 import { writeJudgement } from '../writes/judgement';
 import type { Additions, Layout } from '../writes/layout';
+import { packSamples } from '../writes/pack-frames';
 import { putRows } from '../writes/put-rows';
-import { packSamples, writeSeries } from '../writes/samples';
+import { writeSeries } from '../writes/samples';
 import { nodeStatesOf } from '../writes/write-poll';
 
 interface States {

@@ -3,17 +3,15 @@ import type { PollBatch } from '@/lib/model/poll-batch';
 import { DAY_MS } from '@/lib/model/time-range';
 import type { Database } from '../database';
 import { rollupFrames } from '../maintenance/rollup-frames';
-import { FrameBuilder } from '../series/frame-format';
-import { KINDS, type Kind } from '../series/kinds';
-import { seriesId } from '../series/series-keys';
+import type { Kind } from '../series/kinds';
 import { ensurePartition } from '../series/table-partitions';
 import { Tally, type Frame } from '../series/tally';
 import { DAYS, FIVE_MINUTES, floorTo, HOURS, partitionEnd, POLLS } from '../series/tiers';
 import { TIERS, type Tier } from '../series/tiers';
-import { writeLists } from '../series/write-frames';
+import { writeLists, type NewFrame } from '../series/write-frames';
 import type { Sql } from '../sql';
-import type { NewSeries } from './layout';
-import { pollSeries, type Readings } from './poll-series';
+import type { Additions, Layout } from './layout';
+import { packSamples } from './pack-frames';
 import { writeSeries } from './samples';
 
 export interface PastHistory {
@@ -28,31 +26,12 @@ interface Sample extends Frame {
   kind: Kind;
 }
 
-function sampleOf(
-  at: number,
-  { kind: name, source, seconds, readings }: Readings,
-  series: Map<string, NewSeries>,
-): Sample {
-  const kind = KINDS[name];
-  const measured = readings.filter(({ values }) => values.some((value) => value !== null));
-  const builder = new FrameBuilder(kind.polls, measured.length * kind.fields);
-  const ids = measured.map(({ key, values, throttleMs }, place) => {
-    const slot = place * kind.fields;
-    values.forEach((value, field) => builder.set(slot + field, value));
-    if (throttleMs !== undefined && throttleMs !== 0) {
-      const throttledSeconds = throttleMs ? seconds : 0;
-      builder.except({ slot, seconds, peakThrottleMs: throttleMs ?? NaN, throttledSeconds });
-    }
-    const text = JSON.stringify(key);
-    const row = series.get(name + text) ?? { kind, id: seriesId(key), key: text };
-    series.set(name + text, row);
-    return row.id;
-  });
-  const [list, sparse] = [{ ids, places: null }, builder.sparse()];
+function sampleOf(at: number, { kind, source, seconds, list, builder }: NewFrame): Sample {
+  const sparse = builder.sparse();
   const bytes = Buffer.concat([sparse, builder.dense]);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const layout = { format: kind.polls, view, sparseStart: 0, denseStart: sparse.length };
-  return { kind, at, source, seconds, list, ...layout };
+  return { kind, at, source, seconds, list: { ids: list.ids, places: null }, ...layout };
 }
 
 const rollUp = (samples: Sample[], tier: Tier) =>
@@ -99,9 +78,10 @@ export async function importHistory(
   clusterId: number,
   { polls, fiveMinutesFrom, end }: PastHistory,
 ): Promise<void> {
-  const series = new Map<string, NewSeries>();
+  const layouts = new Map<string, Layout>();
+  const additions: Additions = { series: new Map(), lists: [] };
   const samples = polls.flatMap((poll) =>
-    [...pollSeries(poll)].map((readings) => sampleOf(poll.at, readings, series)),
+    packSamples(poll, layouts, additions).map((frame) => sampleOf(poll.at, frame)),
   );
   const lastDay = floorTo(end, DAY_MS);
   const tiers = [
@@ -117,7 +97,7 @@ export async function importHistory(
 
   await pool.transaction(async (sql) => {
     for (const [tier, ofTier] of tiers) await writeTier(sql, clusterId, tier, rollUp(ofTier, tier));
-    await writeSeries(sql, clusterId, end, [...series.values()]);
+    await writeSeries(sql, clusterId, end, [...additions.series.values()]);
     await sql.run(
       `INSERT INTO tier_horizons (cluster_id, tier, expired_before)
        VALUES ($1, ${POLLS}, $2), ($1, ${FIVE_MINUTES}, $3)`,

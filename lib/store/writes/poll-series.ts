@@ -2,14 +2,21 @@ import { BROKER_SIGNALS } from '@/lib/model/broker-signals';
 import { POSITION_STATES } from '@/lib/model/log-position';
 import type { PollBatch } from '@/lib/model/poll-batch';
 import type { GroupLag, NodeSample, PartitionRates } from '@/lib/model/samples';
+import type { Measured } from '@/lib/model/signal-row';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { isEventCount } from '../series/cell-values';
 import { WHOLE_CLUSTER, type KindName, type SeriesKeys } from '../series/kinds';
 
-export interface Reading<Name extends KindName = KindName> {
-  key: SeriesKeys[Name];
-  values: (number | null)[];
-  throttleMs?: number | null;
+export type KeyPart = string | number | boolean | null | undefined;
+
+/** Takes series one by one, so that a poll makes no object for any of them. */
+export interface SeriesSink<Key extends KeyPart[] = KeyPart[]> {
+  /** Begins a series. */
+  key(...key: Key): this;
+  /** Its next field. */
+  value(value: Measured): this;
+  /** Of a client, after its value. */
+  throttle(throttleMs: Measured): void;
 }
 
 /** What one source gave of one kind in one poll. */
@@ -17,117 +24,126 @@ export interface Readings {
   kind: KindName;
   source: number;
   seconds: number;
-  readings: Reading[];
+  /** May be called more than once. */
+  writeTo(sink: SeriesSink): void;
 }
 
-const group = <Name extends KindName>(
-  kind: Name,
-  source: number,
-  seconds: number,
-  readings: Reading<Name>[],
-): Readings => ({ kind, source, seconds, readings });
+type Sink<Name extends KindName> = SeriesSink<SeriesKeys[Name]>;
 
-function* nodeSeries(node: NodeSample, seconds: number): Generator<Readings> {
-  const signals = BROKER_SIGNALS.map((signal): Reading<'broker'> => {
-    const value = node.signals[signal];
-    return { key: [signal], values: [value && isEventCount(signal) ? value / seconds : value] };
-  });
-  yield group('broker', node.nodeId, seconds, signals);
-
-  const clients = node.clients.map((client): Reading<'client'> => ({
-    key: [client.clientId, client.user, client.quotaType, client.grouped],
-    values: [client.usage],
-    throttleMs: client.throttleMs,
-  }));
-  yield group('client', node.nodeId, seconds, clients);
-
-  const topics = node.topics.map((t): Reading<'topic'> => ({
-    key: [t.topic],
-    values: [t.bytesInPerSec, t.bytesOutPerSec, t.messagesInPerSec, t.batchesPerSec],
-  }));
-  const hasRates = topics.some(({ values }) => values.some((value) => value !== null));
-  if (hasRates || (node.status === 'read' && topics.length === 0))
-    topics.push({ key: [], values: [1] });
-  yield group('topic', node.nodeId, seconds, topics);
-
-  const addresses = node.addresses.map(({ ip, connectionsPerSec }): Reading<'address'> => ({
-    key: [ip],
-    values: [connectionsPerSec],
-  }));
-  yield group('address', node.nodeId, seconds, addresses);
+function writeSignals(sink: Sink<'broker'>, { signals }: NodeSample, seconds: number) {
+  for (const signal of BROKER_SIGNALS) {
+    const value = signals[signal];
+    sink.key(signal).value(value && isEventCount(signal) ? value / seconds : value);
+  }
 }
 
-const rateReadings = ({ topic, recordsPerSec }: PartitionRates) =>
-  recordsPerSec.map((rate, partition): Reading<'partitionRate'> =>
-    rate === null
-      ? { key: [topic, partition, 'unread'], values: [1] }
-      : { key: [topic, partition, 'moved'], values: [rate] },
+function writeClients(sink: Sink<'client'>, { clients }: NodeSample) {
+  for (const { clientId, user, quotaType, grouped, usage, throttleMs } of clients)
+    sink.key(clientId, user, quotaType, grouped).value(usage).throttle(throttleMs);
+}
+
+function writeTopics(sink: Sink<'topic'>, { topics, status }: NodeSample) {
+  let hasRates = false;
+  for (const { topic, bytesInPerSec, bytesOutPerSec, messagesInPerSec, batchesPerSec } of topics) {
+    sink.key(topic).value(bytesInPerSec).value(bytesOutPerSec);
+    sink.value(messagesInPerSec).value(batchesPerSec);
+    hasRates ||= (bytesInPerSec ?? bytesOutPerSec ?? messagesInPerSec ?? batchesPerSec) !== null;
+  }
+  if (hasRates || (status === 'read' && topics.length === 0)) sink.key().value(1);
+}
+
+function writeAddresses(sink: Sink<'address'>, { addresses }: NodeSample) {
+  for (const { ip, connectionsPerSec } of addresses) sink.key(ip).value(connectionsPerSec);
+}
+
+function writeRates(sink: Sink<'partitionRate'>, rates: PartitionRates[]) {
+  sink.key().value(1);
+  for (const { topic, recordsPerSec } of rates) {
+    recordsPerSec.forEach((rate, partition) =>
+      sink.key(topic, partition, rate === null ? 'unread' : 'moved').value(rate ?? 1),
+    );
+  }
+}
+
+const plus = (a: number, b: number) => a + b;
+/** Over those that were measured. */
+const combined = (values: Measured[], combine: typeof plus) =>
+  values.reduce(
+    (all, one) => (all === null || one === null ? (all ?? one) : combine(all, one)),
+    null,
   );
 
-function lagTotal(lag: GroupLag): Reading<'groupLag'> {
-  const over = (values: (number | null)[], combine: (a: number, b: number) => number) => {
-    const measured = values.filter((value) => value !== null);
-    return measured.length > 0 ? measured.reduce((a, b) => combine(a, b)) : null;
-  };
-  const plus = (a: number, b: number) => a + b;
-  return {
-    key: [lag.topic, lag.groupId],
-    values: [
-      lag.partlyRead ? null : over(lag.lagRecords, plus),
-      lag.partlyRead ? null : over(lag.lagSeconds, Math.max),
-      over(lag.consumedPerSec, plus),
-      lag.lagRecords.length,
-    ],
-  };
+function writeLagTotals(sink: Sink<'groupLag'>, lags: GroupLag[]) {
+  sink.key().value(1);
+  for (const lag of lags) {
+    sink
+      .key(lag.topic, lag.groupId)
+      .value(lag.partlyRead ? null : combined(lag.lagRecords, plus))
+      .value(lag.partlyRead ? null : combined(lag.lagSeconds, Math.max))
+      .value(combined(lag.consumedPerSec, plus))
+      .value(lag.lagRecords.length);
+  }
 }
 
-const lagByPartition = (lag: GroupLag) =>
-  lag.lagRecords.map((records, partition): Reading<'partitionLag'> => ({
-    key: [lag.topic, lag.groupId, partition],
-    values: [records, lag.lagSeconds[partition] ?? null, lag.consumedPerSec[partition] ?? null],
-  }));
+function writeLagByPartition(sink: Sink<'partitionLag'>, lags: GroupLag[]) {
+  for (const { topic, groupId, lagRecords, lagSeconds, consumedPerSec } of lags) {
+    lagRecords.forEach((records, partition) =>
+      sink
+        .key(topic, groupId, partition)
+        .value(records)
+        .value(lagSeconds[partition] ?? null)
+        .value(consumedPerSec[partition] ?? null),
+    );
+  }
+}
 
-const positionReadings = ({ topic, groupId, positions = [] }: GroupLag) =>
-  positions.flatMap((position, partition): Reading<'logPosition'>[] => {
-    if (!position) return [];
-    const { state, lostRecords, secondsUntilDeleted } = position;
-    const values = [state ? POSITION_STATES.indexOf(state) : -1, lostRecords, secondsUntilDeleted];
-    return [{ key: [topic, groupId, partition], values }];
-  });
+function writePositions(sink: Sink<'logPosition'>, lags: GroupLag[]) {
+  sink.key().value(1);
+  for (const { topic, groupId, positions } of lags) {
+    positions?.forEach((position, partition) => {
+      if (!position) return;
+      const { state, lostRecords, secondsUntilDeleted } = position;
+      sink
+        .key(topic, groupId, partition)
+        .value(state ? POSITION_STATES.indexOf(state) : -1)
+        .value(lostRecords)
+        .value(secondsUntilDeleted);
+    });
+  }
+}
 
 /** The one place that says which of a poll's figures become which series. */
-export function* pollSeries({
-  nodes,
-  offsets,
-  volumeRound,
-  intervalMs,
-}: PollBatch): Generator<Readings> {
+export function pollSeries({ nodes, offsets, volumeRound, intervalMs }: PollBatch): Readings[] {
+  const all: Readings[] = [];
+  const add = <Name extends KindName>(
+    kind: Name,
+    source: number,
+    seconds: number,
+    writeTo: (sink: Sink<Name>) => void,
+  ) => all.push({ kind, source, seconds, writeTo });
   const orInterval = (seconds: number) => (seconds > 0 ? seconds : intervalMs / SECOND_MS);
-  for (const node of nodes) yield* nodeSeries(node, orInterval(node.seconds));
-  if (volumeRound) {
-    const readings = volumeRound.volumes.map((volume): Reading<'volume'> => ({
-      key: [volume.brokerId, volume.path],
-      values: [volume.usedBytes, volume.totalBytes],
-    }));
-    yield group('volume', WHOLE_CLUSTER, volumeRound.seconds, readings);
+
+  for (const node of nodes) {
+    const seconds = orInterval(node.seconds);
+    add('broker', node.nodeId, seconds, (sink) => writeSignals(sink, node, seconds));
+    add('client', node.nodeId, seconds, (sink) => writeClients(sink, node));
+    add('topic', node.nodeId, seconds, (sink) => writeTopics(sink, node));
+    add('address', node.nodeId, seconds, (sink) => writeAddresses(sink, node));
   }
-  if (!offsets) return;
+  if (volumeRound) {
+    add('volume', WHOLE_CLUSTER, volumeRound.seconds, (sink) => {
+      for (const { brokerId, path, usedBytes, totalBytes } of volumeRound.volumes)
+        sink.key(brokerId, path).value(usedBytes).value(totalBytes);
+    });
+  }
+  if (!offsets) return all;
 
   const { partitionRates, groupLag } = offsets;
-  if (offsets.seconds > 0) {
-    yield group('partitionRate', WHOLE_CLUSTER, offsets.seconds, [
-      { key: [], values: [1] },
-      ...partitionRates.flatMap(rateReadings),
-    ]);
-  }
   const seconds = orInterval(offsets.seconds);
-  yield group('groupLag', WHOLE_CLUSTER, seconds, [
-    { key: [], values: [1] },
-    ...groupLag.map(lagTotal),
-  ]);
-  yield group('partitionLag', WHOLE_CLUSTER, seconds, groupLag.flatMap(lagByPartition));
-  yield group('logPosition', WHOLE_CLUSTER, seconds, [
-    { key: [], values: [1] },
-    ...groupLag.flatMap(positionReadings),
-  ]);
+  if (offsets.seconds > 0)
+    add('partitionRate', WHOLE_CLUSTER, seconds, (sink) => writeRates(sink, partitionRates));
+  add('groupLag', WHOLE_CLUSTER, seconds, (sink) => writeLagTotals(sink, groupLag));
+  add('partitionLag', WHOLE_CLUSTER, seconds, (sink) => writeLagByPartition(sink, groupLag));
+  add('logPosition', WHOLE_CLUSTER, seconds, (sink) => writePositions(sink, groupLag));
+  return all;
 }
