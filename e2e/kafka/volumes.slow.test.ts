@@ -55,7 +55,7 @@ test.runIf(existsSync(IN_MEMORY))(
         'segment.bytes': `${MIB}`,
         'local.retention.bytes': '-2',
       });
-      const { sizeBytes } = logDirs.replicas.find(({ partition }) => partition === 0);
+      const { sizeBytes } = [...logDirs.replicas].find(({ partition }) => partition === 0);
       expect(sizeBytes).toBeGreaterThanOrEqual(2 * MIB);
       expect(sizeBytes).toBeLessThanOrEqual(3 * MIB);
     }, PATIENT);

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { groupBy } from '@/lib/analysis/group-by';
-import type { ConsumerGroup } from '@/lib/model/admin-snapshot';
+import { oncePer } from '@/lib/analysis/once-per';
+import type { ConsumerGroup, GroupMember } from '@/lib/model/admin-snapshot';
+import type { GroupLag } from '@/lib/model/samples';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { named } from '@/lib/text/named';
 import { say, verb } from '@/lib/text/words';
@@ -31,18 +33,28 @@ type Facts = z.infer<typeof schema>;
 /** By topic and partition, when it was first seen to have got records with no member to read them. */
 type Waiting = Map<string, Map<number, number>>;
 
+const lagsByGroup = oncePer((lags: GroupLag[]) => groupBy(lags, ({ groupId }) => groupId));
+
+function heldByTopic(members: GroupMember[]): Map<string, Set<number>> {
+  const topics = new Map<string, Set<number>>();
+  for (const { assignment } of members) {
+    for (const { topic, partition } of assignment)
+      topics.set(topic, (topics.get(topic) ?? new Set<number>()).add(partition));
+  }
+  return topics;
+}
+
 /** The partitions without a member, of each topic of which the group holds some. */
 function* gapsOf({ groupId, members }: ConsumerGroup, poll: Poll) {
-  const lags = new Map(
-    poll.groupLag?.filter((lag) => lag.groupId === groupId).map((lag) => [lag.topic, lag]),
-  );
-  const assigned = members.flatMap(({ assignment }) => assignment);
-  for (const [topic, own] of groupBy(assigned, ({ topic }) => topic)) {
-    const held = new Set(own.map(({ partition }) => partition));
+  const lags = poll.groupLag && lagsByGroup(poll.groupLag).get(groupId);
+  for (const [topic, held] of heldByTopic(members)) {
     // A consumer that picks its own partitions commits without being a member.
-    const free = (lags.get(topic)?.consumedPerSec ?? []).flatMap((read, partition) =>
-      held.has(partition) || read ? [] : partition,
-    );
+    const free: number[] = [];
+    lags
+      ?.find((lag) => lag.topic === topic)
+      ?.consumedPerSec.forEach((read, partition) => {
+        if (!read && !held.has(partition)) free.push(partition);
+      });
     if (free.length > 0) yield { topic, free, held: held.size };
   }
 }

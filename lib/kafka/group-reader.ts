@@ -1,5 +1,5 @@
-import { groupBy, isEqual, uniq } from 'es-toolkit';
-import type { ConsumerGroup, RollCall } from '@/lib/model/admin-snapshot';
+import { groupBy, uniq } from 'es-toolkit';
+import type { ConsumerGroup, GroupMember, PartitionId, RollCall } from '@/lib/model/admin-snapshot';
 import { describeMembers, readConsumerGroups, type ReadGroup } from './consumer-groups';
 import { outcomeOf } from './failure';
 import type { Sender } from './protocol/request';
@@ -15,6 +15,8 @@ const MOST_ROLL_CALLS = 60;
 interface Followed {
   protocol: ConsumerGroup['protocol'];
   last: RollCall;
+  /** As of the last round. */
+  members: GroupMember[];
   /** Each change since the last round. */
   changes: RollCall[];
   quietRounds: number;
@@ -35,11 +37,39 @@ function rollCallOf({ epoch, members }: DescribedGroup): RollCall {
   };
 }
 
-const isAlike = (a: RollCall, b: RollCall) => a.epoch === b.epoch && isEqual(a.members, b.members);
+const areSame = <T>(a: T[], b: T[], isSame: (a: T, b: T) => boolean) =>
+  a.length === b.length && a.every((one, index) => isSame(one, b[index] as T));
 
-const asStored = ({ errorCode, epoch, members, ...group }: ReadGroup): ConsumerGroup => ({
+const isAlike = (a: RollCall, b: RollCall) =>
+  a.epoch === b.epoch &&
+  areSame(
+    a.members,
+    b.members,
+    (one, other) =>
+      one.memberId === other.memberId &&
+      one.clientId === other.clientId &&
+      areSame(one.topics, other.topics, Object.is),
+  );
+
+const isSamePartition = (a: PartitionId, b: PartitionId) =>
+  a.partition === b.partition && a.topic === b.topic;
+
+const isSameMember = (a: GroupMember, b: GroupMember) =>
+  a.clientId === b.clientId &&
+  a.host === b.host &&
+  a.rack === b.rack &&
+  areSame(a.assignment, b.assignment, isSamePartition);
+
+/** Members that have not changed stay the same list, which spares comparing and keeping them anew. */
+const asStored = (
+  { errorCode, epoch, members, ...group }: ReadGroup,
+  earlier?: GroupMember[],
+): ConsumerGroup => ({
   ...group,
-  members: members.map(({ memberId, hasLeft, ...member }) => member),
+  members:
+    earlier && areSame(earlier, members, isSameMember)
+      ? earlier
+      : members.map(({ memberId, hasLeft, ...member }) => member),
 });
 
 /**
@@ -101,8 +131,15 @@ export function createGroupReader(coordinator: Sender) {
         const isQuiet = was?.changes.length === 0 && isAlike(was.last, last);
         // Those seen to change come before those that are only new to this reader.
         const quietRounds = isQuiet ? was.quietRounds + 1 : Number(!was);
-        followed.set(groupId, { protocol, last, changes: [], quietRounds });
-        return { ...asStored(group), rollCalls: [...(was?.changes ?? []), last] };
+        const stored = asStored(group, was?.members);
+        followed.set(groupId, {
+          protocol,
+          last,
+          members: stored.members,
+          changes: [],
+          quietRounds,
+        });
+        return { ...stored, rollCalls: [...(was?.changes ?? []), last] };
       });
       return { groups: withRollCalls, withheld };
     },

@@ -1,4 +1,11 @@
-import type { BrokerAddress, ClusterMetadata, SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
+import { groupBy } from '@/lib/analysis/group-by';
+import { oncePer } from '@/lib/analysis/once-per';
+import type {
+  BrokerAddress,
+  ClusterMetadata,
+  PartitionState,
+  SlowAdminSnapshot,
+} from '@/lib/model/admin-snapshot';
 import {
   failed,
   succeeded,
@@ -24,6 +31,11 @@ const UNREACHABLE: FailureCode[] = ['dns', 'refused', 'timeout'];
 
 const mapOutcome = <A, B>(outcome: Outcome<A>, pick: (value: A) => B): Outcome<B> =>
   outcome.ok ? succeeded(pick(outcome.value)) : outcome;
+
+const indexOf = oncePer((partitions: PartitionState[]) => ({
+  topics: new Set(partitions.map(({ topic }) => topic)),
+  byLeader: groupBy(partitions, ({ leader }) => leader),
+}));
 
 /** The costly calls have connections of their own, so they never delay a poll. */
 export function createSlowReader(
@@ -60,7 +72,7 @@ export function createSlowReader(
 
   async function readBroker(broker: BrokerAddress, { partitions }: ClusterMetadata) {
     const link = linkTo(broker);
-    const led = partitions.filter(({ leader }) => leader === broker.id);
+    const led = indexOf(partitions).byLeader.get(broker.id) ?? [];
     const offsets = await reach(broker, listOffsets(link, led));
     const offsetsAtMs = performance.now();
     const config = await reach(broker, describeBrokerConfig(link, broker.id));
@@ -85,7 +97,7 @@ export function createSlowReader(
       metadata: ClusterMetadata,
       liveAddress: () => Address | undefined,
     ): Promise<SlowAdminSnapshot> {
-      const topics = new Set(metadata.partitions.map(({ topic }) => topic));
+      const { topics } = indexOf(metadata.partitions);
       const brokers = await Promise.all(metadata.brokers.map((each) => readBroker(each, metadata)));
       const address = liveAddress();
       const link = address && linkTo(address);

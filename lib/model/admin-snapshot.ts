@@ -105,6 +105,10 @@ export interface Volume {
   partitions?: string[];
 }
 
+export interface ReplicaSize extends PartitionId {
+  sizeBytes: number;
+}
+
 export interface LogDirs {
   /** Over all volumes. Null before Kafka 3.3, and while a log directory is offline. */
   totalBytes: number | null;
@@ -113,7 +117,7 @@ export interface LogDirs {
   volumes?: Volume[];
   /** The directories that Kafka has taken offline. Absent where one could not be described at all. */
   failed?: string[];
-  replicas: (PartitionId & { sizeBytes: number })[];
+  replicas: Iterable<ReplicaSize>;
 }
 
 export interface GroupMember {

@@ -27,7 +27,7 @@ export function checkAdminReads(lab: () => Lab, release: string): void {
       );
       const endOffsets = offsets.toSorted((a, b) => a.partition - b.partition);
       expect(endOffsets.map(({ endOffset }) => endOffset)).toEqual(['20', '10']);
-      const sizeBytes = logDirs.replicas.find(({ partition }) => partition === 0)?.sizeBytes;
+      const sizeBytes = [...logDirs.replicas].find(({ partition }) => partition === 0)?.sizeBytes;
       expect(sizeBytes).toBeGreaterThan(20 * 500);
       expect(sizeBytes).toBeLessThan(20 * 600);
       expect(logDirs.totalBytes !== null).toBe(Number(release) >= 3.3);

@@ -51,7 +51,9 @@ function contentsOf(brokerId: number, volume: Volume, { logDirs, cluster }: Roun
       .map(partitionName),
   );
   const onVolume = volume.partitions && new Set(volume.partitions);
-  const replicasOf = ({ outcome }: PerBroker<LogDirs>) => valueOrNull(outcome)?.replicas ?? [];
+  const replicasOf = ({ outcome }: PerBroker<LogDirs>) => [
+    ...(valueOrNull(outcome)?.replicas ?? []),
+  ];
   const contents: Contents = new Map();
   for (const replica of logDirs.filter((each) => each.brokerId === brokerId).flatMap(replicasOf)) {
     const name = partitionName(replica);

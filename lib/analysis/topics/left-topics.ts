@@ -21,7 +21,7 @@ export function createLeftTopics() {
     return lags.filter((lag) => {
       const group = byId.get(lag.groupId);
       const hasLeft =
-        group && (hasLeftTopic(group, lag) || (earlier.has(keyOf(lag)) && !readsAgain(group, lag)));
+        group && !readsAgain(group, lag) && (earlier.has(keyOf(lag)) || hasLeftTopic(group, lag));
       if (hasLeft) left.add(keyOf(lag));
       return !hasLeft;
     });

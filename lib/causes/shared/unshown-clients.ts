@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { type ClientShape, clientShapeOf } from '@/lib/model/exporter-rules';
 import { QUOTA_KEYS } from '@/lib/model/quota';
 import type { ClientSample, NodeSample } from '@/lib/model/samples';
@@ -30,10 +30,12 @@ const shapeOf = ({ user, clientId }: ClientSample) =>
 /** Each shape of client needs a rule of its own, and many files have only one or two. */
 function unshownQuotas({ cluster, nodes }: Poll) {
   if (!cluster.quotas || !nodes.some(({ mayLackClients }) => mayLackClients)) return [];
-  const shown = new Set(nodes.flatMap(({ clients }) => clients.map(shapeOf)));
+  const isShown = memoize((shape: ClientShape) =>
+    nodes.some(({ clients }) => clients.some((client) => shapeOf(client) === shape)),
+  );
   return cluster.quotas.flatMap(({ key, entity }) => {
     const [shape, requests] = [clientShapeOf(entity), DELAYED_BY[key]];
-    return shape && requests && !shown.has(shape) ? { shape, requests } : [];
+    return shape && requests && !isShown(shape) ? { shape, requests } : [];
   });
 }
 

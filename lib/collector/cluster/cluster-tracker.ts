@@ -10,6 +10,7 @@ import { nextBrokers, replicaHolders } from './known-brokers';
 import {
   NO_PARTITION_CHANGES,
   partitionChanges,
+  partitionsByTopic,
   withAdditions,
   type PartitionChanges,
 } from './partition-changes';
@@ -106,7 +107,7 @@ export function createClusterTracker(remembered: ClusterState): (poll: RawPoll) 
       ),
     );
     // The round may have begun before a topic was deleted.
-    const existing = new Set(next.partitions.map(({ topic }) => topic));
+    const existing = partitionsByTopic(next.partitions);
     const topics = mergeConfigs(
       at,
       'topic',

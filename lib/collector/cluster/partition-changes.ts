@@ -1,4 +1,5 @@
 import { isEqual } from 'es-toolkit';
+import { oncePer } from '@/lib/analysis/once-per';
 import { partitionName, type PartitionState, type Reassignment } from '@/lib/model/admin-snapshot';
 import type { TopicGrowth } from '@/lib/model/samples';
 
@@ -24,15 +25,17 @@ export const NO_PARTITION_CHANGES: PartitionChanges = {
 };
 
 /** Each topic's partitions, indexed by number. */
-export function partitionsByTopic(partitions: PartitionState[]): Map<string, PartitionState[]> {
-  const topics = new Map<string, PartitionState[]>();
-  for (const state of partitions) {
-    let list = topics.get(state.topic);
-    if (!list) topics.set(state.topic, (list = []));
-    list[state.partition] = state;
-  }
-  return topics;
-}
+export const partitionsByTopic = oncePer(
+  (partitions: PartitionState[]): ReadonlyMap<string, readonly PartitionState[]> => {
+    const topics = new Map<string, PartitionState[]>();
+    for (const state of partitions) {
+      let list = topics.get(state.topic);
+      if (!list) topics.set(state.topic, (list = []));
+      list[state.partition] = state;
+    }
+    return topics;
+  },
+);
 
 const isSameSet = (a: number[], b: number[]) =>
   a.length === b.length && a.every((id) => b.includes(id));
@@ -52,7 +55,7 @@ export function partitionChanges(
 ): PartitionChanges {
   if (earlier === later) return NO_PARTITION_CHANGES;
   const changes: PartitionChanges = { changed: [], moves: [], deletedTopics: [], growth: [] };
-  const gone = partitionsByTopic(earlier);
+  const gone = new Map(partitionsByTopic(earlier));
   for (const [topic, states] of partitionsByTopic(later)) {
     const known = gone.get(topic) ?? [];
     // A topic cannot shrink, so one with fewer partitions is another topic.

@@ -110,7 +110,8 @@ export class CommitReader {
     const { log, offset, earlierOffset, passedSeconds, history } = commit;
     const { partition, endOffset } = log;
     // A commit is read after the end and may be ahead of it, but not one from the round before.
-    if ([offset, earlierOffset].every((one) => one && offsetDistance(endOffset, one) > 0)) {
+    const isPastEnd = offsetDistance(endOffset, offset) > 0;
+    if (isPastEnd && earlierOffset && offsetDistance(endOffset, earlierOffset) > 0) {
       this.remember(partition, {});
       const position = { state: 'past-end', lostRecords: 0, secondsUntilDeleted: null } as const;
       return { lagRecords: null, lagSeconds: null, position };

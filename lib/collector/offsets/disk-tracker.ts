@@ -17,7 +17,7 @@ type Disk = Pick<BrokerSignals, 'diskUsedBytes' | 'diskTotalBytes'>;
 const diskOf = ({ totalBytes, usableBytes, replicas }: LogDirs): Disk => ({
   diskUsedBytes:
     totalBytes === null || usableBytes === null
-      ? sum(replicas.map(({ sizeBytes }) => sizeBytes))
+      ? sum(Array.from(replicas, ({ sizeBytes }) => sizeBytes))
       : totalBytes - usableBytes,
   diskTotalBytes: totalBytes,
 });
@@ -25,15 +25,11 @@ const diskOf = ({ totalBytes, usableBytes, replicas }: LogDirs): Disk => ({
 function leaderSizes(logDirs: PerBroker<LogDirs>[], partitions: PartitionState[]) {
   const states = partitionsByTopic(partitions);
   const sizes = new Map<string, Values>();
-  for (const [topic, list] of states)
-    sizes.set(
-      topic,
-      Array.from(list, () => null),
-    );
+  for (const [topic, list] of states) sizes.set(topic, new Array<null>(list.length).fill(null));
   for (const { brokerId, outcome } of logDirs) {
     for (const { topic, partition, sizeBytes } of valueOrNull(outcome)?.replicas ?? []) {
-      const list = sizes.get(topic);
-      if (list && states.get(topic)?.[partition]?.leader === brokerId) list[partition] = sizeBytes;
+      if (states.get(topic)?.[partition]?.leader !== brokerId) continue;
+      (sizes.get(topic) as Values)[partition] = sizeBytes;
     }
   }
   return sizes;

@@ -8,7 +8,7 @@ import type { FailedLogDirs } from '@/lib/model/observation';
 
 /** Kafka lists no replica for a failed directory, so its own are those that no other one has. */
 function lostReplicas(brokerId: number, { replicas }: LogDirs, partitions: PartitionState[]) {
-  const held = new Set(replicas.map(partitionName));
+  const held = new Set(Array.from(replicas, partitionName));
   return partitions
     .filter((state) => state.replicas.includes(brokerId) && !held.has(partitionName(state)))
     .map(({ topic, partition }) => ({ topic, partition }));

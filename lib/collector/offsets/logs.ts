@@ -50,7 +50,7 @@ export function readLogs(
     return offsets.map(({ brokerId, outcome }) => {
       const led = new Set(valueOrNull(outcome)?.map(partitionName));
       const held = valueOrNull(logDirs.find((each) => each.brokerId === brokerId)?.outcome);
-      return held?.replicas.filter((replica) => led.has(partitionName(replica))) ?? [];
+      return [...(held?.replicas ?? [])].filter((replica) => led.has(partitionName(replica)));
     });
   }
 

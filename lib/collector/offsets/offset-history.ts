@@ -8,6 +8,8 @@ interface Point {
   ends: Float64Array;
 }
 
+const endOf = ({ ends }: Point, partition: number) => ends[partition] ?? NaN;
+
 /** When one topic's partitions reached which offsets: enough to tell how old a record is. */
 export class OffsetHistory {
   private readonly points: Point[] = [];
@@ -43,14 +45,23 @@ export class OffsetHistory {
 
   /** Before the first point, the mean rate since then stands in; null if nothing was written. */
   ageSeconds(partition: number, offset: number): number | null {
-    const endOf = ({ ends }: Point) => ends[partition] ?? NaN;
-    const known = this.points.filter((point) => !Number.isNaN(endOf(point)));
-    const latest = known.at(-1);
-    const index = known.findLastIndex((point) => endOf(point) <= offset);
-    const from = known[Math.max(index, 0)];
-    const to = index < 0 ? latest : known[index + 1];
-    if (!latest || !from || !to || endOf(to) <= endOf(from)) return null;
-    const secondsPerRecord = (to.seconds - from.seconds) / (endOf(to) - endOf(from));
-    return latest.seconds - from.seconds - (offset - endOf(from)) * secondsPerRecord;
+    const { points } = this;
+    // Back from the newest point that was read, to the first at or under the offset, or the oldest.
+    let latest: Point | undefined, from: Point | undefined, to: Point | undefined;
+    let wasSeen = false;
+    for (let index = points.length - 1; index >= 0 && !wasSeen; index--) {
+      const point = points[index] as Point;
+      if (Number.isNaN(endOf(point, partition))) continue;
+      latest ??= point;
+      to = from;
+      from = point;
+      wasSeen = endOf(point, partition) <= offset;
+    }
+    if (!wasSeen) to = latest;
+    if (!latest || !from || !to) return null;
+    const records = endOf(to, partition) - endOf(from, partition);
+    if (records <= 0) return null;
+    const secondsPerRecord = (to.seconds - from.seconds) / records;
+    return latest.seconds - from.seconds - (offset - endOf(from, partition)) * secondsPerRecord;
   }
 }

@@ -1,4 +1,9 @@
-import type { ConsumerGroup, PartitionState, SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
+import type {
+  ConsumerGroup,
+  GroupMembership,
+  PartitionState,
+  SlowAdminSnapshot,
+} from '@/lib/model/admin-snapshot';
 import type { LogsRound } from '@/lib/model/log-position';
 import type { ClusterState } from '@/lib/model/observation';
 import { offsetsFreshMs } from '@/lib/model/offsets-clock';
@@ -14,8 +19,15 @@ const LONGEST_GAP_MS = 15 * 60_000;
 
 const membershipOf = ({ committed, rollCalls, ...group }: ConsumerGroup) => group;
 
-const describeEach = (groups: ConsumerGroup[]) =>
-  new Map(groups.map((group) => [group.groupId, JSON.stringify(membershipOf(group))]));
+const membershipsOf = (groups: ConsumerGroup[]) =>
+  new Map(groups.map((group) => [group.groupId, membershipOf(group)]));
+
+/** By their stored form. Members that are the very same list need no look. */
+function isSame(now: GroupMembership, before: GroupMembership | undefined): boolean {
+  const text = (group?: GroupMembership) =>
+    JSON.stringify(now.members === before?.members ? { ...group, members: [] } : group);
+  return text(now) === text(before);
+}
 
 function coordinatorsThatAnswered(
   { groups }: SlowAdminSnapshot,
@@ -33,7 +45,7 @@ function coordinatorsThatAnswered(
 export function createOffsetsTracker(rememberedGroups: ConsumerGroup[]) {
   let past: { at: number; monotonicMs: number; ends: Map<string, Offsets> } | null = null;
   let groups = rememberedGroups;
-  let lastRead = describeEach(rememberedGroups);
+  let lastRead = membershipsOf(rememberedGroups);
   const groupLag = createGroupLag();
 
   function readGroups(slow: SlowAdminSnapshot, partitions: PartitionState[], holdsUntil: number) {
@@ -46,10 +58,10 @@ export function createOffsetsTracker(rememberedGroups: ConsumerGroup[]) {
     }
     const answered = coordinatorsThatAnswered(slow, partitions);
     const earlier = { lastRead, count: groups.length };
-    lastRead = describeEach(read);
-    const changed = [...fresh.values()]
-      .filter(({ groupId }) => lastRead.get(groupId) !== earlier.lastRead.get(groupId))
-      .map(membershipOf);
+    lastRead = membershipsOf(read);
+    const changed = [...lastRead.values()].filter(
+      (group) => !isSame(group, earlier.lastRead.get(group.groupId)),
+    );
     const ended = [...earlier.lastRead.keys()].filter((groupId) => !fresh.has(groupId));
     // While a coordinator is silent, a group that is missing may well be one of its own.
     const kept = answered === 'all' ? [] : groups.filter(({ groupId }) => !fresh.has(groupId));

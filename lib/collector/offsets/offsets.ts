@@ -2,6 +2,7 @@ import type { PartitionState, SlowAdminSnapshot } from '@/lib/model/admin-snapsh
 import { offsetDistance } from '@/lib/model/offset-distance';
 import { valueOrNull } from '@/lib/model/outcome';
 import type { PartitionRates } from '@/lib/model/samples';
+import { partitionsByTopic } from '../cluster/partition-changes';
 
 /** In decimal, indexed by partition; null where it could not be read. */
 export type Offsets = (string | null)[];
@@ -22,11 +23,8 @@ export function endOffsets(
   partitions: PartitionState[],
 ): Map<string, Offsets> {
   const topics = new Map<string, Offsets>();
-  for (const { topic, partition } of partitions) {
-    let ends = topics.get(topic);
-    if (!ends) topics.set(topic, (ends = []));
-    while (ends.length <= partition) ends.push(null);
-  }
+  for (const [topic, { length }] of partitionsByTopic(partitions))
+    topics.set(topic, new Array<null>(length).fill(null));
   for (const { outcome } of slow.offsets) {
     for (const { topic, partition, endOffset } of valueOrNull(outcome) ?? []) {
       const ends = topics.get(topic);

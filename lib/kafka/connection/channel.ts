@@ -97,7 +97,7 @@ export class Channel {
     writer.noTaggedFields();
     request.write(writer);
     writer.noTaggedFields();
-    const exchange = this.framed().exchange(API_KEYS[api], version, writer.encoder);
+    const exchange = this.framed().exchange(API_KEYS[api], version, writer.written());
     const reader = new Reader(await this.within(timeoutMs, `answer ${api}`, exchange), flexible);
     try {
       reader.skipTaggedFields();

@@ -19,12 +19,7 @@ export type Sasl = SASLOptions | Mechanism;
 
 interface Encoder {
   readonly buffer: Buffer;
-  writeInt8(value: number): void;
-  writeInt32(value: number): void;
-  writeInt64(value: number): void;
-  writeUVarInt(value: number): void;
-  writeString(value: string | null): void;
-  writeUVarIntString(value: string | null): void;
+  writeBuffer(value: Buffer): Encoder;
   writeBytes(value: string): void;
 }
 
@@ -42,7 +37,7 @@ interface Connection {
   }): Promise<Buffer>;
 }
 
-export const Encoder = UntypedEncoder as new () => Encoder;
+export const Encoder = UntypedEncoder as new (bytes?: number) => Encoder;
 const Connection = UntypedConnection as new (options: object) => Connection;
 const { errorCodes } = untypedErrors as { errorCodes: { code: number; type: string }[] };
 
@@ -62,7 +57,7 @@ const silent: Logger = {
 
 export interface Framing {
   authenticate(versions: ApiVersions): Promise<void>;
-  exchange(apiKey: number, apiVersion: number, body: Encoder): Promise<Buffer>;
+  exchange(apiKey: number, apiVersion: number, body: Buffer): Promise<Buffer>;
 }
 
 /**
@@ -112,7 +107,7 @@ export function frameSocket(
     },
     exchange: (apiKey, apiVersion, body) =>
       connection.send({
-        request: { apiKey, apiVersion, encode: () => body },
+        request: { apiKey, apiVersion, encode: () => new Encoder(body.length).writeBuffer(body) },
         response: { decode: unchanged, parse: unchanged },
       }),
   };

@@ -7,24 +7,33 @@ import {
 } from '../protocol/error-codes';
 import type { Reader } from '../protocol/reader';
 import { supports, type Sender } from '../protocol/request';
+import { ReplicaSizes } from './replica-sizes';
 
 const WITH_VOLUME_SIZES = 4;
 /** Of its size: what a volume may take in while the broker goes from one directory to the next. */
 const SAME_FREE_SPACE = 0.0001;
 
+function readReplicas(reader: Reader): LogDirs['replicas'] {
+  const replicas = new ReplicaSizes();
+  for (let topics = reader.count(); topics > 0; topics--) {
+    const topic = reader.string();
+    for (let partitions = reader.count(); partitions > 0; partitions--) {
+      const partition = reader.int32();
+      const sizeBytes = reader.size();
+      reader.size(); // offset lag
+      const isCopyUnderWay = reader.boolean();
+      reader.skipTaggedFields();
+      if (!isCopyUnderWay) replicas.add(topic, partition, sizeBytes);
+    }
+    reader.skipTaggedFields();
+  }
+  return replicas;
+}
+
 function readDirectory(reader: Reader, hasVolumeSizes: boolean) {
   const errorCode = reader.int16();
   const path = reader.string();
-  const replicas: LogDirs['replicas'] = [];
-  reader.structs(() => {
-    const topic = reader.string();
-    reader.structs(() => {
-      const replica = { topic, partition: reader.int32(), sizeBytes: reader.size() };
-      reader.size(); // offset lag
-      const isCopyUnderWay = reader.boolean();
-      if (!isCopyUnderWay) replicas.push(replica);
-    });
-  });
+  const replicas = readReplicas(reader);
   const totalBytes = hasVolumeSizes ? reader.size() : -1;
   const usableBytes = hasVolumeSizes ? reader.size() : -1;
   return { errorCode, path, replicas, totalBytes, usableBytes };
@@ -54,7 +63,7 @@ export function toLogDirs(directories: Directory[]): LogDirs {
   const volumes: Directory[] = [];
   for (const directory of directories.filter(hasSize).sort((a, b) => (a.path < b.path ? -1 : 1))) {
     const shared = volumes.find((volume) => shareAVolume(volume, directory));
-    if (shared) shared.replicas = shared.replicas.concat(directory.replicas);
+    if (shared) shared.replicas = ReplicaSizes.of([shared.replicas, directory.replicas]);
     else volumes.push({ ...directory });
   }
   const isWhole = directories.every(hasSize);
@@ -68,9 +77,9 @@ export function toLogDirs(directories: Directory[]): LogDirs {
       path,
       totalBytes,
       usableBytes,
-      ...(directories.length > 1 && { partitions: replicas.map(partitionName).sort() }),
+      ...(directories.length > 1 && { partitions: Array.from(replicas, partitionName).sort() }),
     })),
-    replicas: directories.flatMap(({ replicas }) => replicas),
+    replicas: ReplicaSizes.of(directories.map(({ replicas }) => replicas)),
   };
 }
 

@@ -1,4 +1,5 @@
 import { groupBy } from '@/lib/analysis/group-by';
+import { oncePer } from '@/lib/analysis/once-per';
 import type { PartitionId, PartitionOffsets } from '@/lib/model/admin-snapshot';
 import { offsetDistance } from '@/lib/model/offset-distance';
 import { isDenied, refusal } from '../protocol/error-codes';
@@ -28,63 +29,73 @@ function ask<T extends PartitionId>(
       writer.structs(topics, ([topic, partitions]) => {
         writer.string(topic);
         writer.structs(partitions, (each) => {
-          const time = timeOf(each);
           writer.int32(each.partition);
-          writer.int32(Math.floor(time / 2 ** 32)); // in halves, which is far cheaper
-          writer.int32(time | 0);
+          writer.int64(timeOf(each));
         });
       });
     },
     read(reader) {
       let [denial, answered] = [0, false];
       reader.int32(); // throttle time
-      reader.structs(() => {
+      for (let topicsLeft = reader.count(); topicsLeft > 0; topicsLeft--) {
         const topic = reader.string();
-        reader.structs(() => {
+        for (let left = reader.count(); left > 0; left--) {
           const partition = reader.int32();
           const errorCode = reader.int16();
           const timestamp = reader.size();
           const offset = reader.logOffset();
-          if (isDenied(errorCode)) denial = errorCode;
-          if (errorCode) return;
-          answered = true;
-          found(topic, partition, offset, timestamp);
-        });
-      });
+          if (errorCode === 0) {
+            answered = true;
+            found(topic, partition, offset, timestamp);
+          } else if (isDenied(errorCode)) denial = errorCode;
+        }
+      }
       if (denial && !answered) throw refusal(denial, 'offsets', 'Describe on topics');
     },
   });
 }
+
+/** A leader's partitions are the same list for as long as the metadata holds. */
+const questionFor = oncePer((partitions: PartitionId[]) => {
+  const topics = [...groupBy(partitions, ({ topic }) => topic)];
+  const places = new Map(topics.map(([topic]) => [topic, new Map<number, number>()]));
+  partitions.forEach(({ topic, partition }, place) => places.get(topic)?.set(partition, place));
+  return { topics, places };
+});
 
 /** Start, end and last stable offset, in that order: then none that moves meanwhile looks wrong. */
 export async function listOffsets(
   leader: Sender,
   partitions: PartitionId[],
 ): Promise<PartitionOffsets[]> {
-  const topics = [...groupBy(partitions, ({ topic }) => topic)];
-  const starts = new Map(topics.map(([topic]) => [topic, [] as string[]]));
-  const rows = new Map(topics.map(([topic]) => [topic, [] as PartitionOffsets[]]));
-  const offsets: PartitionOffsets[] = [];
-  const read = (isolation: number, time: number, found: Found) =>
-    ask(leader, topics, isolation, () => time, found);
+  const { topics, places } = questionFor(partitions);
+  async function read(isolation: number, time: number) {
+    const offsets = new Array<string | null>(partitions.length).fill(null);
+    const found: Found = (topic, partition, offset) => {
+      const place = places.get(topic)?.get(partition);
+      if (place !== undefined) offsets[place] = offset;
+    };
+    await ask(leader, topics, isolation, () => time, found);
+    return offsets;
+  }
 
-  await read(READ_UNCOMMITTED, EARLIEST, (topic, partition, offset) => {
-    const own = starts.get(topic);
-    if (own && offset !== null) own[partition] = offset;
+  const starts = await read(READ_UNCOMMITTED, EARLIEST);
+  const ends = await read(READ_UNCOMMITTED, LATEST);
+  const stables = await read(READ_COMMITTED, LATEST);
+  const rows: PartitionOffsets[] = [];
+  partitions.forEach(({ topic, partition }, place) => {
+    const [endOffset, stable] = [ends[place], stables[place]];
+    if (!endOffset) return;
+    const stableOffset = stable && (offsetDistance(stable, endOffset) > 0 ? stable : endOffset);
+    rows.push({
+      topic,
+      partition,
+      endOffset,
+      startOffset: starts[place] ?? undefined,
+      stableOffset: stableOffset ?? undefined,
+    });
   });
-  await read(READ_UNCOMMITTED, LATEST, (topic, partition, offset) => {
-    const own = rows.get(topic);
-    if (!own || offset === null) return;
-    const startOffset = starts.get(topic)?.[partition];
-    const row = { topic, partition, endOffset: offset, startOffset, stableOffset: undefined };
-    offsets.push((own[partition] = row));
-  });
-  await read(READ_COMMITTED, LATEST, (topic, partition, offset) => {
-    const row = rows.get(topic)?.[partition];
-    if (!row || offset === null) return;
-    row.stableOffset = offsetDistance(offset, row.endOffset) > 0 ? offset : row.endOffset;
-  });
-  return offsets;
+  return rows;
 }
 
 export interface TimedOffset {

@@ -10,17 +10,19 @@ export type GroupOffsets = Pick<ConsumerGroup, 'groupId' | 'committed'> & { erro
 
 function readOffsets(reader: Reader, groupId: string): GroupOffsets {
   const committed: ConsumerGroup['committed'] = [];
-  reader.structs(() => {
+  for (let topics = reader.count(); topics > 0; topics--) {
     const topic = reader.string();
-    reader.structs(() => {
+    for (let partitions = reader.count(); partitions > 0; partitions--) {
       const partition = reader.int32();
       const offset = reader.logOffset();
       reader.int32(); // leader epoch
       reader.nullableString(); // metadata
       const errorCode = reader.int16();
+      reader.skipTaggedFields();
       if (!errorCode && offset !== null) committed.push({ topic, partition, offset });
-    });
-  });
+    }
+    reader.skipTaggedFields();
+  }
   return { groupId, committed, errorCode: reader.int16() };
 }
 

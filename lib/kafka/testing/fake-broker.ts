@@ -9,7 +9,7 @@ export const LOOPBACK = '127.0.0.1';
 export function encode(write: (writer: Writer) => void, flexible = false): Buffer {
   const writer = new Writer(flexible);
   write(writer);
-  return writer.encoder.buffer;
+  return writer.written();
 }
 
 export function int16(writer: Writer, value: number): void {
