@@ -3,10 +3,11 @@ import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { RESOURCE_SPECS } from '@/lib/analysis/capacity/resources';
 import { meansAround, withTails } from '@/lib/answer/incidents/signal-means';
 import { spanOf } from '@/lib/answer/incidents/timeline';
+import { demoSpanMs } from '@/lib/queries/demo-span';
 import { loadSurroundings } from '@/lib/queries/incident-context';
 import { operator } from '@/lib/queries/scope';
 import { loadTriage } from '@/lib/queries/triage';
-import { DAY_MS, DEFAULT_SPAN_MS, HOUR_MS } from '@/lib/model/time-range';
+import { DAY_MS, DEFAULT_SPAN_MS, HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
 import { loadReview } from '@/lib/queries/review';
 import { forecastTable } from '@/lib/review/tables/broker-tables';
 import { emptyPlace, openAt } from '@/lib/store/testing/places';
@@ -33,15 +34,49 @@ afterAll(async () => {
   await place.remove();
 });
 
-it('opens on a full range of history and the verdict throttled, with slower times before it', async () => {
+it('opens on all its recorded faults, of which the throttling goes on', async () => {
   const cluster = await record();
   expect(cluster.demo).toBe(true);
-  expect(cluster.firstPollAt).toBeLessThan(last(DEFAULT_SPAN_MS).from);
-  const triage = (spanMs) =>
-    loadTriage({ ...operator(database.store), cluster, range: last(spanMs) }, {});
-  expect((await triage(DEFAULT_SPAN_MS)).verdict).toBe('throttled');
-  expect((await triage(HOUR_MS)).verdict).toBe('both');
+  const scope = (spanMs) => ({ ...operator(database.store), cluster, range: last(spanMs) });
+  const { verdict, findings } = await loadTriage(scope(DEFAULT_SPAN_MS), {});
+  expect(verdict).toBe('both');
+  expect(findings.map(({ kind }) => kind)).toEqual(
+    expect.arrayContaining([
+      'isr-flapping',
+      'handler-saturated',
+      'gc-pressure',
+      'client-throttled',
+    ]),
+  );
+  expect((await loadTriage(scope(2 * MINUTE_MS), {})).verdict).toBe('throttled');
+
+  expect(await demoSpanMs(scope(DEFAULT_SPAN_MS))).toBe(DEFAULT_SPAN_MS);
+  const inAnHour = Date.now() + HOUR_MS;
+  const range = { from: inAnHour - DEFAULT_SPAN_MS, to: inAnHour };
+  expect(await demoSpanMs({ ...scope(0), range })).toBeOneOf([70 * MINUTE_MS, 75 * MINUTE_MS]);
 });
+
+it.each([DEFAULT_SPAN_MS, HOUR_MS, 6 * HOUR_MS, DAY_MS, 4 * DAY_MS])(
+  'has no gap in the last %d ms, and no step where the recording begins',
+  async (spanMs) => {
+    const { id } = await record();
+    const signals = ['bytesInPerSec', 'produceTotalP99Ms'];
+    const { lines, times } = await database.store.brokerSeries(id, last(spanMs), {
+      signals,
+      brokers: [3],
+    });
+    const lag = await database.store.groupLagSeries(id, last(spanMs), { groupId: 'analytics' });
+    expect(lines).toHaveLength(2);
+    // Offsets are read less often than a short range has steps.
+    const lags = lag.lines[0].lagRecords.map((value, at, all) => value ?? all[at + 1]);
+    for (const values of [...lines.map((line) => line.values), lags])
+      expect(values.slice(1, -8)).not.toContain(null);
+    const beforeFaults = lines[0].values.filter((_, at) => times[at] < Date.now() - 8 * MINUTE_MS);
+    const [before, after] = [beforeFaults.slice(1, -1), beforeFaults.slice(2)];
+    const most = spanMs > DAY_MS ? 0.5 : 0.15;
+    expect(after.filter((value, at) => Math.abs(value / before[at] - 1) > most)).toEqual([]);
+  },
+);
 
 it('takes what came before each incident from calm time', async () => {
   const viewer = { ...operator(database.store), cluster: await record() };
@@ -117,7 +152,7 @@ it('plays on, and its seams make no mark and no second finding', async () => {
     timeout: 60_000,
     interval: 200,
   });
-  expect(await database.store.marks(id, last(DEFAULT_SPAN_MS))).toEqual([]);
+  expect(await database.store.marks(id, last(HOUR_MS))).toMatchObject([{ kind: 'quota-changed' }]);
   const findings = await database.store.findings(id, last(DEFAULT_SPAN_MS));
   expect(findings.filter(({ kind }) => kind === 'client-throttled')).toMatchObject([
     { subject: { clientId: 'checkout' }, until: null },

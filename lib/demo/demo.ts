@@ -8,14 +8,17 @@ import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
 import type { Logger } from '@/lib/model/logger';
 import type { QuotaTool } from '@/lib/model/quota';
 import type { RawPoll } from '@/lib/model/raw-poll';
-import { DEFAULT_SPAN_MS, HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
+import { HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
 import type { Database } from '@/lib/store/database';
-import { DEMO_SETTINGS, withDemoAddresses } from './demo-cluster';
+import { DEMO_SETTINGS } from './demo-cluster';
 import { simulatePast } from './past/simulate-past';
-import { playEndlessly, type DemoMeta } from './playback';
+import type { DemoMeta } from './playback';
+import { playDemo } from './played-polls';
 
 /** A poll this late, as after the machine slept, is left out. */
 const LATEST_MS = MINUTE_MS;
+/** The past is modelled on so many polls, after the first few, which lack some rates. */
+const [WARM_UP_POLLS, CALM_POLLS] = [6, 60];
 
 interface DemoOptions {
   /** An empty one, for this run alone. */
@@ -28,8 +31,8 @@ interface DemoOptions {
 }
 
 /**
- * Replays the lab through the real pipeline. The default range holds just the throttling, and the
- * other faults lie before it, after five simulated weeks. Resolves once that history is stored, and
+ * Replays the lab through the real pipeline. The default range holds all its faults, after five
+ * simulated weeks. Resolves once that history is stored, and
  * then plays on in real time.
  */
 export async function startDemo({
@@ -40,16 +43,13 @@ export async function startDemo({
   quotaTool,
 }: DemoOptions): Promise<{ stop(): Promise<void> }> {
   const settings = { ...DEMO_SETTINGS, diagnosis: { ...DEMO_SETTINGS.diagnosis, quotaTool } };
-  const { name, kafka, diagnosis, limits, intervalMs } = settings;
+  const { name, kafka, diagnosis, limits } = settings;
   const recording = await loadRecording<DemoMeta>(join(recordingsDir, 'demo.json.br'));
   const bootstrap = kafka?.bootstrap ?? null;
   const id = await database.writer.registerCluster({ name, demo: true, bootstrap, diagnosis });
   const pipeline = createPipeline(diagnosis, limits, null);
   const watchSetup = createSetupWatch(settings);
-  const polls = playEndlessly(
-    { ...recording, polls: recording.polls.map(withDemoAddresses) },
-    { steadyAt: Date.now() - DEFAULT_SPAN_MS, intervalMs },
-  );
+  const { story, polls } = playDemo(recording, Date.now());
   const batchOf = (poll: RawPoll) => {
     const batch = pipeline.process(poll);
     return { ...batch, setup: watchSetup(poll, batch.nodes) };
@@ -63,14 +63,12 @@ export async function startDemo({
   }
 
   let next = polls.next().value;
-  const recorded = [];
-  for (; next.scheduledAt <= Date.now(); next = polls.next().value) recorded.push(batchOf(next));
-  await simulatePast(database, id, recorded);
-  for (const batch of recorded) {
-    // The quotas that the recording finds were first read in the simulated past.
-    const quotaChanges = batch.quotaChanges.filter(({ initial }) => !initial);
-    await database.writer.writePoll(id, { ...batch, quotaChanges });
-  }
+  const played = [];
+  for (; next.scheduledAt <= Date.now(); next = polls.next().value) played.push(batchOf(next));
+  const [opening] = played;
+  const calm = played.slice(WARM_UP_POLLS, WARM_UP_POLLS + CALM_POLLS);
+  if (opening) await simulatePast(database, id, { story, opening, calm });
+  for (const batch of played.slice(1)) await database.writer.writePoll(id, batch);
   for (; next.scheduledAt <= Date.now(); next = polls.next().value) await store(next);
 
   const stopping = new AbortController();

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { expect, it } from 'vitest';
 import { createObserver } from '@/lib/collector/observer';
 import {
@@ -12,10 +13,11 @@ import {
 } from '@/lib/collector/testing/polls';
 import { DEFAULT_LIMITS } from '@/lib/model/cluster-settings';
 import { playEndlessly } from './playback';
+import { createTotals } from './steps';
 
 const total = { request: 'Produce', phase: 'Total' };
 
-/** 100 bytes, 10 requests of 5 ms and 20 records a second, on top of a slower past. */
+/** About 100 bytes, 10 requests of 5 ms and 20 records a second, on top of a slower past. */
 function recordedPoll(index) {
   const seconds = index * 2;
   const requests = 1000 + 10 * seconds;
@@ -40,7 +42,7 @@ function recordedPoll(index) {
     scrapes: [
       scrape([
         reading('startTimeMillis', START - 100_000),
-        reading('bytesIn', 100 * seconds),
+        reading('bytesIn', 1000 + 100 * seconds + 10 * Math.sin(index)),
         reading('requestTimeCount', requests, total),
         reading('requestTimeMean', (90_000 + 50 * seconds) / requests, total),
       ]),
@@ -50,37 +52,36 @@ function recordedPoll(index) {
 
 const recording = (steadyFromPoll) => ({
   format: 1,
-  meta: { steadyFromPoll },
+  meta: { steadyFromPoll, episodes: [{ startedAt: START + 18_000 }] },
   polls: Array.from({ length: 40 }, (_, i) => recordedPoll(i)),
 });
+const steadyAt = START + 86_400_000;
+const options = { from: steadyAt - 200_000, steadyAt, intervalMs: 4000 };
 
-it('plays on past the end with the same rates, no restart, and a lag that goes on growing', () => {
-  const steadyAt = START + 86_400_000;
-  const polls = playEndlessly(recording(10), { steadyAt, intervalMs: 4000 });
+it('leads up to the recording and plays on past it, with its rates, no restart and no loop', () => {
+  const [steps, addUp] = [playEndlessly(recording(10), options), createTotals()];
   const observe = createObserver(DEFAULT_LIMITS);
-  const [first, ...rest] = Array.from({ length: 200 }, () => observe(polls.next().value).writes);
+  const [first, ...rest] = Array.from(
+    { length: 200 },
+    () => observe(addUp(steps.next().value)).writes,
+  );
 
-  expect(first.at).toBe(steadyAt - 20_000);
+  expect(first.at).toBeLessThanOrEqual(options.from);
   rest.forEach(({ at, marks, nodes: [{ signals }], offsets }, index) => {
-    const seconds = 4 * (index + 1);
-    expect([at - first.at, marks, signals.uptimeSeconds]).toEqual([
-      seconds * 1000,
-      [],
-      100 + seconds,
-    ]);
-    expect(signals.bytesInPerSec).toBeCloseTo(100);
+    expect([at - first.at, marks]).toEqual([4000 * (index + 1), []]);
+    expect(Math.abs(signals.bytesInPerSec - 100)).toBeLessThan(5);
     expect(signals.produceTotalMeanMs).toBeCloseTo(5);
-    if (offsets)
-      expect([offsets.partitionRates[0].recordsPerSec, offsets.groupLag[0].lagRecords]).toEqual([
-        [20],
-        [5 * seconds],
-      ]);
+    if (!offsets) return;
+    expect(offsets.partitionRates[0].recordsPerSec).toEqual([20]);
+    // The group falls behind from the recording's start on.
+    const behind = Math.max(0, (5 * (at - steadyAt + 20_000)) / 1000);
+    expect(Math.abs(offsets.groupLag[0].lagRecords[0] - behind)).toBeLessThan(10);
   });
   expect(rest.filter(({ offsets }) => offsets)).toHaveLength(66);
+  const later = rest.slice(-100).map(({ nodes }) => nodes[0].signals.bytesInPerSec.toFixed(3));
+  expect(uniq(later).length).toBeGreaterThan(80);
 });
 
-it('refuses a recording with nothing to repeat', () => {
-  expect(() => playEndlessly(recording(35), { steadyAt: START, intervalMs: 4000 }).next()).toThrow(
-    'no steady stretch',
-  );
+it('refuses a recording with nothing to go on from', () => {
+  expect(() => playEndlessly(recording(38), options).next()).toThrow('one while steady');
 });

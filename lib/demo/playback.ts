@@ -1,31 +1,21 @@
 import { groupBy } from '@/lib/analysis/group-by';
-import { succeeded } from '@/lib/model/outcome';
 import type { RawPoll, Recording } from '@/lib/model/raw-poll';
-import { createLaterLap, type FullPoll } from './later-lap';
+import { SECOND_MS } from '@/lib/model/time-range';
+import { createImproviser } from './improvise';
+import { createNoise } from './noise';
+import { toSteps, type Step } from './steps';
 
 export interface DemoMeta {
+  /** The faults, in order. Before the first, the cluster is calm. */
+  episodes: { startedAt: number }[];
   /** From this poll to the last, nothing happens but steady throttling. */
   steadyFromPoll: number;
 }
 
-const isFull = (poll: RawPoll): poll is FullPoll =>
-  poll.slowAdmin !== null &&
-  poll.pendingNodes.length === 0 &&
-  poll.scrapes.every(({ outcome }) => outcome.ok);
+const POLLS_A_ROUND = 3;
 
-/** The poll as if it had been made so much later. */
-function shiftPoll(poll: RawPoll, byMs: number): RawPoll {
-  const scrapes = poll.scrapes.map((scrape) => {
-    if (!scrape.outcome.ok) return scrape;
-    const readings = scrape.outcome.value.readings.map((each) =>
-      each.metric === 'startTimeMillis' && each.value !== null
-        ? { ...each, value: each.value + byMs }
-        : each,
-    );
-    return { ...scrape, outcome: succeeded({ ...scrape.outcome.value, readings }) };
-  });
-  return { ...poll, scheduledAt: poll.scheduledAt + byMs, scrapes };
-}
+const isWhole = ({ poll }: Step) =>
+  poll.pendingNodes.length === 0 && poll.scrapes.every(({ outcome }) => outcome.ok);
 
 /** One poll in place of several, with the latest that each source gave. */
 function mergePolls(run: RawPoll[], scheduledAt: number, intervalMs: number): RawPoll {
@@ -54,36 +44,48 @@ function thinOut(polls: RawPoll[], intervalMs: number): RawPoll[] {
 }
 
 interface PlaybackOptions {
+  /** The first step is at or before this time. */
+  from: number;
   /** When the steady stretch is to begin. */
   steadyAt: number;
   intervalMs: number;
 }
 
-/** The recording moved in time, and then its steady stretch over and over. */
+/** Made-up calm, then the recording moved in time, and then ever more steps like its last ones. */
 export function* playEndlessly(
   { polls: recorded, meta }: Recording<DemoMeta>,
-  { steadyAt, intervalMs }: PlaybackOptions,
-): Generator<RawPoll, never> {
+  { from, steadyAt, intervalMs }: PlaybackOptions,
+): Generator<Step, never> {
   const recordedSteadyAt = recorded[meta.steadyFromPoll]?.scheduledAt ?? Infinity;
-  const polls = thinOut(recorded, intervalMs);
+  const shiftMs = Math.floor((steadyAt - recordedSteadyAt) / intervalMs) * intervalMs;
   // The very last may stand for less than an interval.
-  const ends = polls
-    .slice(0, -1)
-    .filter(isFull)
-    .filter(({ scheduledAt }) => scheduledAt >= recordedSteadyAt);
-  const [start, end] = [ends[0], ends.at(-1)];
-  if (!start || !end || start === end) {
+  const polls = thinOut(recorded, intervalMs).slice(0, -1);
+  const all = toSteps(polls.map((poll) => ({ ...poll, scheduledAt: poll.scheduledAt + shiftMs })));
+  const timeOf = ({ poll }: Step) => poll.scheduledAt;
+  // Up to the first round, a step holds all that had happened before the recording.
+  const steps = all.slice(all.findIndex(({ round }) => round) + 1);
+  const faultsAt = (meta.episodes[0]?.startedAt ?? 0) + shiftMs;
+  const calm = steps.filter((step) => isWhole(step) && timeOf(step) <= faultsAt);
+  const steady = steps.filter((step) => isWhole(step) && timeOf(step) >= steadyAt);
+  const [first, last] = [calm.find(({ round }) => round), steady.findLast(({ round }) => round)];
+  if (!first || !last) {
     throw new Error(
-      'The demo recording has no steady stretch with two rounds of offsets to repeat.',
+      'The demo recording needs a round of offsets while calm, and one while steady.',
     );
   }
-  const shiftMs = Math.floor((steadyAt - recordedSteadyAt) / intervalMs) * intervalMs;
-  const played = polls.slice(0, polls.indexOf(end) + 1);
-  for (const poll of played) yield shiftPoll(poll, shiftMs);
 
-  const laterLap = createLaterLap(start, end);
-  const lap = played.slice(played.indexOf(start) + 1);
-  for (let laps = 1; ; laps += 1) {
-    for (const poll of lap) yield shiftPoll(laterLap(poll, laps), shiftMs);
-  }
+  const rounds = steps.flatMap((step) =>
+    step.round ? { at: timeOf(step), round: step.round } : [],
+  );
+  const surroundings = { calm, rounds, intervalMs, noise: createNoise('playback') };
+  const roundMs = POLLS_A_ROUND * intervalMs;
+  const roundAt = (at: number, joint: Step) =>
+    (at - timeOf(joint)) % roundMs === 0 ? roundMs / SECOND_MS : null;
+
+  const before = createImproviser({ steps: calm, joint: first }, surroundings);
+  const start = timeOf(first) - Math.ceil((timeOf(first) - from) / roundMs) * roundMs;
+  for (let at = start; at < timeOf(first); at += intervalMs) yield before(at, roundAt(at, first));
+  yield* steps.slice(steps.indexOf(first), steps.indexOf(last) + 1);
+  const after = createImproviser({ steps: steady, joint: last }, surroundings);
+  for (let at = timeOf(last) + intervalMs; ; at += intervalMs) yield after(at, roundAt(at, last));
 }

@@ -54,9 +54,8 @@ export async function ClusterNotices({
         <Notice>
           <details>
             <summary className="list-none">
-              <strong className="font-semibold">Demo.</strong> A recording of a real three-broker
-              cluster, with faults, after five weeks of simulated history.{' '}
-              <span className="link">Connect your own cluster</span>
+              <strong className="font-semibold">Demo.</strong> Faults recorded on real brokers, amid
+              simulated traffic and history. <span className="link">Connect your own cluster</span>
             </summary>
             <div className="mt-2 mb-1 space-y-2">
               <p>

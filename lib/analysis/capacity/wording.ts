@@ -12,7 +12,7 @@ import { formatUse, RESOURCE_SPECS } from './resources';
 import type { ReviewFigures } from './review';
 
 export const SIMULATED_NOTE =
-  'The demo’s five weeks of history are simulated. Only its last minutes are a recording of real brokers.';
+  'The demo’s five weeks of history are simulated, as is its everyday traffic. Only its latest faults are a recording of real brokers.';
 
 export const describeClient = (client: ClientSeries): Words =>
   say`${named.client(client)} (${client.quotaType})`;

@@ -25,7 +25,7 @@ function findingOf({ from, to }: TimeRange, { broker, summary, ...trouble }: Tro
     evidence: [{ label: 'Source', observed: 'The demo’s simulated history' }],
     advice: [
       {
-        text: 'The incidents of the last half hour are recordings, with real evidence and advice.',
+        text: 'The demo’s latest incidents are recordings, with real evidence and advice.',
       },
     ],
     since: from,

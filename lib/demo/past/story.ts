@@ -1,5 +1,7 @@
+import { sumBy } from 'es-toolkit';
 import { DateTime } from 'luxon';
-import { DAY_MS, HOUR_MS, MINUTE_MS, type TimeRange } from '@/lib/model/time-range';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS, type TimeRange } from '@/lib/model/time-range';
+import { wander } from '../noise';
 
 const MIB = 2 ** 20;
 
@@ -11,14 +13,10 @@ export interface Flow {
   bytesPerSec: number;
   /** The share of that which it gained each day. */
   growth: number;
-  /** How many times each record is read. */
-  reads: number;
-  recordBytes: number;
-  recordsPerBatch: number;
   /** The share of a broker's handlers that 1 MiB/s takes. */
   handlerCost: number;
-  /** How much heavier than the others the partitions of each broker are. */
-  skew?: Record<number, number>;
+  /** Each record is a batch of its own, however many there are. */
+  unbatched?: true;
 }
 
 /** The recorded shop in its high season. Its stock updates, sent one by one, are what it outgrows. */
@@ -27,35 +25,25 @@ export const FLOWS: Flow[] = [
     topic: 'orders',
     producer: 'checkout',
     consumer: 'fulfilment',
-    bytesPerSec: 6 * MIB,
+    bytesPerSec: 0.3 * MIB,
     growth: 0.006,
-    reads: 1,
-    recordBytes: 1200,
-    recordsPerBatch: 12,
     handlerCost: 0.035,
   },
   {
     topic: 'payments',
     producer: 'payment-gateway',
     consumer: 'fraud-check',
-    bytesPerSec: 2.4 * MIB,
-    growth: 0,
-    reads: 1,
-    recordBytes: 600,
-    recordsPerBatch: 8,
-    handlerCost: 0.04,
+    bytesPerSec: 8 * MIB,
+    growth: 0.004,
+    handlerCost: 0.037,
   },
   {
     topic: 'page-views',
     producer: 'storefront',
     consumer: 'analytics',
-    bytesPerSec: 1.25 * MIB,
+    bytesPerSec: 1.15 * MIB,
     growth: 0.008,
-    reads: 2,
-    recordBytes: 400,
-    recordsPerBatch: 10,
-    handlerCost: 0.15,
-    skew: { 2: 3.6 },
+    handlerCost: 0.16,
   },
   {
     topic: 'stock-levels',
@@ -63,10 +51,8 @@ export const FLOWS: Flow[] = [
     consumer: 'search-indexer',
     bytesPerSec: 2.4 * MIB,
     growth: 0.012,
-    reads: 1,
-    recordBytes: 200,
-    recordsPerBatch: 1,
     handlerCost: 0.27,
+    unbatched: true,
   },
 ];
 
@@ -78,13 +64,14 @@ export interface Story extends TimeRange {
   restarts: (TimeRange & { broker: number })[];
   crash: TimeRange & { broker: number };
   reassignment: TimeRange;
-  /** The collector was down. */
-  gap: TimeRange;
   /** Runs `storefront` into its quota. */
   sale: TimeRange;
   /** A full sync of the stock, which saturates one broker. */
   nightJob: TimeRange & { broker: number };
 }
+
+/** Keeps simulated incidents out of the short ranges in which the recorded ones are looked at. */
+const QUIET_MS = 2 * HOUR_MS;
 
 /** On the clock of the machine that runs the demo, which is most likely its reader's. */
 export function storyEndingAt(to: number, days: number): Story {
@@ -93,14 +80,13 @@ export function storyEndingAt(to: number, days: number): Story {
     const from = day.set({ hour }).toMillis();
     return { from, to: from + minutes * MINUTE_MS };
   };
-  const lastNight = during(0, 3, 30).to <= to ? 0 : 1;
+  const lastNight = during(0, 3, 30).to <= to - QUIET_MS ? 0 : 1;
   return {
-    from: to - days * DAY_MS,
+    from: Math.floor(to / HOUR_MS) * HOUR_MS - days * DAY_MS,
     to,
     restarts: [1, 2, 3].map((broker) => ({ broker, ...during(10, 8 + broker, 30) })),
     crash: { broker: 3, ...during(5, 9, 90) },
     reassignment: during(18, 14, 180),
-    gap: during(23, 16, 420),
     sale: during(3, 19, 60),
     nightJob: { broker: 2, ...during(lastNight, 3, 30) },
   };
@@ -108,16 +94,46 @@ export function storyEndingAt(to: number, days: number): Story {
 
 export const isDuring = (at: number, { from, to }: TimeRange): boolean => at >= from && at < to;
 
-const WEEKDAY_LEVELS = [1, 0.98, 0.99, 1, 0.94, 0.72, 0.78];
+/** From Sunday. */
+const WEEKDAY_LEVELS = [0.72, 1, 0.98, 0.99, 1, 0.92, 0.64];
+const QUIETEST_HOUR = 4;
 
 /** The share of a weekday's peak: a lunchtime hump and a higher one in the evening. */
-export function shoppingLevel(at: number): number {
-  const time = DateTime.fromMillis(at);
-  const hour = time.hour + (time.minute * MINUTE_MS) / HOUR_MS;
+function shoppingLevel(at: number): number {
+  const time = new Date(at);
+  const hour = time.getHours() + time.getMinutes() / 60 + time.getSeconds() / 3600;
   const hump = (centre: number, width: number) =>
     Math.exp(-((((hour - centre + 36) % 24) - 12) ** 2) / (2 * width ** 2));
-  return (
-    (0.22 + 0.5 * hump(12.5, 2.6) + 0.77 * hump(19.8, 2.2)) *
-    (WEEKDAY_LEVELS[time.weekday - 1] ?? 1)
-  );
+  const weekday = WEEKDAY_LEVELS[new Date(at - QUIETEST_HOUR * HOUR_MS).getDay()] ?? 1;
+  return 0.22 + (0.5 * hump(12.5, 2.6) + 0.77 * hump(19.8, 2.2)) * weekday;
+}
+
+const SWAYS = [
+  { everyMs: 37 * SECOND_MS, by: 0.02 },
+  { everyMs: 7 * MINUTE_MS, by: 0.02 },
+  { everyMs: 53 * MINUTE_MS, by: 0.03 },
+];
+
+/** What the flow's producer sends to all brokers, before the recording, during it and after. */
+export function bytesPerSecOf(flow: Flow, at: number, story: Story): number {
+  const sway = sumBy(SWAYS, ({ everyMs, by }) => by * wander(at / everyMs, FLOWS.indexOf(flow)));
+  // It stops growing with the story, so that a demo that is left running outgrows no quota.
+  const grown = 1 + (flow.growth * Math.min(0, at - story.to)) / DAY_MS;
+  return flow.bytesPerSec * grown * shoppingLevel(at) * (1 + sway);
+}
+
+/** By how much its batches multiply when its traffic does. A busier producer also fills them more. */
+export const batchGainOf = ({ unbatched }: Flow, gain: number): number =>
+  unbatched ? gain : Math.sqrt(gain);
+
+/** The shares of a broker's handlers, network threads and cores that so much traffic takes. */
+export function loadOf(flows: { flow: Flow; bytesIn: number }[]) {
+  const handlers = sumBy(flows, ({ flow, bytesIn }) => (flow.handlerCost * bytesIn) / MIB);
+  return { handlers, network: 0.4 * handlers, cpu: 0.35 * handlers };
+}
+
+/** When the broker's process started, as of this time. */
+export function startOf(broker: number, at: number, { from, restarts, crash }: Story): number {
+  const starts = [...restarts, crash].filter((away) => away.broker === broker && away.to <= at);
+  return starts.at(-1)?.to ?? from - 12 * DAY_MS;
 }
