@@ -6,7 +6,7 @@ import { cutShort, lacksItsEnd } from './page/cut-short';
 import { familiesFor } from './page/families';
 import { type Findings, interpretPage } from './page/interpret-page';
 import { type NameFilter, nameFilterFor, rulesFingerprint } from './page/name-filter';
-import { type Layouts, PageScanner } from './page/page-scanner';
+import { type LastPage, PageScanner } from './page/page-scanner';
 import { createPlanner } from './page/reading-plan';
 import { ScrapeError } from './scrape-error';
 
@@ -24,9 +24,9 @@ export function createExporterSource(
   limits: Limits,
   rules?: ExporterRules | null,
 ): () => Promise<Indexed<Findings>> {
-  const planner = createPlanner();
+  const planners = { whole: createPlanner(), filtered: createPlanner() };
   const families = familiesFor(rules);
-  const layouts: Layouts = new Map();
+  const lastPage: LastPage = { families: new Map() };
   let filter: NameFilter | null = null;
   let mostInARow = 0;
   let fingerprint = '';
@@ -34,7 +34,7 @@ export function createExporterSource(
   let endsItsLines = false;
 
   async function read(query: string | null) {
-    const scanner = new PageScanner(limits, families, layouts);
+    const scanner = new PageScanner(limits, families, lastPage);
     await endpoint.request({ query, accept: 'text/plain;version=0.0.4, */*;q=0.1' }, (chunk) =>
       scanner.write(chunk),
     );
@@ -43,6 +43,7 @@ export function createExporterSource(
     if (ending.isMidLine && (ending.hasHelp || endsItsLines))
       throw cutShort('ends in the middle of a line');
     const page = scanner.end();
+    const planner = query ? planners.filtered : planners.whole;
     const plan = planner(page, { rules: families.rules, isWhole: true });
     const findings = interpretPage(page, plan);
     if (lacksItsEnd(page, findings, ending)) throw cutShort("lacks the exporter's last series");

@@ -1,9 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import type { ExporterRules } from '@/lib/model/exporter-rules';
-import type { Indexed } from '@/lib/model/readings';
+import { type Indexed, sameSeries } from '@/lib/model/readings';
 import { parseHelp, SOME_PERCENTILE } from './mapping/bean-text';
 import { familiesFor, type Family, isOfUse, type Meanings } from './page/families';
 import { type Findings, interpretPage } from './page/interpret-page';
+import type { Page } from './page/page-scanner';
 import { createPlanner } from './page/reading-plan';
 import { withoutSuffix } from './safe-name';
 import { type Keys, plainKey } from './tags';
@@ -25,7 +26,7 @@ export interface SeriesMapper {
    * For one node: turns the samples of one scrape into its findings, or throws a `ScrapeError`.
    * It is quick while the same series come in the same order.
    */
-  createReader(): (series: MappedSeries[], values: number[]) => Indexed<Findings>;
+  createReader(): (series: readonly MappedSeries[], values: ArrayLike<number>) => Indexed<Findings>;
 }
 
 interface Options {
@@ -52,6 +53,22 @@ function helpOf(name: string, texts: Options['help']) {
   return rank && help && !name.includes(rank) ? { ...help, attribute: SOME_PERCENTILE } : help;
 }
 
+/** Where each family's series stand in the list. */
+function byFamily(all: readonly MappedSeries[]) {
+  const families = new Map<Family, { series: Meanings[]; places: number[] }>();
+  all.forEach(({ family, series }, place) => {
+    let own = families.get(family);
+    if (!own) families.set(family, (own = { series: [], places: [] }));
+    own.series.push(series);
+    own.places.push(place);
+  });
+  return Array.from(families, ([family, { series, places }]) => ({
+    family,
+    places,
+    samples: { series, values: new Float64Array(places.length) },
+  }));
+}
+
 /** Maps series that do not come as a page, such as those of a Prometheus. */
 export function createSeriesMapper({ rules, help }: Options = {}): SeriesMapper {
   const families = familiesFor(rules);
@@ -76,14 +93,15 @@ export function createSeriesMapper({ rules, help }: Options = {}): SeriesMapper 
     },
     createReader() {
       const planner = createPlanner();
+      let last = { all: [] as readonly MappedSeries[], families: byFamily([]) };
       return (all, values) => {
-        const page = new Map<Family, { series: Meanings[]; values: number[] }>();
-        all.forEach(({ family, series }, index) => {
-          let samples = page.get(family);
-          if (!samples) page.set(family, (samples = { series: [], values: [] }));
-          samples.series.push(series);
-          samples.values.push(values[index] ?? NaN);
-        });
+        if (!sameSeries(all, last.all)) last = { all: [...all], families: byFamily(all) };
+        const page: Page = new Map();
+        for (const { family, places, samples } of last.families) {
+          for (let index = 0; index < places.length; index++)
+            samples.values[index] = values[places[index] as number] ?? NaN;
+          page.set(family, samples);
+        }
         return interpretPage(page, planner(page, { rules: families.rules, isWhole: false }));
       };
     },

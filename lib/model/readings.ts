@@ -5,21 +5,20 @@ import type { Reading, Scrape, Tags } from './scrape';
 export interface Column {
   tags: readonly Tags[];
   /** NaN where a `Reading` has null. */
-  values: readonly number[];
+  values: Float64Array;
 }
 
-const NO_SERIES: Column = { tags: [], values: [] };
+const NO_SERIES: Column = { tags: [], values: new Float64Array() };
 
 /** Readers give the largest number for an infinite one, which a recording could not hold. */
 export const ifPossible = (value: number): number =>
   value >= 0 && value < Number.MAX_VALUE ? value : NaN;
 
 const listOf = (metric: Metric, { tags, values }: Column, check = (value: number) => value) =>
-  values.map((value, index): Reading => ({
-    metric,
-    tags: tags[index] as Tags,
-    value: Number.isNaN(value) ? null : check(value),
-  }));
+  tags.map((each, index): Reading => {
+    const value = values[index] as number;
+    return { metric, tags: each, value: Number.isNaN(value) ? null : check(value) };
+  });
 
 /** One scrape, by metric. */
 export class Readings {
@@ -29,13 +28,18 @@ export class Readings {
   ) {}
 
   static from(all: Reading[]): Readings {
-    const columns = new Map<Metric, { tags: Tags[]; values: number[] }>();
-    for (const { metric, tags, value } of all) {
-      let column = columns.get(metric);
-      if (!column) columns.set(metric, (column = { tags: [], values: [] }));
-      column.tags.push(tags);
-      column.values.push(value ?? NaN);
+    const lists = new Map<Metric, Reading[]>();
+    for (const reading of all) {
+      const list = lists.get(reading.metric);
+      if (list) list.push(reading);
+      else lists.set(reading.metric, [reading]);
     }
+    const columns = new Map<Metric, Column>();
+    lists.forEach((list, metric) => {
+      const values = new Float64Array(list.length);
+      list.forEach(({ value }, index) => (values[index] = value ?? NaN));
+      columns.set(metric, { tags: list.map(({ tags }) => tags), values });
+    });
     return new Readings(columns, all);
   }
 

@@ -31,17 +31,21 @@ export function createScrapeReader(
   scrapedNames: () => Iterable<string>,
 ): ReadScrape {
   const restoreNan = storesNan ? null : createNanRestorer();
+  /** Each scrape is read at once, so one pair of lists serves them all. */
+  const series: MappedSeries[] = [];
+  let values = new Float64Array();
   return (owner, { values: stored }) => {
     const { target, list, names, read } = owner;
-    const series: MappedSeries[] = [];
-    const values: number[] = [];
-    list.forEach((each, index) => {
+    if (values.length < list.length) values = new Float64Array(2 * list.length);
+    let count = 0;
+    for (let index = 0; index < list.length; index++) {
       const value = stored?.[index] ?? NO_SAMPLE;
       // Where NaN is not stored, it marks the end of a series.
-      if (value === NO_SAMPLE || (!storesNan && Number.isNaN(value))) return;
-      series.push(each);
-      values.push(value);
-    });
+      if (value === NO_SAMPLE || (!storesNan && Number.isNaN(value))) continue;
+      series[count] = list[index] as MappedSeries;
+      values[count++] = value;
+    }
+    series.length = count;
     try {
       const mapped = read(series, values);
       const rules = rulesOf(target);

@@ -20,7 +20,7 @@ const mustMove = (readings: Readings) =>
     (readings.value('bytesIn') && readings.value('networkIdle')),
   );
 
-function sumOf(values: readonly number[]): number {
+function sumOf(values: Float64Array): number {
   let sum = 0;
   for (let index = 0; index < values.length; index++)
     sum += ifPossible(values[index] as number) || 0;

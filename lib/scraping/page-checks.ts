@@ -45,6 +45,7 @@ export function createPageChecks(remembered: PageMemory[] = []) {
     freshness: createFreshnessCheck(memory?.frozen),
     losses: createLossCheck(memory?.series),
     given: memory,
+    givenText: '',
   });
   const nodes = new Map(remembered.map((memory) => [memory.nodeId, start(memory)]));
   const stateOf = (nodeId: number) => {
@@ -104,7 +105,11 @@ export function createPageChecks(remembered: PageMemory[] = []) {
     changedMemory(nodeId: number): PageMemory | undefined {
       const state = stateOf(nodeId);
       const memory = { nodeId, frozen: state.freshness.memory(), series: state.losses.memory() };
-      if (isEqual(memory, state.given)) return undefined;
+      // It seldom changes, and its text is far quicker to compare.
+      const text = JSON.stringify(memory);
+      const isKnown = text === state.givenText || isEqual(memory, state.given);
+      state.givenText = text;
+      if (isKnown) return undefined;
       return (state.given = memory);
     },
   };

@@ -60,11 +60,12 @@ export function createClientSampler(mostSeries: number): (scrape: ClientScrape) 
       const usages = readings.column(usageMetric);
       const times = readings.column(throttleMetric);
       const delays = new Map<string, { tags: Tags; throttleMs: number }>();
-      times.values.forEach((value, index) => {
+      for (let index = 0; index < times.tags.length; index++) {
+        const value = times.values[index] as number;
         const tags = times.tags[index] as Tags;
         if (value) delays.set(clientKey(tags), { tags, throttleMs: ifPossible(value) });
         else if (usages.tags.length === 0) samples.push(sampleOf(quotaType, tags, null));
-      });
+      }
       // Most clients are calm, and this spares making a key for each.
       const delayedIds = new Set(Array.from(delays.values(), ({ tags }) => tags.clientId));
       const isBlind = dropped.includes(throttleMetric);

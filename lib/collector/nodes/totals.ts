@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit';
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
 import { type Column, ifPossible, sameSeries } from '@/lib/model/readings';
 import type { Tags } from '@/lib/model/scrape';
@@ -9,11 +10,11 @@ export const pairKey = (first = '', second = ''): string => `${first} ${second}`
 export const splitPair = (key: string) => key.split(' ') as [string, string];
 
 /** What tells a metric's series apart. The versions of a request are added up. */
-export function keyOfSeries(metric: Metric): (tags: Tags) => string {
+export const keyOfSeries = memoize((metric: Metric): ((tags: Tags) => string) => {
   const [first, second] = MBEANS[metric].tags.filter((tag) => tag !== 'version');
   if (!first) return () => WHOLE;
   return second ? (tags) => pairKey(tags[first], tags[second]) : (tags) => tags[first] ?? WHOLE;
-}
+});
 
 /** Where each key's value stands. It serves every poll that has the same series. */
 export interface Slots {
@@ -34,11 +35,11 @@ const slotsFor = (keys: readonly string[]): Slots => {
 
 /** One metric's values by key. NaN stands for a series that has no usable value. */
 export class Totals {
-  static readonly NONE = new Totals(slotsFor([]), []);
+  static readonly NONE = new Totals(slotsFor([]), new Float64Array());
 
   private constructor(
     readonly slots: Slots,
-    private readonly values: readonly number[],
+    private readonly values: Float64Array,
   ) {}
 
   static of(metric: Metric, { tags, values }: Column, before?: Totals): Totals {
@@ -48,7 +49,7 @@ export class Totals {
       known?.tags && sameSeries(known.tags, tags) ? known : slotsFor(tags.map(keyOfSeries(metric)));
     slots.tags = tags;
     if (!slots.shared) return new Totals(slots, values);
-    const sums = slots.keys.map(() => 0);
+    const sums = new Float64Array(slots.keys.length);
     slots.shared.forEach((slot, index) => {
       const others = tags[index]?.version === undefined ? 0 : (sums[slot] as number);
       sums[slot] = others + ifPossible(values[index] as number);
@@ -77,7 +78,9 @@ export class Totals {
   }
 
   map(change: (value: number, key: string) => number): Totals {
-    const values = this.keys.map((key, slot) => change(this.at(slot) ?? NaN, key));
+    const values = this.values.map((value, slot) =>
+      change(ifPossible(value), this.keys[slot] as string),
+    );
     return new Totals(this.slots, values);
   }
 
@@ -85,7 +88,8 @@ export class Totals {
   withKeysOf(other: Totals): Totals {
     const lacking = other.slots === this.slots ? [] : other.keys.filter((key) => !this.has(key));
     if (lacking.length === 0) return this;
-    const values = this.values.concat(lacking.map(() => NaN));
+    const values = new Float64Array(this.size + lacking.length).fill(NaN);
+    values.set(this.values);
     return new Totals(slotsFor(this.keys.concat(lacking)), values);
   }
 }

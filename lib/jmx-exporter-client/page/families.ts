@@ -10,6 +10,7 @@ import { meaning, type Meaning, meaningsOf, type Trace } from '../mapping/trace'
 import { type Keys, plainKey, tagsOf } from '../tags';
 import { viewOf } from './bytes';
 import { parseLabels, unfoldLabels } from './labels';
+import type { Layout } from './layout';
 
 /** What one series may mean. Which of it holds depends on the rest of its page. */
 export interface Meanings {
@@ -29,13 +30,15 @@ export interface Series extends Meanings {
   bytes: DataView;
   length: number;
   isOfUse: boolean;
+  /** It is of no use, and has read zero on every page so far. */
+  isIdle: boolean;
 }
 
-/** A family's lines on one page. Pages that have the same lines share it. */
-export interface Layout {
-  lines: readonly Series[];
-  /** Those that are of use. */
-  series: readonly Series[];
+/** The comment lines that open a family, and the name that follows them. */
+export interface Heading {
+  text: Buffer;
+  commentLines: number;
+  help: string;
 }
 
 /** A name, with its HELP line, under which something that Brakelight reads may stand. */
@@ -53,6 +56,7 @@ export interface Family {
   known: Map<string, Series>;
   /** As on the last page of any broker. */
   layout: Layout | undefined;
+  heading: Heading | undefined;
 }
 
 const CACHE_BYTES = 20 * 2 ** 20;
@@ -84,6 +88,13 @@ export const isOfUse = ({ inferred, byRules, labels }: Meanings): boolean =>
 /** A slice of a text would keep all of it alive. */
 const copyOf = (text: string) => Buffer.from(text, 'latin1').toString('latin1');
 
+/** Without its heading, scanners look a family up again, and so let go of one that is no longer listed. */
+function forget(family: Family | undefined): void {
+  if (!family) return;
+  family.known.clear();
+  family.layout = family.heading = undefined;
+}
+
 /** Works out what names and series mean under one rule file or none, and remembers it. */
 export class Families {
   readonly rules: RuleIndex | undefined;
@@ -104,7 +115,8 @@ export class Families {
     this.count(bytes);
     const [ownName, ownText] = [copyOf(name), copyOf(helpText)];
     const family = this.describe(ownName, parseHelp(ownText));
-    const others = this.byName.get(name)?.slice(-MOST_HELP_TEXTS) ?? [];
+    const others = this.byName.get(name) ?? [];
+    if (others.length > MOST_HELP_TEXTS) forget(others.shift()?.family);
     this.byName.set(ownName, [...others, { helpText: ownText, family }]);
     return family;
   }
@@ -128,6 +140,7 @@ export class Families {
       ruled,
       known: new Map(),
       layout: undefined,
+      heading: undefined,
     };
   }
 
@@ -185,6 +198,7 @@ export class Families {
       bytes: viewOf(bytes),
       length: bytes.length,
       isOfUse: isOfUse(meanings),
+      isIdle: !isOfUse(meanings),
     };
     const copies = 1 + sumBy([inferred, unquoted, byRules], (each) => (each?.length ? 1 : 0));
     this.count((bytes.length + RECORD_BYTES) * copies);
@@ -194,11 +208,7 @@ export class Families {
 
   private count(bytes: number): void {
     if ((this.cachedBytes += bytes) <= CACHE_BYTES) return;
-    for (const { family } of [...this.byName.values()].flat()) {
-      if (!family) continue;
-      family.known.clear();
-      family.layout = undefined;
-    }
+    for (const { family } of [...this.byName.values()].flat()) forget(family);
     // Names pile up only where rules fold clients into them.
     if (this.nameBytes > CACHE_BYTES / 2) {
       this.byName.clear();

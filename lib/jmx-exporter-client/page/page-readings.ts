@@ -2,7 +2,7 @@ import { countOf, type Metric } from '@/lib/model/mbeans';
 import type { Column } from '@/lib/model/readings';
 import type { Doubt, Mapping } from '@/lib/model/scrape';
 import { finite } from '../metrics';
-import type { Page } from './page-scanner';
+import type { FamilySamples, Page } from './page-scanner';
 import { isBareMeter, isInferredShare, isPlausible, phasesAgree } from './plausibility';
 import type { Choice, Part, ReadingPlan } from './reading-plan';
 
@@ -15,33 +15,34 @@ export interface PageReadings {
   used: Map<Metric, Part[]>;
 }
 
-function readPart({ family, way: { factor }, places }: Part, page: Page, into: number[]): void {
-  const values = page.get(family)?.values ?? [];
+function readPart(part: Part, page: Page, into: Float64Array, at: number): void {
+  const { family, way, places } = part;
+  const { values } = page.get(family) as FamilySamples;
   for (let index = 0; index < places.length; index++)
-    into.push(finite((values[places[index] as number] as number) * factor));
+    into[at + index] = finite((values[places[index] as number] as number) * way.factor);
 }
 
-/** Reads the means that a histogram's sums give. False if one of them has no count. */
-function readMeans(part: Part, page: Page, found: PageReadings, into: number[]): boolean {
-  const counted = found.columns.get(countOf(part.way.metric) ?? part.way.metric);
+/** Turns a histogram's sums into its means. False if one of them has no count. */
+function toMeans({ way, meanings }: Part, sums: Float64Array, found: PageReadings): boolean {
+  const counted = found.columns.get(countOf(way.metric) ?? way.metric);
   const counts = new Map(
     counted?.tags.map((tags, index) => [JSON.stringify(tags), counted.values[index]]),
   );
-  const sums: number[] = [];
-  readPart(part, page, sums);
-  return part.meanings.every(({ key }, index) => {
+  return meanings.every(({ key }, index) => {
     const [sum = NaN, count = NaN] = [sums[index], counts.get(key)];
-    into.push(count > 0 || Number.isNaN(sum) ? finite(sum / count) : 0);
+    sums[index] = count > 0 || Number.isNaN(sum) ? finite(sum / count) : 0;
     return !Number.isNaN(count);
   });
 }
 
 /** False, with nothing read, if it cannot be read after all. A count comes before its histogram's sum. */
 function readChoice({ parts, mapping, tags }: Choice, page: Page, found: PageReadings): boolean {
-  const values: number[] = [];
+  const values = new Float64Array(tags.length);
+  let at = 0;
   for (const part of parts) {
-    if (part.way.form !== 'sum') readPart(part, page, values);
-    else if (!readMeans(part, page, found, values)) return false;
+    readPart(part, page, values, at);
+    if (part.way.form === 'sum' && !toMeans(part, values.subarray(at), found)) return false;
+    at += part.places.length;
   }
   const into = mapping.isOneMinuteRate ? found.oneMinuteRates : found.columns;
   into.set(mapping.metric, { tags, values });
@@ -50,7 +51,24 @@ function readChoice({ parts, mapping, tags }: Choice, page: Page, found: PageRea
   return true;
 }
 
-export function readingsOf(page: Page, { metrics }: ReadingPlan): PageReadings {
+/** Tells the parts whose values can be believed. */
+function soundnessOf(page: Page, { metrics, checked }: ReadingPlan): (part: Part) => boolean {
+  const implausible = checked.filter((part) => !isPlausible(part, page));
+  if (implausible.length === 0) return () => true;
+  const best = metrics.flatMap(({ choices }) => choices[0]?.parts ?? []);
+  const failed = best.filter((part) => implausible.includes(part));
+  const areBareMetersRates = failed.some(isBareMeter);
+  // Saturated handlers, 1 % idle, would pass for idle ones. The network threads give the factor away.
+  const areSharesPercent = failed.some(
+    ({ way, family }) => way.metric === 'networkIdle' && !family.isOurs,
+  );
+  return (part) =>
+    !(areBareMetersRates && isBareMeter(part)) &&
+    !(areSharesPercent && isInferredShare(part)) &&
+    !implausible.includes(part);
+}
+
+export function readingsOf(page: Page, plan: ReadingPlan): PageReadings {
   const found: PageReadings = {
     columns: new Map(),
     oneMinuteRates: new Map(),
@@ -58,22 +76,10 @@ export function readingsOf(page: Page, { metrics }: ReadingPlan): PageReadings {
     doubts: [],
     used: new Map(),
   };
-  const areBareMetersRates = metrics.some(({ choices }) =>
-    choices[0]?.parts.some((part) => isBareMeter(part) && !isPlausible(part, page)),
-  );
-  // Saturated handlers, 1 % idle, would pass for idle ones. The network threads give the factor away.
-  const areSharesPercent = metrics.some(
-    ({ metric, choices }) =>
-      metric === 'networkIdle' &&
-      choices[0]?.parts.some((part) => !part.family.isOurs && !isPlausible(part, page)),
-  );
-  const isSound = (part: Part) =>
-    !(areBareMetersRates && isBareMeter(part)) &&
-    !(areSharesPercent && isInferredShare(part)) &&
-    isPlausible(part, page);
+  const isSound = soundnessOf(page, plan);
   const canBeRead = ({ parts }: Choice) => parts.every(isSound) && phasesAgree(parts, page);
 
-  for (const { metric, choices, doubt } of metrics) {
+  for (const { metric, choices, doubt } of plan.metrics) {
     const choice = choices.find(canBeRead);
     if (choice && readChoice(choice, page, found)) continue;
     const [best] = choices;

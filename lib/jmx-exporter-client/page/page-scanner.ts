@@ -2,28 +2,24 @@ import type { Limits } from '@/lib/model/cluster-settings';
 import { formatBytes, formatNumber } from '@/lib/model/units';
 import { htmlPage, pastLimit, ScrapeError } from '../scrape-error';
 import { withoutSuffix } from '../safe-name';
-import { sameBytes, viewOf } from './bytes';
-import {
-  type Families,
-  familiesFor,
-  type Family,
-  type Layout,
-  type Meanings,
-  type Series,
-} from './families';
-import { FamilyLines } from './family-lines';
-import { plainValue } from './plain-value';
+import { hasAt, sameBytes, viewOf } from './bytes';
+import { type Families, familiesFor, type Family, type Meanings, type Series } from './families';
+import { FamilyLines, ZERO } from './layout';
+import { readPlainValue } from './plain-value';
 
-interface FamilySamples {
+export interface FamilySamples {
   series: readonly Meanings[];
-  values: number[];
+  /** One for each series; any further ones mean nothing. */
+  values: Float64Array;
 }
 
 /** The series of a page that may have a meaning. */
 export type Page = Map<Family, FamilySamples>;
 
-/** How an endpoint's last page was laid out. A scanner goes by it, and brings it up to date. */
-export type Layouts = Map<Family, Layout>;
+/** An endpoint's last page, family by family. A scanner goes by it, and puts its own in its place. */
+export interface LastPage {
+  families: Map<Family, FamilyLines>;
+}
 
 export interface Ending {
   isMidLine: boolean;
@@ -40,6 +36,9 @@ const SPACE = 32;
 const OPENING_BRACE = 123;
 const CLOSING_BRACE = 125;
 const NEWLINE = 10;
+const HASH = 35;
+const ZERO_WORD = ZERO.readInt32BE();
+const LONGEST_HEADING = 1000;
 
 /**
  * Reads Prometheus text as it arrives, and holds only what is wanted. Most lines are known by
@@ -47,10 +46,14 @@ const NEWLINE = 10;
  */
 export class PageScanner {
   private readonly gathered = new Map<Family, FamilyLines>();
+  private readonly order: Family[];
   private unfinished = '';
   private lines = 0;
   private sawSeries = false;
   private help = '';
+  /** Where the HELP line begins, while only comments have followed it in this chunk. */
+  private helpAt = -1;
+  private helpLine = 0;
   private lastName = '';
   private bytes: Buffer = Buffer.of();
   private view = viewOf(this.bytes);
@@ -62,8 +65,10 @@ export class PageScanner {
   constructor(
     private readonly limits: Limits,
     private readonly families: Families = familiesFor(),
-    private readonly layouts: Layouts = new Map(),
-  ) {}
+    private readonly last: LastPage = { families: new Map() },
+  ) {
+    this.order = [...last.families.keys()];
+  }
 
   /** It keeps nothing of the chunk. */
   write(chunk: Buffer): void {
@@ -73,14 +78,8 @@ export class PageScanner {
       this.finishLine(chunk.toString('latin1', 0, firstEnd));
       start = firstEnd + 1;
     }
-    this.bytes = chunk;
-    this.view = viewOf(chunk);
-    const lastEnd = chunk.lastIndexOf(NEWLINE);
-    while ((start = this.readExpected(start, lastEnd)) <= lastEnd) {
-      const end = chunk.indexOf(NEWLINE, start);
-      this.readLine(start, end);
-      start = end + 1;
-    }
+    this.turnTo(chunk);
+    start = this.readLines(start, chunk.lastIndexOf(NEWLINE));
     this.name = { ...this.name, view: viewOf(Buffer.from(this.lastName, 'latin1')), at: 0 };
     this.unfinished += this.textOf(start, chunk.length);
     if (this.unfinished.length > this.limits.lineBytes) throw this.tooLong(this.unfinished);
@@ -89,12 +88,11 @@ export class PageScanner {
   end(): Page {
     if (this.unfinished) this.finishLine('');
     const page: Page = new Map();
-    this.layouts.clear();
     this.gathered.forEach((lines, family) => {
-      const layout = (family.layout = lines.layout());
-      this.layouts.set(family, layout);
-      page.set(family, { series: layout.series, values: lines.values });
+      family.layout = lines.end(family.layout);
+      page.set(family, { series: family.layout.series, values: lines.values });
     });
+    this.last.families = this.gathered;
     return page;
   }
 
@@ -108,36 +106,115 @@ export class PageScanner {
     return this.bytes.toString('latin1', start, end);
   }
 
+  private turnTo(bytes: Buffer): void {
+    this.bytes = bytes;
+    this.view = viewOf(bytes);
+    this.helpAt = -1;
+  }
+
   private finishLine(rest: string): void {
-    this.bytes = Buffer.from(this.unfinished + rest, 'latin1');
-    this.view = viewOf(this.bytes);
+    this.turnTo(Buffer.from(this.unfinished + rest, 'latin1'));
     this.unfinished = '';
     this.readLine(0, this.bytes.length);
   }
 
-  /** Reads on for as long as the family's lines are those of the page before, and gives where that ends. */
-  private readExpected(from: number, lastEnd: number): number {
-    if (!this.family) return from;
-    const { bytes, view, current } = this;
-    const { lines } = current.expected;
+  /** Gives where the unfinished line begins. */
+  private readLines(from: number, lastEnd: number): number {
     let start = from;
-    while (current.next < lines.length) {
-      const series = lines[current.next] as Series;
-      const valueStart = start + series.length;
-      const isDue =
-        valueStart < lastEnd &&
-        bytes[valueStart] === SPACE &&
-        sameBytes(view, start, series.bytes, 0, series.length);
-      if (!isDue) break;
-      let end = valueStart + 1;
-      while (bytes[end] !== NEWLINE && bytes[end] !== CLOSING_BRACE) end++;
-      if (bytes[end] !== NEWLINE) break;
-      this.countLine(start, end);
-      if (series.isOfUse) this.takeValue(valueStart, end);
-      current.next++;
+    while (start <= lastEnd) {
+      const before = start;
+      start = this.family ? this.readExpectedLines(start, lastEnd) : this.skipLines(start, lastEnd);
+      start = this.readExpectedHeading(start);
+      if (start > before) {
+        this.helpAt = -1;
+        continue;
+      }
+      const end = this.bytes.indexOf(NEWLINE, start);
+      this.readLine(start, end);
       start = end + 1;
     }
     return start;
+  }
+
+  /** Reads on for as long as the family's lines are those of the page before, and gives where that ends. */
+  private readExpectedLines(from: number, lastEnd: number): number {
+    const { view, current } = this;
+    const { layout } = current;
+    let start = from;
+    let hasWoken = false;
+    while (current.next < layout.lines.length) {
+      const series = layout.lines[current.next] as Series;
+      const run = series.isOfUse ? undefined : layout.runAt(current.next);
+      if (run && this.passOver(start, run.text, run.lines)) {
+        current.next += run.lines;
+        start += run.text.length;
+        continue;
+      }
+      const valueStart = start + series.length;
+      if (valueStart >= lastEnd || !sameBytes(view, start, series.bytes, 0, series.length)) break;
+      const slot = current.slot();
+      const plainEnd = readPlainValue(view, valueStart, current.values, slot);
+      const end = plainEnd < 0 ? this.endOfValue(valueStart) : plainEnd;
+      if (end < 0) break;
+      this.countLine(start, end);
+      if (series.isOfUse && plainEnd < 0) this.takeValue(this.textOf(valueStart, end));
+      else if (series.isOfUse) current.count++;
+      else if (series.isIdle && !this.isZero(valueStart, end)) {
+        series.isIdle = false;
+        hasWoken = true;
+      }
+      current.next++;
+      start = end + 1;
+    }
+    if (hasWoken) layout.forgetRuns();
+    return start;
+  }
+
+  /** -1 if the name or the labels go on. */
+  private endOfValue(start: number): number {
+    const { bytes } = this;
+    let end = start;
+    while (bytes[end] !== NEWLINE && bytes[end] !== CLOSING_BRACE) end++;
+    return bytes[start] === SPACE && bytes[end] === NEWLINE ? end : -1;
+  }
+
+  /** Enters the family that came next on the page before, if it opens in the same way. */
+  private readExpectedHeading(start: number): number {
+    const family = this.order[this.gathered.size];
+    if (!family?.heading || this.bytes[start] !== HASH || family.name === this.lastName)
+      return start;
+    const { text, commentLines, help } = family.heading;
+    const after = this.bytes[start + text.length];
+    if ((after !== OPENING_BRACE && after !== SPACE) || !this.passOver(start, text, commentLines))
+      return start;
+    const nameAt = start + text.length - family.name.length;
+    this.help = help;
+    this.enter(family, family.name, nameAt);
+    return nameAt;
+  }
+
+  /** Gives where the lines of a name that is of no use end. */
+  private skipLines(from: number, lastEnd: number): number {
+    let start = from;
+    while (start <= lastEnd && this.hasSameName(start, lastEnd)) {
+      const end = this.bytes.indexOf(NEWLINE, start);
+      this.countLine(start, end);
+      start = end + 1;
+    }
+    return start;
+  }
+
+  /** Counts its lines if this text stands here, and could break no limit. */
+  private passOver(start: number, text: Buffer, lines: number): boolean {
+    const { lineBytes, seriesPerBroker } = this.limits;
+    const isWithinLimits = text.length <= lineBytes && this.lines + lines <= seriesPerBroker;
+    if (!isWithinLimits || !hasAt(this.bytes, start, text)) return false;
+    this.lines += lines;
+    return true;
+  }
+
+  private isZero(valueStart: number, end: number): boolean {
+    return end + 1 - valueStart === ZERO.length && this.view.getInt32(valueStart) === ZERO_WORD;
   }
 
   private readLine(start: number, end: number): void {
@@ -157,7 +234,10 @@ export class PageScanner {
     if (!this.hasSameName(start, end)) {
       const line = this.textOf(start, end);
       if (line.startsWith('#')) {
-        if (line.startsWith('# HELP ')) this.help = line.slice(7);
+        if (!line.startsWith('# HELP ')) return;
+        this.help = line.slice(7);
+        this.helpAt = start;
+        this.helpLine = this.lines;
         return;
       }
       const name = NAME.exec(line)?.[0];
@@ -166,9 +246,9 @@ export class PageScanner {
         if (!indent) throw this.unreadable(line);
         return this.readContent(start + indent, end);
       }
-      this.name = { view: this.view, at: start, length: name.length };
-      this.enterFamily(name, line.slice(name.length));
+      this.readName(name, start, line.slice(name.length));
     }
+    this.helpAt = -1;
     if (this.family) this.readSample(this.family, start + this.name.length, end);
   }
 
@@ -181,21 +261,34 @@ export class PageScanner {
     );
   }
 
-  private enterFamily(name: string, rest: string): void {
-    this.lastName = name;
-    const described = this.help.slice(0, this.help.indexOf(' '));
+  private readName(name: string, at: number, rest: string): void {
+    const { help, helpAt } = this;
+    const described = help.slice(0, help.indexOf(' '));
     // Exporter 0.x writes a counter's HELP line with a `_total` that its series may lack.
     const isDescribed = described === name || withoutSuffix(described) === withoutSuffix(name);
-    this.family = this.families.named(name, isDescribed ? this.help.slice(described.length) : '');
-    if (!this.family) {
-      // Enough to tell prose from metrics, without reading any labels.
-      this.valueOf(rest.slice(rest.lastIndexOf('}') + 1));
-    } else {
-      const expected = this.layouts.get(this.family) ?? this.family.layout;
-      this.current = this.gathered.get(this.family) ?? new FamilyLines(expected);
-      this.gathered.set(this.family, this.current);
+    const family = this.families.named(name, isDescribed ? help.slice(described.length) : '');
+    // Enough to tell prose from metrics, without reading any labels.
+    if (!family) this.valueOf(rest.slice(rest.lastIndexOf('}') + 1));
+    else if (!family.heading && helpAt >= 0 && at - helpAt < LONGEST_HEADING) {
+      const text = Buffer.from(this.bytes.subarray(helpAt, at + name.length));
+      family.heading = { text, commentLines: this.lines - this.helpLine, help };
     }
+    this.enter(family, name, at);
+  }
+
+  private enter(family: Family | undefined, name: string, at: number): void {
+    this.name = { view: this.view, at, length: name.length };
+    this.lastName = name;
+    this.family = family;
     this.sawSeries = true;
+    if (!family) return;
+    let lines = this.gathered.get(family);
+    if (!lines) {
+      lines = this.last.families.get(family) ?? new FamilyLines(family.layout);
+      lines.begin();
+      this.gathered.set(family, lines);
+    }
+    this.current = lines;
   }
 
   private readSample(family: Family, start: number, end: number): void {
@@ -205,13 +298,14 @@ export class PageScanner {
     const series = this.families.seriesOf(family, this.textOf(start, labelsEnd));
     if (!series) throw this.unreadable('');
     this.current.add(series);
-    if (series.isOfUse) this.takeValue(labelsEnd, end);
+    if (series.isOfUse) this.takeValue(this.textOf(labelsEnd, end));
+    else series.isIdle &&= this.isZero(labelsEnd, end);
   }
 
-  private takeValue(valueStart: number, end: number): void {
-    this.current.values.push(
-      plainValue(this.bytes, valueStart, end) ?? this.valueOf(this.textOf(valueStart, end)),
-    );
+  private takeValue(text: string): void {
+    const slot = this.current.slot();
+    this.current.values[slot] = this.valueOf(text);
+    this.current.count++;
   }
 
   private valueOf(text: string): number {

@@ -1,7 +1,7 @@
 import { memoize } from 'es-toolkit';
 import { MBEANS } from '@/lib/model/mbeans';
 import type { Way } from '../mapping/trace';
-import type { Page } from './page-scanner';
+import type { FamilySamples, Page } from './page-scanner';
 import type { Part } from './reading-plan';
 
 /** Kafka overstates idle time on a node with two roles, but not by this much. */
@@ -27,13 +27,18 @@ const impossibleValueOf = memoize(({ metric, form, factor, by }: Way) => {
   return isCount ? isFraction : undefined;
 });
 
-export function isPlausible({ family, way, places }: Part, page: Page): boolean {
+export function canBeImplausible({ family, way }: Part): boolean {
   const isImpossible = impossibleValueOf(way);
   // Our own names leave no doubt, and the collector deals with a figure that is broken.
-  if (!isImpossible || (family.isOurs && isImpossible !== isShareOrPercent)) return true;
-  const values = page.get(family)?.values ?? [];
-  for (const place of places)
-    if (isImpossible((values[place] as number) * way.factor)) return false;
+  return isImpossible !== undefined && (!family.isOurs || isImpossible === isShareOrPercent);
+}
+
+/** For a part that can be implausible. */
+export function isPlausible({ family, way, places }: Part, page: Page): boolean {
+  const isImpossible = impossibleValueOf(way);
+  const { values } = page.get(family) as FamilySamples;
+  for (let index = 0; index < places.length; index++)
+    if (isImpossible?.((values[places[index] as number] as number) * way.factor)) return false;
   return true;
 }
 

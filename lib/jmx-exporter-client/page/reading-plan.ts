@@ -9,6 +9,7 @@ import { CLIENT_METRICS, METRICS } from '../metrics';
 import { isJmxExporter, isReporter } from './dialect';
 import type { Family, Meanings } from './families';
 import type { Page } from './page-scanner';
+import { canBeImplausible } from './plausibility';
 import { mismatchOf } from './rule-mismatch';
 
 /** The series of one family that give one metric in one way. */
@@ -39,6 +40,8 @@ export interface MetricPlan {
 /** Which series of a page give which readings. It depends on no value, so it serves many polls. */
 export interface ReadingPlan extends Source {
   metrics: MetricPlan[];
+  /** The parts whose values are looked at before they are believed. */
+  checked: Part[];
   /** Why the page does not fit the rule file. The plan then has no `rules`. */
   mismatch?: string;
 }
@@ -244,7 +247,10 @@ export const planReadings: Planner = (page, { rules, isWhole }) => {
   const metrics = METRICS.filter((metric) => metric in byMetric).map((metric) =>
     planMetric(metric, byMetric[metric], areTagsIgnored),
   );
-  return { metrics, rules: trusted, isWhole, mismatch };
+  const checked = metrics.flatMap(({ choices }) =>
+    choices.flatMap((choice) => choice.parts.filter(canBeImplausible)),
+  );
+  return { metrics, checked, rules: trusted, isWhole, mismatch };
 };
 
 /** For one endpoint: it plans again only when the page's series have changed. */

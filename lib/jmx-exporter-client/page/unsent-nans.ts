@@ -11,7 +11,9 @@ export function withNans(delays: Column | undefined, besides: Column): Column {
   const sent = new Set(tags.map(keyOf));
   const unsent =
     sent.size > 0 ? besides.tags.filter((each) => !sent.has(keyOf(each))) : besides.tags;
-  return { tags: tags.concat(unsent), values: values.concat(unsent.map(() => NaN)) };
+  const all = new Float64Array(tags.length + unsent.length).fill(NaN);
+  all.set(values);
+  return { tags: tags.concat(unsent), values: all };
 }
 
 /**

@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { interpretBulkReply } from '../jolokia/bulk-read';
+import { Families } from '../page/families';
 import type { Findings } from '../page/interpret-page';
 import { ScrapeError } from '../scrape-error';
-import { fixture, parsePage } from './fixtures';
+import { createPageReader, fixture, parsePage } from './fixtures';
 
 const PAGES = readdirSync(new URL('../fixtures', import.meta.url))
   .filter((file) => file.endsWith('.txt.gz'))
@@ -45,6 +46,33 @@ function outcomeOf(read: () => Findings): Findings | string {
 
 const edit = fc.tuple(fc.nat(), fc.nat(40), fc.oneof(oddText, fc.uint8Array({ maxLength: 4 })));
 
+/** What may become of some lines of a page by the next poll. */
+const LINE_CHANGES = {
+  gone: () => [],
+  reversed: (lines: string[]) => lines.toReversed(),
+  doubled: (lines: string[]) => [...lines, ...lines],
+  renamed: (lines: string[], text: string) =>
+    lines.map((line) => line.replace('="', () => `="${labelText(text)}`)),
+  joined: (lines: string[], text: string) =>
+    lines.flatMap((line) => [line, line.replace('="', () => `="${labelText(text)}`)]),
+  extended: (lines: string[], text: string) => lines.map((line) => line + text),
+  zeroed: (lines: string[]) => lines.map((line) => line.replace(/^(\w.*) \S+$/, '$1 0.0')),
+  moved: (lines: string[], text: string) =>
+    lines.map((line) => line.replace(/^(\w.*) \S+$/, `$1 ${text.length / 3}`)),
+  stamped: (lines: string[]) => lines.map((line) => line.replace(/^\w.*/, '$& 1700000000000')),
+};
+
+const pageChange = fc.record({
+  how: fc.constantFrom(...Object.values(LINE_CHANGES)),
+  place: fc.nat(),
+  count: fc.oneof(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1, max: 250 })),
+  text: oddText,
+  /** The change lasts for one poll. */
+  isPassing: fc.boolean(),
+  cutAt: fc.option(fc.nat(), { freq: 2 }),
+  piece: fc.option(pieceBytes, { freq: 2, nil: Infinity }),
+});
+
 /** Shared by the seeded tests and `npm run fuzz`. */
 export const PROPERTIES: Record<string, fc.IProperty<unknown[]>> = {
   'any client id, user and value come back as they were sent': fc.property(
@@ -79,6 +107,27 @@ export const PROPERTIES: Record<string, fc.IProperty<unknown[]>> = {
         outcomeOf(() => parsePage(damaged, piece)),
         outcomeOf(() => parsePage(damaged)),
       );
+    },
+  ),
+
+  'a page that follows others is read as if it were the first': fc.property(
+    realPage,
+    fc.array(pageChange, { minLength: 2, maxLength: 4 }),
+    (page, changes) => {
+      const read = createPageReader();
+      let lines = String(page).split('\n');
+      read(page);
+      for (const { how, place, count, text, isPassing, cutAt, piece } of changes) {
+        const at = place % lines.length;
+        const changed = lines.toSpliced(at, count, ...how(lines.slice(at, at + count), text));
+        const whole = Buffer.from(changed.join('\n'));
+        const next = isPassing && cutAt ? whole.subarray(0, cutAt % whole.length) : whole;
+        assert.deepEqual(
+          outcomeOf(() => read(next, piece)),
+          outcomeOf(() => createPageReader(new Families())(next)),
+        );
+        if (!isPassing && changed.length > 0) lines = changed;
+      }
     },
   ),
 

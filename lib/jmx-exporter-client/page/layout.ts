@@ -1,0 +1,111 @@
+import { sameSeries } from '@/lib/model/readings';
+import type { Series } from './families';
+
+/** How Java ends the line of a series that is zero. */
+export const ZERO = Buffer.from(' 0.0\n');
+const FEWEST_IN_A_RUN = 4;
+/** Past this many series that went in a row, the rest of the family is looked up line by line, once. */
+const LOOK_AHEAD = 100;
+
+/** Idle lines in a row, as one text. */
+export interface Run {
+  text: Buffer;
+  lines: number;
+}
+
+/** A family's lines on one page. Pages that have the same lines share it. */
+export class Layout {
+  static readonly EMPTY = new Layout([]);
+  /** The lines that are of use. */
+  readonly series: readonly Series[];
+  private runs: (Run | undefined)[] | undefined;
+
+  constructor(readonly lines: readonly Series[]) {
+    const used = lines.filter(({ isOfUse }) => isOfUse);
+    this.series = used.length < lines.length ? used : lines;
+  }
+
+  /**
+   * The run that begins at this line. Most of a filtered page is the histograms of request types
+   * that the broker has never had, and they are passed over with a comparison for each run.
+   */
+  runAt(place: number): Run | undefined {
+    return (this.runs ??= runsOf(this.lines))[place];
+  }
+
+  forgetRuns(): void {
+    this.runs = undefined;
+  }
+}
+
+function runsOf(lines: readonly Series[]): (Run | undefined)[] {
+  const runs = lines.map((): Run | undefined => undefined);
+  for (let from = 0, to = 0; from < lines.length; from = ++to) {
+    while (lines[to]?.isIdle) to++;
+    if (to - from < FEWEST_IN_A_RUN) continue;
+    const pieces = lines
+      .slice(from, to)
+      .flatMap(({ bytes, length }) => [Buffer.from(bytes.buffer, bytes.byteOffset, length), ZERO]);
+    runs[from] = { text: Buffer.concat(pieces), lines: to - from };
+  }
+  return runs;
+}
+
+/** Gathers one family's lines from an endpoint's pages, and says which is due if they come as last time. */
+export class FamilyLines {
+  /** The place of the line that is due. */
+  next = 0;
+  /** Those of the lines that are of use. The next page overwrites them. */
+  values: Float64Array;
+  count = 0;
+  /** The lines so far, once they differ from those expected. */
+  private changed: Series[] | undefined;
+  /** The expected lines from here to `next` have come, and are not yet in `changed`. */
+  private from = 0;
+
+  constructor(public layout = Layout.EMPTY) {
+    this.values = new Float64Array(layout.series.length);
+  }
+
+  begin(): void {
+    this.next = this.from = this.count = 0;
+    this.changed = undefined;
+  }
+
+  /** Takes a line that was not recognised as the one due. */
+  add(series: Series): void {
+    const { lines } = this.layout;
+    if (lines[this.next] === series) {
+      this.next++;
+      return;
+    }
+    this.linesSoFar().push(series);
+    const end = Math.min(lines.length, this.next + LOOK_AHEAD);
+    let place = this.next;
+    while (place < end && lines[place] !== series) place++;
+    if (place < end) this.from = this.next = place + 1;
+  }
+
+  /** Makes room for a value, and gives its place. */
+  slot(): number {
+    if (this.count === this.values.length) {
+      const grown = new Float64Array(Math.ceil(this.count * 1.25) + 8);
+      grown.set(this.values);
+      this.values = grown;
+    }
+    return this.count;
+  }
+
+  /** Makes this page's lines the ones to expect. `other` is shared if it has the same. */
+  end(other: Layout | undefined): Layout {
+    if (!this.changed && this.next === this.layout.lines.length) return this.layout;
+    const lines = this.linesSoFar();
+    return (this.layout = other && sameSeries(other.lines, lines) ? other : new Layout(lines));
+  }
+
+  private linesSoFar(): Series[] {
+    const lines = (this.changed ??= []);
+    while (this.from < this.next) lines.push(this.layout.lines[this.from++] as Series);
+    return lines;
+  }
+}
