@@ -6,6 +6,7 @@ import { format } from 'node:util';
 import type createNext from 'next';
 import type { Logger } from '@/lib/model/logger';
 import { BUILT_WEB_DIR, PACKAGE_DIR, RUNS_FROM_SOURCE } from './package-paths';
+import { sendPackedAsset } from './packed-assets';
 import type { Service } from './service';
 
 export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
@@ -46,5 +47,8 @@ export async function loadNextApp(
   const app = next({ dir, dev: RUNS_FROM_SOURCE, httpServer, ...address });
   await app.prepare();
   service.onStop(() => app.close());
-  return app.getRequestHandler();
+  const handle = app.getRequestHandler();
+  return async (request, response) => {
+    if (!(await sendPackedAsset(dir, request, response))) await handle(request, response);
+  };
 }

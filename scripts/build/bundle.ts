@@ -1,6 +1,7 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+import { packAssets } from '@/lib/cli/packed-assets';
 import { commandBundle } from './command-bundle';
 
 /** Next traces these in for image optimisation and a config in TypeScript. We use neither. */
@@ -19,3 +20,4 @@ function copyPages(): void {
 rmSync('dist', { recursive: true, force: true });
 await build(commandBundle());
 copyPages();
+packAssets('dist/web');
