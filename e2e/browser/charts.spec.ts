@@ -10,6 +10,7 @@ test('dragging zooms, one crosshair runs through all charts, and back undoes it'
 }) => {
   await open(page, `${DEMO}/brokers`);
   const plots = page.locator('[data-plot]');
+  await plots.first().scrollIntoViewIfNeeded();
   const box = (await plots.first().boundingBox())!;
   await page.mouse.move(box.x + box.width * 0.2, box.y + 40);
   await expect(page.locator('[data-crosshair]')).toHaveCount(await plots.count());
@@ -55,6 +56,34 @@ test('an incident has the same marks on every chart, and zooms', async ({ page, 
   await expect(page).toHaveURL(new RegExp(`${id}\\?from=`));
   await expect(page.getByTitle('Time range')).not.toContainText('Around the incident');
   await expect(page.locator('figure [data-line=line]').first()).toBeAttached();
+});
+
+test('a legend has the low of the range, and a mark says what it is', async ({ page }) => {
+  await open(page, `${DEMO}/brokers?from=now-1h`);
+  const idle = chart(page, 'Handler idle');
+  await expect(idle.getByRole('button', { name: 'Broker 2' })).toContainText(/\d+% low (<1|\d)%/);
+  await page.setViewportSize({ width: 390, height: 844 });
+  await expect(
+    idle
+      .getByText(/^Quota edit/)
+      .filter({ visible: true })
+      .first(),
+  ).toBeVisible();
+});
+
+test('a flat chart is one line until it is unfolded or printed', async ({ page }) => {
+  await open(page, `${DEMO}/brokers/3`);
+  const fold = page.locator('[data-folded-charts]').first();
+  await expect(fold.locator('summary').first()).toContainText(
+    /Flat where measured: .*Connections muted by a quota 0/,
+  );
+  await expect(chart(page, 'Mean time').locator('[data-line]').first()).toBeAttached();
+  await expect(fold.locator('[data-line]')).toHaveCount(0);
+  const drawnForPrint = await fold.evaluate((folded) => {
+    dispatchEvent(new Event('beforeprint'));
+    return folded.querySelectorAll('[data-line]').length;
+  });
+  expect(drawnForPrint).toBeGreaterThan(0);
 });
 
 test.describe('east of Greenwich', () => {

@@ -11,8 +11,9 @@ export async function knownNames(request: APIRequestContext, cluster: string): P
   return (await Promise.all(names)).flat();
 }
 
-/** A page's own title, text to copy, a legend's buttons and a lane's label are not meant as links. */
-const NO_PLACE_FOR_A_LINK = 'a, h1, pre, code, button, .sr-only, [role=status][class*=absolute]';
+/** A page's own title, text to copy, a legend's buttons, a fold's line and a lane's label are not meant as links. */
+const NO_PLACE_FOR_A_LINK =
+  'a, h1, pre, code, button, summary, .sr-only, [role=status][class*=absolute]';
 
 /** Each piece of text, folded or not, in which one of the names or a broker stands without a link. */
 export const unlinkedNames = (page: Page, names: string[]) =>

@@ -1,4 +1,5 @@
-import { formatCount, formatList } from '@/lib/model/units';
+import { shortenWords } from '@/app/_lib/short-name';
+import { formatCount } from '@/lib/model/units';
 import { plainText } from '@/lib/text/plain-text';
 import { Fold } from '../fold';
 import { ChangeList } from './change-list';
@@ -19,13 +20,16 @@ interface ChartGridProps {
   withoutChanges?: boolean;
 }
 
-const titleOf = ({ title }: Chart) => plainText(title);
+const titleOf = ({ title }: Chart) => shortenWords(plainText(title));
 
 function Grid({ charts, only, oneRow }: ChartGridProps) {
   if (charts.length === 0) return null;
-  const inThrees = charts.length % IN_A_ROW === 0 || (oneRow && charts.length > IN_A_ROW);
+  const columns =
+    charts.length % IN_A_ROW === 0 || (oneRow && charts.length > IN_A_ROW)
+      ? 'xl:grid-cols-3'
+      : 'lg:*:last:odd:col-span-2';
   return (
-    <div className={charts.length > 1 ? `chart-grid ${inThrees ? 'xl:grid-cols-3' : ''}` : ''}>
+    <div className={`chart-grid ${columns}`}>
       {charts.map((chart, index) => (
         <TimeChart key={`${titleOf(chart)} ${index}`} {...chart} only={only} compact={oneRow} />
       ))}
@@ -46,7 +50,6 @@ export function ChartGrid(props: ChartGridProps) {
   const folded = [...more, ...flat, ...empty];
   const held = flat.map((chart) => `${titleOf(chart)} ${levels.get(chart)}`);
   const gist = [
-    more.length > 0 && `${formatList(more.map(titleOf), 3)}.`,
     flat.length > 0 && `Flat where measured: ${held.join('; ')}.`,
     empty.length > 0 && `Not measured: ${empty.map(titleOf).join('; ')}.`,
   ];
@@ -61,9 +64,10 @@ export function ChartGrid(props: ChartGridProps) {
           gist={gist.filter(Boolean).join(' ')}
         >
           <Grid {...props} charts={folded} />
+          {oneRow && <ChangeList />}
         </Fold>
       )}
-      {!props.withoutChanges && shown.length > 0 && <ChangeList />}
+      {!props.withoutChanges && !oneRow && shown.length > 0 && <ChangeList />}
     </div>
   );
 }

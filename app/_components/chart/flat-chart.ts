@@ -3,7 +3,7 @@ import { measured } from './chart-line';
 import type { Chart } from './time-chart';
 
 /** Of a whole, for a share; else of the highest value. */
-const FLAT_WITHIN = 0.03;
+const FLAT_WITHIN = 0.05;
 /** A level this near to its limit is worth seeing. */
 const NEAR_LIMIT = 1.25;
 

@@ -7,12 +7,14 @@ import { useZone } from '../preferences';
 import { bucketAt, latestOf, type ColoredLine } from './chart-line';
 import { useCrosshair } from './crosshair';
 
-const VALUE_WIDTHS: Partial<Record<Unit, string>> = {
-  bytesPerSec: 'min-w-16',
-  bytes: 'min-w-14',
-  seconds: 'min-w-18',
-  share: 'min-w-8',
+/** How many characters a value may take, and the width of one. */
+const VALUE_LENGTHS: Partial<Record<Unit, number>> = {
+  bytesPerSec: 10,
+  bytes: 8,
+  seconds: 11,
+  share: 5,
 };
+const CHARACTER_EM = 0.56;
 
 export function Swatch({ line: { kind = 'line', color } }: { line: ColoredLine }) {
   const shapes = {
@@ -56,8 +58,6 @@ interface LegendProps {
 export function Legend(props: LegendProps) {
   const { lines, times, stepMs, unit, restAt, extremeName, isolated, onIsolate } = props;
   const [moment, zone] = [useCrosshair() ?? restAt, useZone()];
-  // Fixed, or the legend would wrap anew and move the page as the crosshair changes the values.
-  const valueWidth = VALUE_WIDTHS[unit] ?? 'min-w-12';
   const formatTime = times.length * stepMs > DAY_MS ? formatMoment : formatClock;
 
   function valueOf(line: ColoredLine) {
@@ -76,8 +76,14 @@ export function Legend(props: LegendProps) {
   }
 
   return (
-    <ul className="flex flex-wrap gap-x-2 px-3 pb-2 text-xs">
+    <ul className="flex flex-wrap gap-x-0.5 px-3 pb-1.5 text-xs">
       {lines.map((line) => {
+        const extreme =
+          line.extreme === undefined
+            ? ''
+            : `${line.kind === 'bar' ? 'total' : extremeName} ${UNIT_FORMATS[unit](line.extreme)}`;
+        // Fixed, or the legend would wrap anew and move the page as the crosshair changes the values.
+        const minWidth = `${(((VALUE_LENGTHS[unit] ?? 7) + extreme.length) * CHARACTER_EM).toFixed(1)}em`;
         const pressed = isolated.includes(line.label);
         return (
           <li key={line.label} className={line.kind === 'band' ? 'w-full' : 'max-w-full'}>
@@ -93,15 +99,12 @@ export function Legend(props: LegendProps) {
               <Swatch line={line} />
               <span className="text-muted max-w-64 truncate">{line.label}</span>
               <span
-                className={`shrink-0 text-right font-medium whitespace-nowrap tabular-nums ${valueWidth}`}
+                className="shrink-0 text-left whitespace-nowrap tabular-nums"
+                style={{ minWidth }}
               >
-                {valueOf(line)}
+                <span className="font-medium">{valueOf(line)}</span>{' '}
+                <span className="text-muted">{extreme}</span>
               </span>
-              {line.extreme !== undefined && (
-                <span className="text-muted shrink-0 whitespace-nowrap tabular-nums">
-                  {line.kind === 'bar' ? 'total' : extremeName} {UNIT_FORMATS[unit](line.extreme)}
-                </span>
-              )}
             </button>
           </li>
         );

@@ -1,4 +1,5 @@
 // What each kind of series looks like as a chart.
+import { capitalize } from 'es-toolkit';
 import { nodeLabel } from '@/app/_lib/node-label';
 import { SIGNAL_DESCRIPTIONS } from '@/app/_lib/signal-descriptions';
 import { BROKER_ROWS, type BrokerSignal } from '@/lib/model/broker-signals';
@@ -135,8 +136,8 @@ export function clientCharts(
       source: `${sourceOf(usage)}\nDescribeClientQuotas`,
     },
     throttle: {
-      title: titled('Throttle time', owner),
-      hint: `${identity.quotaType} quota; any delay counts, however small`,
+      title: titled(`${capitalize(identity.quotaType)} throttle time`, owner),
+      hint: 'any delay counts, however small',
       unit: 'ms',
       times,
       stepMs,

@@ -54,7 +54,7 @@ export function TimeChart(props: TimeChartProps) {
             <Prose>{title}</Prose>
           </span>{' '}
           {hint && (
-            <span className="text-muted text-xs">
+            <span className="text-muted inline-block text-xs">
               <Prose>{hint}</Prose>
             </span>
           )}
