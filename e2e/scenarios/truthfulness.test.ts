@@ -126,6 +126,19 @@ describe.each(NAMES)('%s', (name) => {
     }
   });
 
+  it('gives each finding a short figure and action, and the verdict one sentence', async () => {
+    const { batches } = await load();
+    const { sentence, findings } = triageOfBatches(batches, {
+      range: { from: batches[0].at, to: batches.at(-1).at },
+    });
+    expect(sentence).not.toMatch(/\. [A-Z]/);
+    for (const { figure, action } of findings) {
+      expect(figure).toMatch(/^.{5,90}$/);
+      expect(action).toMatch(/^.{10,130}\.$/);
+      expect(figure + action).not.toMatch(/undefined|null|NaN|Infinity/);
+    }
+  });
+
   it('answers about the past the same after the rest is replayed', async () => {
     const { batches } = await load();
     const property = fc.property(
@@ -143,7 +156,7 @@ describe.each(NAMES)('%s', (name) => {
           const answer = triageOfBatches(some, { range, question });
           return {
             ...answer,
-            findings: answer.findings.map((finding) => omit(finding, ['advice'])),
+            findings: answer.findings.map((finding) => omit(finding, ['advice', 'action'])),
           };
         };
         expect(ask(batches)).toEqual(ask(batches.slice(0, cut + 1)));

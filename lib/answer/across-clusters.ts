@@ -16,6 +16,9 @@ export const WORST_FIRST: Verdict[] = ['both', 'slow', 'throttled', 'unknown', '
 export const noAnswer = (range: TimeRange, problem: string): Answer => ({
   verdict: 'unknown',
   headline: 'Cannot tell',
+  warning: null,
+  sentence: 'Cannot tell.',
+  qualifiers: [problem],
   summary: `Cannot tell. ${problem}`,
   caveats: [problem],
   measuredSeconds: 0,

@@ -37,7 +37,7 @@ import { relationOf, scopeOf, touches, type Scope } from './scope';
 import { atScrapeTimes } from './scrape-times';
 import { sightOf, spansOf } from './sight';
 import { ofCoarseReadings, sparseSight, suspicionsIn } from './sparse-sight';
-import { headline, summarise, type Conclusion } from './summary';
+import { headline, inOneSentence, summarise, worstWarning, type Conclusion } from './summary';
 import { messageForTeam } from './team-message';
 import { teamScope } from './team-scope';
 import { timesHeld, timesOutOfSight, verdictOf, verdictTimeline } from './verdict-timeline';
@@ -343,6 +343,8 @@ export function answer(facts: AnswerFacts): Answer {
   return {
     verdict,
     headline: headline(conclusion),
+    warning: verdict === 'healthy' ? (worstWarning(conclusion)?.severity ?? null) : null,
+    ...inOneSentence(conclusion),
     summary: summarise(conclusion),
     caveats,
     measuredSeconds: Math.round(sight.measuredMs / SECOND_MS),

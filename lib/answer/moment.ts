@@ -1,4 +1,4 @@
-import { differenceBy } from 'es-toolkit';
+import { differenceBy, uniqBy } from 'es-toolkit';
 import type { Answer } from '@/lib/model/triage';
 import { formatCount } from '@/lib/model/units';
 import type { Words } from '@/lib/model/words';
@@ -27,6 +27,8 @@ export function leadWithMoment(moment: Answer, around: Answer): Answer {
   return {
     ...around,
     headline,
+    sentence: moment.sentence,
+    qualifiers: uniqBy([...moment.qualifiers, ...around.qualifiers], plainText),
     summary: joined([moment.summary, ...besides(moment, around)], ' '),
   };
 }

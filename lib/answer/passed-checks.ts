@@ -33,18 +33,24 @@ function throttlingCheck(
   return scope.name && !scope.unseen ? say`No quota ${IS} slowing ${scope.name}.` : say`${fine}.`;
 }
 
-function summaryOf({ kind, brokers }: CheckMade, checked: Checked): Words | null {
+function summaryOf(
+  { kind, brokers }: CheckMade,
+  checked: Checked,
+): Omit<PassedCheck, 'kind'> | null {
   const { passed, symptom } = CAUSES[kind];
   if (!passed) return null;
   if (checked.suspected.some((one) => one === kind || passed.beliedBy.includes(one))) return null;
-  if (kind === 'client-throttled') return throttlingCheck(checked, passed.words);
+  if (kind === 'client-throttled') {
+    const summary = throttlingCheck(checked, passed.words);
+    return summary ? { summary } : null;
+  }
   // A symptom is not judged where a cause was found, so its silence there proves nothing.
   const found = checked.all.filter(({ finding }) =>
     symptom
       ? !isAdvisory(finding.kind) && !isThrottling(finding.kind)
       : finding.kind === kind || passed.beliedBy.includes(finding.kind),
   );
-  if (brokers.length === 0) return found.length === 0 ? say`${passed.words}.` : null;
+  if (brokers.length === 0) return found.length === 0 ? { summary: say`${passed.words}.` } : null;
   const troubled = new Set(
     found.flatMap(({ spells }) =>
       spells.flatMap(({ reach, subject }) => [...reach.brokers, subject.broker]),
@@ -59,7 +65,9 @@ function summaryOf({ kind, brokers }: CheckMade, checked: Checked): Words | null
     !checked.blindSpots.some(
       (spot) => spot.kind === kind || (spot.kind === 'coverage' && spot.brokers.length > 0),
     );
-  return everywhere ? say`${passed.words}.` : say`${passed.words} on ${named.brokers(fine)}.`;
+  return everywhere
+    ? { summary: say`${passed.words}.` }
+    : { summary: say`${passed.words} on ${named.brokers(fine)}.`, brokers: fine };
 }
 
 /** Throttling first, and then the causes of slowness before the warnings. */
@@ -69,6 +77,6 @@ export const passedChecks = (checked: Checked, tense: Tense): PassedCheck[] =>
   checked.made
     .toSorted((a, b) => place(a) - place(b))
     .flatMap((check) => {
-      const summary = summaryOf(check, checked);
-      return summary ? [{ kind: check.kind, summary: inTense(summary, tense) }] : [];
+      const one = summaryOf(check, checked);
+      return one ? [{ ...one, kind: check.kind, summary: inTense(one.summary, tense) }] : [];
     });

@@ -1,21 +1,17 @@
-import { maxBy, uniq } from 'es-toolkit';
+import { maxBy, pick, uniq } from 'es-toolkit';
 import type { QuotaSetup } from '@/lib/analysis/quotas/commands';
 import { groupBy } from '@/lib/analysis/group-by';
-import { CAUSES, FINDING_KINDS, isAdvisory, isThrottling, makesSlow } from '@/lib/causes/causes';
+import { CAUSES, isAdvisory, isThrottling, makesSlow } from '@/lib/causes/causes';
 import { wasOverBefore } from '@/lib/causes/timing';
-import {
-  SEVERITIES,
-  worseSeverity,
-  type Finding,
-  type Measurement,
-  type Spell,
-} from '@/lib/model/finding';
+import { worseSeverity, type Finding, type Measurement, type Spell } from '@/lib/model/finding';
 import type { QuotaChange } from '@/lib/model/quota';
 import type { TimeRange } from '@/lib/model/time-range';
 import type { ReportedFinding } from '@/lib/model/triage';
 import { formatCount } from '@/lib/model/units';
+import type { Words } from '@/lib/model/words';
 import { named } from '@/lib/text/named';
 import { capital, clause, joined, say } from '@/lib/text/words';
+import { byHarm } from './harm-order';
 import type { InRange } from './in-range';
 import { tell } from './tell';
 import { otherVariants, worstOf } from './variants';
@@ -23,8 +19,6 @@ import { spellsOf, whenOf } from './when';
 
 /** More advisories of one kind than this become one. */
 const SEPARATE_ADVISORIES = 3;
-/** What a finding whose delay was not measured counts for. */
-const ASSUMED_DELAY_MS = { info: 0, warning: 100, critical: 1000 };
 
 export interface Telling {
   range: TimeRange;
@@ -117,8 +111,8 @@ function describe(unsorted: InRange[], { range, live, quotaEdits, quotaSetup }: 
   const told = tellOf(owner, measurement);
   // What is left to do follows from the last time, though an earlier one was worse.
   if (owner !== latest) {
-    const { advice, settled } = tellOf(latest, worstIn(latest.spells).worst);
-    Object.assign(told, { advice, settled });
+    const { advice, settled, action, outlasts } = tellOf(latest, worstIn(latest.spells).worst);
+    Object.assign(told, { advice, settled, action, outlasts });
   }
   const inPast = (one: Measurement) => tell(kind, one, 'past');
   const variants = isAdvisory(kind)
@@ -144,6 +138,20 @@ function describe(unsorted: InRange[], { range, live, quotaEdits, quotaSetup }: 
   };
 }
 
+/** The first step, as far as it is still one to take. */
+function actionOf(
+  told: ReturnType<typeof tell>,
+  { state }: InRange,
+  live: boolean,
+  expected: boolean,
+): Words {
+  if (told.settled) return 'Nothing more: its cause was removed.';
+  if (expected) return 'Nothing: the config marks it as expected.';
+  if (told.outlasts || (live && state === 'holds')) return told.action;
+  const isOver = state === 'ended' || state === 'over';
+  return say`${isOver ? 'If it comes back' : 'If it still holds'}: ${clause(told.action)}.`;
+}
+
 function entryOf(ofOneKey: InRange[], effects: InRange[], telling: Telling): Entry {
   const { occurrences, latest, spell, measurement, told, notes, summary, varies } = describe(
     ofOneKey,
@@ -165,6 +173,7 @@ function entryOf(ofOneKey: InRange[], effects: InRange[], telling: Telling): Ent
   const kinds = [kind, ...effects.map(({ finding }) => finding.kind)];
   const { isOwn } = telling;
   const own = isOwn !== null && [...occurrences, ...effects].some(isOwn);
+  const expected = occurrences.every(({ spells }) => spells.every((one) => one.expected));
   const leads = kinds.some(makesSlow) || isThrottling(kind) || (!isOwn && severity === 'critical');
   return {
     id,
@@ -180,10 +189,13 @@ function entryOf(ofOneKey: InRange[], effects: InRange[], telling: Telling): Ent
     state,
     ongoing: state === 'holds',
     outOfSight: state === 'out-of-sight',
-    expected: occurrences.every(({ spells }) => spells.every(({ expected }) => expected)),
+    expected,
     possible: occurrences.every(telling.isPossible),
     settled: told.settled ?? false,
     incidentId: occurrences.findLast(({ incidentId }) => incidentId)?.incidentId ?? null,
+    isEffect: false,
+    figure: told.figure,
+    action: actionOf(told, latest, telling.live, expected),
     sentence: told.summary,
     notes,
     summary,
@@ -196,8 +208,8 @@ function entryOf(ofOneKey: InRange[], effects: InRange[], telling: Telling): Ent
     advice: told.advice,
     effects: [...groupBy(effects, ({ finding }) => finding.key).values()]
       .map((group) => entryOf(group, [], telling))
-      .sort(byUrgency)
-      .map(({ kind, summary, evidence }) => ({ kind, summary, evidence })),
+      .sort(byHarm)
+      .map((effect) => pick(effect, ['kind', 'title', 'ongoing', 'figure', 'summary', 'evidence'])),
     slow: kinds.some(makesSlow),
     outage: kinds.some((one) => CAUSES[one].outage),
     first: occurrences.some(({ finding }) => telling.isFirst(finding)),
@@ -219,34 +231,19 @@ function groupAdvisories(advisories: Entry[]): Entry[] {
       observed,
     }));
     const facts = { each: group.map((one) => one.facts) };
-    return { ...group[0], subject: {}, sentence: summary, summary, facts, evidence };
+    const figure = `On ${formatCount(count, noun)}`;
+    const { action } = CAUSES[group[0].kind];
+    return {
+      ...group[0],
+      subject: {},
+      figure,
+      action,
+      sentence: summary,
+      summary,
+      facts,
+      evidence,
+    };
   });
-}
-
-const urgency = (entry: Entry) => {
-  const { kind, advisory, first, ongoing, expected, possible, severity, standing, outage } = entry;
-  return [
-    Number(advisory),
-    Number(!first),
-    Number(!ongoing),
-    Number(expected),
-    standing,
-    Number(possible),
-    Number(!outage),
-    -(entry.delayMs ?? ASSUMED_DELAY_MS[severity]),
-    -SEVERITIES.indexOf(severity),
-    FINDING_KINDS.indexOf(kind),
-  ];
-};
-
-/** Outages first, and then by the delay caused. */
-export function byUrgency(a: Entry, b: Entry): number {
-  const other = urgency(b);
-  const difference = urgency(a).map((rank, index) => rank - (other[index] ?? 0));
-  return (
-    difference.find(Boolean) ??
-    ((a.ongoing ? a.since - b.since : b.lastSeenAt - a.lastSeenAt) || (a.key < b.key ? -1 : 1))
-  );
 }
 
 /** One entry for each cause, with its effects inside and its repeats counted. */
@@ -263,9 +260,19 @@ export function reportFindings(
     }),
   );
   const effects = groupBy(relevant, (one) => causes.get(one)?.finding.key);
+  // One that holds must not hide under a cause that is out of sight.
+  const isUnderCause = (one: InRange) => {
+    const cause = causes.get(one);
+    return (
+      cause !== undefined && cause.finding.key !== one.finding.key && (holds(cause) || !holds(one))
+    );
+  };
   const entries = [...groupBy(listed, ({ finding }) => finding.key)]
-    .map(([key, occurrences]) => entryOf(occurrences, effects.get(key) ?? [], telling))
-    .sort(byUrgency);
+    .map(([key, occurrences]) => ({
+      ...entryOf(occurrences, effects.get(key) ?? [], telling),
+      isEffect: occurrences.every(isUnderCause),
+    }))
+    .sort(byHarm);
   return [
     ...entries.filter(({ advisory }) => !advisory),
     ...groupAdvisories(entries.filter(({ advisory }) => advisory)),
@@ -302,5 +309,5 @@ export function byRootCause(
           };
         });
     })
-    .sort(byUrgency);
+    .sort(byHarm);
 }

@@ -1,7 +1,8 @@
+import { compact, uniq } from 'es-toolkit';
 import { groupBy } from '@/lib/analysis/group-by';
 import { standsForOthers } from '@/lib/causes/client-throttled';
 import type { TimeRange } from '@/lib/model/time-range';
-import type { Verdict } from '@/lib/model/triage';
+import type { Answer, Verdict } from '@/lib/model/triage';
 import { formatCount, formatDuration } from '@/lib/model/units';
 import type { Words } from '@/lib/model/words';
 import { plainText } from '@/lib/text/plain-text';
@@ -59,17 +60,23 @@ function lead([first, ...rest]: Entry[], noun: string): Words | null {
 const riders = (entry: Entry | undefined, withTimes = false): Words[] =>
   entry ? [...entry.notes, ...(entry.plain && !withTimes ? [] : [entry.when])] : [];
 
+/** The sentence that answers the question, and what has to follow it. */
+interface Opening {
+  sentence: Words;
+  /** Of the findings that it tells. */
+  riders?: Words[];
+  /** What cannot be told. */
+  doubt?: Words | null;
+}
+
 /** Null where nothing was found. */
-function found(slow: Entry[], throttled: Entry[], all: Conclusion): Words | null {
+function found(slow: Entry[], throttled: Entry[], all: Conclusion): Opening | null {
   const [cause, client] = [lead(slow, 'cause'), lead(throttled, 'client')];
   const forWhom = all.name ? say` for ${all.name}` : '';
   const mayBe = throttled.every(({ possible }) => possible);
   const told = [slow[0], throttled[0]].filter((entry) => entry !== undefined);
-  const withRiders = (sentence: Words, ...more: Words[]) =>
-    joined(
-      [sentence, ...told.flatMap((entry) => riders(entry, !all.live && !entry.ongoing)), ...more],
-      ' ',
-    );
+  const ridersOf = (entry: Entry) => riders(entry, !all.live && !entry.ongoing);
+  const withRiders = (sentence: Words) => ({ sentence, riders: told.flatMap(ridersOf) });
   if (cause && client) {
     const quotaIsWorse =
       !slow[0]?.outage && !mayBe && (throttled[0]?.delayMs ?? 0) > (slow[0]?.delayMs ?? Infinity);
@@ -79,10 +86,10 @@ function found(slow: Entry[], throttled: Entry[], all: Conclusion): Words | null
       : say`${IS} both slow and throttling`;
     // With two findings in one sentence, "it" would not say whose rider is whose.
     const ofEach = told.flatMap((entry) => {
-      const own = riders(entry, !all.live && !entry.ongoing);
+      const own = ridersOf(entry);
       return own.length > 0 ? [say`${entry.title}: ${joined(own, ' ')}`] : [];
     });
-    return joined([say`Kafka ${both}: ${worse}; and ${lesser}.`, ...ofEach], ' ');
+    return { sentence: say`Kafka ${both}: ${worse}; and ${lesser}.`, riders: ofEach };
   }
   if (cause) return withRiders(say`Kafka ${IS} slow${forWhom}: ${cause}.`);
   if (!client) return null;
@@ -90,29 +97,30 @@ function found(slow: Entry[], throttled: Entry[], all: Conclusion): Words | null
     ? say`may ${verb('be', 'have been')} throttling ${all.name ? say`a client of ${all.name}` : 'it'}`
     : say`${IS} throttling`;
   if (!all.seesEnd) {
-    return withRiders(
-      say`Kafka ${throttling}: ${client}.`,
-      say`Whether the brokers ${verb('are', 'were')} fine too cannot be told.`,
-    );
+    return {
+      ...withRiders(say`Kafka ${throttling}: ${client}.`),
+      doubt: say`Whether the brokers ${verb('are', 'were')} fine too cannot be told.`,
+    };
   }
   const notSlow =
     all.slow.length > 0 ? 'and no longer slow' : mayBe ? say`and ${IS} not slow` : 'not slow';
   return withRiders(say`Kafka ${throttling}, ${notSlow}: ${client}.`);
 }
 
-function nothingFound({ verdict, name, doubt, doubtAboutName, seesEnd }: Conclusion): Words {
+function nothingFound({ verdict, name, doubt, doubtAboutName, seesEnd }: Conclusion): Opening {
   const forWhom = name ? say` for ${name}` : '';
-  if (verdict === 'healthy') return say`Kafka ${IS} neither slow nor throttling${forWhom}.`;
+  if (verdict === 'healthy')
+    return { sentence: say`Kafka ${IS} neither slow nor throttling${forWhom}.` };
   if (verdict === 'unknown')
-    return say`Cannot tell whether Kafka ${IS} slow or throttling${forWhom}. ${doubt ?? ''}`;
-  if (!seesEnd) return 'Cannot tell how Kafka is now.';
+    return { sentence: say`Cannot tell whether Kafka ${IS} slow or throttling${forWhom}.`, doubt };
+  if (!seesEnd) return { sentence: 'Cannot tell how Kafka is now.' };
   return doubtAboutName
-    ? say`The brokers are fine now. ${doubtAboutName}`
-    : say`Kafka is fine${forWhom} now.`;
+    ? { sentence: 'The brokers are fine now.', doubt: doubtAboutName }
+    : { sentence: say`Kafka is fine${forWhom} now.` };
 }
 
 /** On a live view, what no longer holds. */
-function earlier({ range, slow, throttled, own }: Conclusion): Words[] {
+function earlier({ range, slow, throttled, own }: Conclusion): Opening[] {
   const groups = [
     [slow, 'cause'],
     [throttled, 'client'],
@@ -124,9 +132,30 @@ function earlier({ range, slow, throttled, own }: Conclusion): Words[] {
     if (!first) return [];
     const ago = formatDuration(range.to - first.lastSeenAt);
     const when = first.state === 'ended' ? `Until ${ago} ago` : `When last seen, ${ago} ago`;
-    return [say`${when}, ${lead(over, noun) ?? ''}.`, ...riders(first)];
+    return { sentence: say`${when}, ${lead(over, noun) ?? ''}.`, riders: riders(first) };
   });
 }
+
+const sentencesOf = ({ sentence, riders = [], doubt }: Opening): Words[] => [
+  sentence,
+  ...riders,
+  ...(doubt ? [doubt] : []),
+];
+
+const toldOf = (entries: Entry[], { live }: Conclusion) => (live ? entries.filter(holds) : entries);
+
+const inItsTense = (words: Words, { live }: Conclusion) =>
+  inTense(words, live ? 'present' : 'past');
+
+function withMoment(opening: Words, { live, range, verdict }: Conclusion): Words {
+  if (live || range.from !== range.to) return opening;
+  return verdict === 'unknown'
+    ? say`About ${time(range.to)}: ${opening}`
+    : say`At ${time(range.to)}, ${opening}`;
+}
+
+const caveatsBeyond = (said: Words, { caveats }: Conclusion) =>
+  caveats.filter((caveat) => !plainText(said).includes(plainText(caveat)));
 
 /** A sentence for each kind, so that a failed disk does not hide behind a late consumer. */
 function warn(entries: Entry[], ridersOf: (entry: Entry) => Words[]): Words[] {
@@ -140,37 +169,57 @@ function warn(entries: Entry[], ridersOf: (entry: Entry) => Words[]): Words[] {
 
 /** On a live view it leads with what holds now, and what has ended follows. Any other range is told in the past tense. */
 export function summarise(all: Conclusion): Words {
-  const { live, range } = all;
-  const told = (entries: Entry[]) => (live ? entries.filter(holds) : entries);
+  const { live } = all;
+  const told = (entries: Entry[]) => toldOf(entries, all);
   const trouble = found(told(all.slow), told(all.throttled), all);
-  const opening = inTense(trouble ?? nothingFound(all), live ? 'present' : 'past');
+  const opening = inItsTense(joined(sentencesOf(trouble ?? nothingFound(all)), ' '), all);
   const own = warn(told(all.own), (entry) => riders(entry, !live && !entry.ongoing)).map(capital);
   // Slowness brings warnings of its own, which would bury it. A quota is no reason to leave any out.
   const others =
     told(all.slow).length > 0 ? [] : all.warnings.filter((entry) => !all.own.includes(entry));
-  const isMoment = !live && range.from === range.to;
-  const atMoment =
-    all.verdict === 'unknown'
-      ? say`About ${time(range.to)}: ${opening}`
-      : say`At ${time(range.to)}, ${opening}`;
   return joined(
     [
       ...(trouble ? [] : own),
-      isMoment ? atMoment : opening,
+      withMoment(opening, all),
       ...(trouble ? own : []),
       ...warn(others, ({ notes }) => notes).map(
         (one, index) => say`${index === 0 && !trouble ? 'However' : 'Also'}, ${one}`,
       ),
-      ...(live ? earlier(all) : []),
-      ...all.caveats.filter((caveat) => !plainText(opening).includes(plainText(caveat))),
+      ...(live ? earlier(all).flatMap(sentencesOf) : []),
+      ...caveatsBeyond(opening, all),
     ],
     ' ',
   );
 }
 
-export function headline({ verdict, live, slow, throttled, own }: Conclusion): string {
-  if (verdict === 'healthy')
-    return own.some((entry) => !live || holds(entry)) ? 'Healthy, with a warning' : 'Healthy';
+/** The asker's own come first. */
+const warningsOf = (all: Conclusion): Entry[] => uniq([...toldOf(all.own, all), ...all.warnings]);
+
+export const worstWarning = (all: Conclusion): Entry | undefined => warningsOf(all)[0];
+
+/** For a view that lists the findings beside it, each with its own notes and times. */
+export function inOneSentence(all: Conclusion): Pick<Answer, 'sentence' | 'qualifiers'> {
+  const trouble = found(toldOf(all.slow, all), toldOf(all.throttled, all), all);
+  const { sentence, doubt } = trouble ?? nothingFound(all);
+  const [before] = all.live ? earlier(all) : [];
+  const but = trouble
+    ? []
+    : compact([lead(warningsOf(all), 'warning'), before && clause(before.sentence)]);
+  const whole =
+    but.length > 0 ? say`${capital(clause(sentence))}, but ${joined(but, '; and ')}.` : sentence;
+  const doubts = doubt ? [inItsTense(doubt, all)] : [];
+  return {
+    sentence: withMoment(inItsTense(whole, all), all),
+    qualifiers: [...doubts, ...caveatsBeyond(joined(doubts), all)],
+  };
+}
+
+export function headline(all: Conclusion): string {
+  const { verdict, live, slow, throttled } = all;
+  if (verdict === 'healthy') {
+    const warning = worstWarning(all);
+    return warning ? `Warning: ${plainText(clause(warning.title))}` : 'Healthy';
+  }
   if (verdict === 'unknown') return 'Cannot tell';
   const parts = (
     [

@@ -2,7 +2,8 @@ import { uniq } from 'es-toolkit';
 import { CAUSES } from '@/lib/causes/causes';
 import type { Words } from '@/lib/model/words';
 import { capital, clause, joined, say, time } from '@/lib/text/words';
-import { byUrgency, type Entry } from './reported-findings';
+import { byHarm } from './harm-order';
+import type { Entry } from './reported-findings';
 import type { Conclusion } from './summary';
 
 const LISTED = 3;
@@ -57,7 +58,7 @@ function paragraphs(all: Conclusion, { unseen, isTheirs }: Addressee): Words[] {
   const withCaveats = (...sentences: Words[]) =>
     joined([...sentences, ...warnings, ...caveats], ' ');
   const [slow, throttled] = [all.slow.slice(0, LISTED), all.throttled.slice(0, LISTED)];
-  const listed = [...slow, ...throttled].sort(byUrgency);
+  const listed = [...slow, ...throttled].sort(byHarm);
   const happened = listed.flatMap(({ summary, when }) => [summary, when]);
   const unlisted = all.slow.length + all.throttled.length - listed.length;
   if (unlisted > 0) happened.push(`Brakelight shows ${unlisted} more.`);

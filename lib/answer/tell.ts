@@ -1,4 +1,4 @@
-import type { Sequel, Told } from '@/lib/causes/cause';
+import type { Brief, Sequel, Told } from '@/lib/causes/cause';
 import { CAUSES } from '@/lib/causes/causes';
 import {
   SENTENCES,
@@ -35,24 +35,32 @@ export function tell(
   { at, facts, version, oneMinuteRates = [] }: Measurement,
   tense: Tense,
   sequel: Omit<Sequel, 'measuredAt'> = NO_SEQUEL,
-): Told & { facts: unknown } {
+): Told & Required<Pick<Brief, 'action'>> & Brief & { facts: unknown } {
+  const cause = CAUSES[kind];
+  const { action } = cause;
   if (version === SENTENCES) {
     const { summary, pastSummary, evidence, advice } = facts as Sentences;
-    return { summary: tense === 'past' ? pastSummary : summary, evidence, advice, facts: null };
+    const sentence = tense === 'past' ? pastSummary : summary;
+    const line = evidence.find(({ threshold }) => threshold) ?? evidence[0];
+    const figure = line ? say`${line.label}: ${line.observed}` : sentence;
+    return { summary: sentence, figure, action, evidence, advice, facts: null };
   }
-  const cause = CAUSES[kind];
   const parsed = cause.facts.schema.safeParse(facts);
   if (!parsed.success || version > cause.facts.version) {
     const summary = `${cause.title}, with details that this release cannot read.`;
-    return { summary, evidence: [], advice: [], facts: null };
+    const figure = 'Details that this release cannot read';
+    return { summary, figure, action, evidence: [], advice: [], facts: null };
   }
   const told = cause.words(parsed.data, { ...sequel, measuredAt: at });
+  const brief = cause.brief(parsed.data, { ...sequel, measuredAt: at });
   const notes = told.notes?.map((note) => inTense(note, tense));
   const evidence = told.evidence.map((line) => sayIfItLags(line, oneMinuteRates));
   // A command for a name that a team's view withholds could not be run.
   const advice = told.advice.filter(({ text, ...toRun }) => !holdsWithheld(JSON.stringify(toRun)));
   return {
     ...told,
+    ...brief,
+    action: brief.action ?? action,
     advice,
     summary: inTense(told.summary, tense),
     notes,
@@ -69,11 +77,13 @@ export function tellIncident<Stored extends Incident>(
   const holds = closedAt === null && holdsUntil >= now;
   // Its cause was holding at the last poll, and none has come since.
   const isStale = !holds && holdsUntil > lastHeldAt;
+  const { summary, action } = tell(kind, lead, holds ? 'present' : 'past');
   return {
     ...incident,
     title: CAUSES[kind].title,
     sways: CAUSES[kind].sways,
-    summary: tell(kind, lead, holds ? 'present' : 'past').summary,
+    summary,
+    action: holds ? action : null,
     outOfSight: closedAt === null && !incident.isOver && !holds && (!endSeen || isStale),
     heldMs: lastHeldAt - openedAt - unseenMs,
   };

@@ -7,7 +7,7 @@ import type { KnownBroker } from '@/lib/model/observation';
 import { FENCED_WITHIN_MS, type Absence } from '@/lib/model/samples';
 import { threshold } from '@/lib/model/thresholds';
 import { SECOND_MS } from '@/lib/model/time-range';
-import { formatCount } from '@/lib/model/units';
+import { formatCount, formatDuration } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
 import { capital, IS, list, say, verb } from '@/lib/text/words';
 import {
@@ -229,4 +229,11 @@ export const brokerDown = defineCause({
   words,
   passed: { words: say`Every broker ${IS} in the cluster`, beliedBy: ['controller-unavailable'] },
   forTeam: () => ({ seen: 'Requests for some partitions failed or timed out.', change: null }),
+  action: 'Start the broker, and restart no other meanwhile.',
+  brief: (facts) => ({
+    figure: `${facts.inferred ? 'Probably down: no metrics' : facts.lacksListener ? 'Out of the cluster or of every ISR' : 'Out of the cluster'}${facts.awaySeconds > 0 ? ` for at least ${formatDuration(1000 * facts.awaySeconds)}` : ''}`,
+    action: facts.harmless
+      ? say`Unless this is a planned restart, check ${named.broker(facts.broker)}. Restart no other broker.`
+      : say`Check the process and host of ${named.broker(facts.broker)}, and start it. Restart no other broker.`,
+  }),
 });

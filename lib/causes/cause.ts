@@ -20,7 +20,7 @@ import type { Observation } from '@/lib/model/observation';
 import type { DiagnosisMemory } from '@/lib/model/poll-batch';
 import type { QuotaChange, QuotaType } from '@/lib/model/quota';
 import type { IsrEvent, NodeSample } from '@/lib/model/samples';
-import type { Threshold } from '@/lib/model/thresholds';
+import type { Threshold, Thresholds } from '@/lib/model/thresholds';
 import type { TimeRange } from '@/lib/model/time-range';
 import type { Words } from '@/lib/model/words';
 
@@ -150,6 +150,24 @@ export interface Told {
   settled?: boolean;
 }
 
+/** A finding in one row of a list, beside its title and subject. */
+export interface Brief {
+  /** The number that tells how bad it is. It has no verb, and so fits every tense. */
+  figure: Words;
+  /** The first step, where the facts allow a better one than the cause's own `action`. */
+  action?: Words;
+  /** The action is the same once the trouble has ended. */
+  outlasts?: true;
+}
+
+/** How near a check that passed came to failing. */
+export interface Margin {
+  /** The first of these that a broker measured counts. An idle share is worst at its lowest. */
+  signals: readonly BrokerSignal[];
+  limit?: keyof Thresholds;
+  words: (worst: string) => string;
+}
+
 export type Link = (cause: Trouble, effect: Trouble) => boolean;
 
 export interface Cause<Facts = unknown, Kind extends FindingKind = FindingKind> {
@@ -201,6 +219,10 @@ export interface Cause<Facts = unknown, Kind extends FindingKind = FindingKind> 
   /** The settings that it is told with. A change to them begins a new spell. */
   settings: (facts: Facts) => unknown;
   words: (facts: Facts, sequel: Sequel) => Told;
+  /** The first step in a short line, true whatever the facts. The first release stored none. */
+  action: string;
+  brief: (facts: Facts, sequel: Sequel) => Brief;
+  margin?: Margin;
   /** The groups that it keeps from reading. It becomes the `cause` of their lag. */
   holdsBack?: (facts: Facts) => Hold[];
   /** Where its facts list several groups: the same, for a client that is told only of its own. */

@@ -13,7 +13,7 @@ import { describeLeastLimit, formatLeastLimit } from '@/lib/analysis/quotas/over
 import { createLimitLookup } from '@/lib/analysis/quotas/precedence';
 import { pluginWarning } from '@/lib/analysis/quotas/quota-settings';
 import { findQuota } from '@/lib/analysis/quotas/reach';
-import type { Throttling } from '@/lib/analysis/quotas/recommend-limit';
+import { hotBrokers, limitToTry, type Throttling } from '@/lib/analysis/quotas/recommend-limit';
 import { throttleAdvice } from '@/lib/analysis/quotas/throttle-advice';
 import { subjectOfClient, type Advice, type Finding } from '@/lib/model/finding';
 import {
@@ -32,6 +32,7 @@ import { named } from '@/lib/text/named';
 import { ARE, capital, IS, quantity, say, time, verb } from '@/lib/text/words';
 import {
   defineCause,
+  type Brief,
   type BrokerView,
   type Condition,
   type Judge,
@@ -525,6 +526,13 @@ export function lastThrottlings(findings: Finding[], range: TimeRange): Map<stri
   return new Map(entries);
 }
 
+function laterRaise(facts: OneClient, { quotaEdits, measuredAt }: Sequel) {
+  const { quotaType, limit, rule, raisedAt } = facts;
+  if (limit === null || !rule) return undefined;
+  const held = { entity: rule, key: QUOTA_KEYS[quotaType], value: limit };
+  return editThatRaised(facts, held, quotaEdits, raisedAt ?? measuredAt);
+}
+
 /** What to do, given what has been done to the limit before and since. */
 function courseOf(facts: OneClient, sequel: Sequel): Pick<Told, 'notes' | 'advice' | 'settled'> {
   const { quotaType, limit, rule, edit, bootstrap, batch } = facts;
@@ -535,8 +543,7 @@ function courseOf(facts: OneClient, sequel: Sequel): Pick<Told, 'notes' | 'advic
       ]
     : [];
   const held = limit !== null && rule ? { entity: rule, key, value: limit } : null;
-  const raise =
-    held && editThatRaised(facts, held, sequel.quotaEdits, facts.raisedAt ?? sequel.measuredAt);
+  const raise = laterRaise(facts, sequel);
   if (raise) {
     const { end, asOf } = sequel;
     const servedBy = raise.at + LINGER_MS + (facts.brokers[0]?.delayMs ?? 0);
@@ -720,6 +727,51 @@ export function throttledUsage(facts: unknown): OneClient['brokers'] | null {
 export const standsForOthers = ({ key }: Pick<Trouble, 'key'>): boolean =>
   key === 'client-throttled:others';
 
+function brief(facts: Facts, sequel: Sequel): Brief {
+  if (facts.who === 'others')
+    return {
+      figure: formatCount(facts.count, 'further client'),
+      action: 'Check on the Clients page whether a default quota is too low.',
+    };
+  if (facts.who !== 'client')
+    return {
+      figure: say`${facts.who === 'ip' ? 'An address' : 'An unnamed client'} on ${named.brokers(facts.brokers)}`,
+      action:
+        facts.who === 'ip'
+          ? 'Have that client reuse its connections.'
+          : 'Add the Setup page’s rules to the exporter, to see who it is.',
+    };
+  const { quotaType, limit, brokers } = facts;
+  const quota =
+    limit === null
+      ? `${quotaType} quota`
+      : say`${quotaType} quota of ${quantity(limit, quotaType)}`;
+  const upTo = brokers.filter(({ delayMs }) => delayMs).length > 1 ? 'up to ' : '';
+  const figure = say`${capital(quota)}, mean delay ${upTo}${quantity(brokers[0]?.delayMs ?? 0, 'ms')}`;
+  const raise = laterRaise(facts, sequel);
+  if (!raise) return { figure, action: actionOn(facts) };
+  const how = raise.after === null ? 'removed' : 'raised';
+  return {
+    figure,
+    action: say`The quota was ${how} at ${time(raise.at)}. Look at the time since before you change it again.`,
+    outlasts: true,
+  };
+}
+
+function actionOn(facts: OneClient): Words | undefined {
+  if (facts.plugin) return 'Look at the quota plugin’s limits, which Brakelight cannot read.';
+  const throttling = facts.rule && throttlingOf(facts);
+  if (!throttling) return undefined;
+  const higher = quantity(limitToTry(throttling).value, facts.quotaType);
+  if (facts.batch)
+    return say`Raise the quota to ${higher}: nothing else gets its next batch through.`;
+  if (facts.edit)
+    return say`Undo the edit of ${time(facts.edit.at)} if it was a mistake, or raise the quota to ${higher}.`;
+  return hotBrokers(throttling).length > 0
+    ? say`Spread its load over more brokers, or raise the quota to ${higher}.`
+    : say`Raise the quota to ${higher}, if the load is legitimate.`;
+}
+
 export const clientThrottled = defineCause({
   kind: 'client-throttled',
   title: 'Client throttled',
@@ -750,4 +802,6 @@ export const clientThrottled = defineCause({
           change: 'Ask us for a higher quota: no setting of your consumer gets that batch through.',
         }
       : FOR_TEAM[quotaType],
+  action: 'Raise the quota if the load is legitimate, or have the client do less.',
+  brief,
 });

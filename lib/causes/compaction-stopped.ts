@@ -65,4 +65,10 @@ export const compactionStopped = defineCause({
     seen: 'Reading a compacted topic from its start may take longer.',
     change: null,
   }),
+  action: 'Find the error in log-cleaner.log, remove its cause and restart the broker.',
+  brief: ({ partitions, deadThreads }) => ({
+    figure: partitions
+      ? `${formatCount(partitions, 'partition')} no longer compacted`
+      : `${formatCount(deadThreads ?? 0, 'cleaner thread')} lost`,
+  }),
 });

@@ -7,12 +7,20 @@ import { IP_QUOTA_KEY } from '@/lib/model/quota';
 import { USUAL_INTERVAL_MS } from '@/lib/model/sparse-polls';
 import { threshold } from '@/lib/model/thresholds';
 import { SECOND_MS } from '@/lib/model/time-range';
-import { formatCount, formatList } from '@/lib/model/units';
+import { formatCount, formatList, formatNumber } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
 import { kafkaTool } from '@/lib/text/kafka-command';
 import { shellQuote } from '@/lib/text/shell-quote';
 import { capital, IS, list, quantity, say, verb } from '@/lib/text/words';
-import { defineCause, WARNING, type Condition, type Judge, type Sequel, type Told } from './cause';
+import {
+  defineCause,
+  WARNING,
+  type Brief,
+  type Condition,
+  type Judge,
+  type Sequel,
+  type Told,
+} from './cause';
 import { createChecks, reachedLimit, type ReachedLimit } from './shared/connection-checks';
 import { hysteresis } from './shared/each-broker';
 import { figureLine, sourceOf } from './shared/evidence';
@@ -255,6 +263,25 @@ function limitIn(reached: ReachedLimit) {
   return 'limit' in reached ? reached.limit : null;
 }
 
+function brief(facts: Facts): Brief {
+  switch (facts.on) {
+    case 'count':
+      return {
+        figure: `${formatCount(facts.connections, 'connection')}, with a limit of ${formatNumber(facts.limit.value)}`,
+        action: `Find the clients that pile up connections, or raise ${facts.limit.key}.`,
+      };
+    case 'blocked':
+      return { figure: say`No connection taken for ${quantity(facts.seconds, 'seconds')}` };
+    case 'address':
+      return {
+        figure: say`${formatCount(Math.round(facts.turnedAway.count), 'connection')} turned away in ${quantity(facts.turnedAway.seconds, 'seconds')}`,
+        action: 'Search the broker’s log for “Rejected connection from” to find the address.',
+      };
+    default:
+      return { figure: say`New connections delayed by ${quantity(facts.delayMs, 'ms')}` };
+  }
+}
+
 export const connectionsLimited = defineCause({
   ...WARNING,
   kind: KIND,
@@ -285,4 +312,10 @@ export const connectionsLimited = defineCause({
     seen: 'A client that had to connect waited, timed out or was disconnected at once. Connections that were already open went on working.',
     change: 'Keep one client for the life of the process, and close those that you no longer use.',
   }),
+  action: 'Have clients reuse their connections, or raise the limit.',
+  brief,
+  margin: {
+    signals: ['connectionCount'],
+    words: (count) => `connections to a broker ${count} at most`,
+  },
 });

@@ -344,6 +344,19 @@ function changeForTeam(cause?: Facts['cause']): string | null {
   return 'Check that your consumers run, that none is stuck on one record, and that together they can work faster than records arrive.';
 }
 
+const ACTIONS: typeof ADVICE = {
+  offline: 'Get its offline partitions a leader first.',
+  stopped: 'Start its consumers, or find in their logs why they ended.',
+  stalled: 'Look in its consumers for a record that keeps failing, or a call that hangs.',
+  'open-transaction': 'Have the open transaction commit or abort.',
+  rebalancing: 'Find out why it rebalances.',
+  unassigned: 'Restart its consumers, so that every partition is assigned.',
+  quota: 'Raise the quota that limits its reading.',
+  'hot-partition': 'Spread the hot partition’s key, or speed up the work on each record.',
+  'too-slow': 'Add consumers, or speed up the work on each record.',
+  'catching-up': 'Wait for it to catch up, unless that takes too long.',
+};
+
 export const consumerBehind = defineCause({
   ...GROUP_TROUBLE,
   kind: 'consumer-behind',
@@ -373,5 +386,10 @@ export const consumerBehind = defineCause({
   forTeam: (_, facts) => ({
     seen: 'Records reached your consumers late, or not at all.',
     change: changeForTeam(schema.safeParse(facts).data?.cause),
+  }),
+  action: 'Look at the group’s consumers and their logs.',
+  brief: ({ lagSeconds, atLeast, lagRecords, cause, shares }) => ({
+    figure: `${atLeast ? 'At least' : 'About'} ${formatDuration(lagSeconds * SECOND_MS)} behind, ${formatCount(lagRecords, 'record')} waiting`,
+    action: ACTIONS[shares && cause === 'hot-partition' ? 'too-slow' : cause],
   }),
 });

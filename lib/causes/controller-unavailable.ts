@@ -6,7 +6,7 @@ import { pollWeight } from '@/lib/model/sparse-polls';
 import { threshold } from '@/lib/model/thresholds';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { named } from '@/lib/text/named';
-import { capital, IS, say, verb } from '@/lib/text/words';
+import { capital, IS, quantity, say, verb } from '@/lib/text/words';
 import {
   cannotTell,
   defineCause,
@@ -213,4 +213,19 @@ export const controllerUnavailable = defineCause({
     seen: 'Creating or changing topics may have timed out, and so may requests to a broker that was no longer the leader.',
     change: null,
   }),
+  action: 'Check that most controllers run and can be reached. Restart no broker.',
+  brief: ({ scope, brokers, metadataAgeSeconds, unansweredSeconds, limitSeconds }) => ({
+    figure:
+      metadataAgeSeconds === null
+        ? say`No answer for ${quantity(unansweredSeconds ?? limitSeconds, 'seconds')}`
+        : say`No new metadata for ${quantity(metadataAgeSeconds, 'seconds')}`,
+    action:
+      scope === 'broker'
+        ? say`Check the path from ${named.brokers(brokers)} to the controllers: firewall, DNS, certificates.`
+        : undefined,
+  }),
+  margin: {
+    signals: ['metadataAgeSeconds'],
+    words: (age) => `brokers’ metadata ${age} old at most`,
+  },
 });

@@ -154,4 +154,8 @@ export const diskFailed = defineCause({
     seen: 'Requests for the partitions on that disk may have failed until another broker led them.',
     change: null,
   }),
+  action: 'Mend the volume, then restart this broker and no other.',
+  brief: ({ count, replicas }) => ({
+    figure: `${formatCount(count, 'log directory', 'log directories')} failed${replicas?.count ? `, ${formatCount(replicas.count, 'replica')} offline` : ''}`,
+  }),
 });

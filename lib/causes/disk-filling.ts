@@ -171,6 +171,9 @@ const WHEN_FULL: Advice = {
   text: 'A write to a full volume takes its log directory offline, and stops the broker if it has no other. Enlarge the volume, or move replicas off it with kafka-reassign-partitions.sh. Never delete segment files by hand.',
 };
 
+const growsElsewhere = ({ otherBytesPerSec, bytesPerSec, topics }: NonNullable<Facts['growth']>) =>
+  otherBytesPerSec > bytesPerSec / 2 || topics.length === 0;
+
 function words({ broker, path, totalBytes, freeBytes, growth }: Facts): Told {
   const volume = say`The volume of ${path} on ${named.broker(broker)}`;
   const free = {
@@ -186,7 +189,7 @@ function words({ broker, path, totalBytes, freeBytes, growth }: Facts): Told {
   const isNotable = (rate: number) => rate >= NOTABLE_SHARE * bytesPerSec;
   const notable = growth.topics.filter((each) => isNotable(each.bytesPerSec));
   const topics = (notable.length > 0 ? notable : growth.topics).map(({ topic }) => topic);
-  const isOthers = otherBytesPerSec > bytesPerSec / 2 || topics.length === 0;
+  const isOthers = growsElsewhere(growth);
   const grows = isOthers
     ? say`most of that ${IS} not in Kafka’s replicas`
     : say`${named.topics(topics)} ${verb(topics.length === 1 ? 'grows' : 'grow', 'grew')} most`;
@@ -248,4 +251,13 @@ export const diskFilling = defineCause({
   words,
   passed: { words: say`No volume ${IS} about to fill up`, beliedBy: ['disk-failed'] },
   forTeam: () => ({ seen: 'A filling disk does not delay or fail requests.', change: null }),
+  action: 'Enlarge the volume, or move replicas off it.',
+  brief: ({ freeBytes, growth }) => ({
+    figure: say`${quantity(freeBytes, 'bytes')} free${growth ? say`, enough for ${about(growth.secondsLeft)}` : ''}`,
+    action: growth
+      ? growsElsewhere(growth)
+        ? 'Find what else writes to the volume, or enlarge it.'
+        : 'Enlarge the volume, or slow the writes to the topics that grow most.'
+      : undefined,
+  }),
 });

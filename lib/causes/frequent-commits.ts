@@ -132,4 +132,8 @@ export const frequentCommits = defineCause({
     ],
   }),
   withOnlyGroups: (facts, isOwn) => ({ ...facts, groups: facts.groups.filter(isOwn) }),
+  action: 'Commit on a timer or once a batch, not after every record.',
+  brief: ({ commitsPerSec }) => ({
+    figure: say`${quantity(commitsPerSec.value ?? 0, 'number')} commits a second`,
+  }),
 });

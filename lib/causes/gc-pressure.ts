@@ -92,4 +92,16 @@ export const gcPressure = defineCause({
     ],
   }),
   passed: { words: say`Garbage collection ${verb('takes', 'took')} little time`, beliedBy: [] },
+  action: 'Read the broker’s GC log. If the heap stays full, raise -Xmx.',
+  brief: ({ share, producersPileUp }) => ({
+    figure: say`${quantity(share, 'share')} of the time in GC`,
+    action: producersPileUp
+      ? 'Find the application that keeps making producers, and have it reuse one.'
+      : undefined,
+  }),
+  margin: {
+    signals: ['gcTimeShare'],
+    limit: 'gcTimeShare',
+    words: (share) => `GC ${share} of the time at most`,
+  },
 });

@@ -9,7 +9,8 @@ import { REQUEST_TYPES } from '@/lib/model/requests';
 import { threshold } from '@/lib/model/thresholds';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { named } from '@/lib/text/named';
-import { ARE, say, verb } from '@/lib/text/words';
+import { ARE, quantity, say, verb } from '@/lib/text/words';
+import type { Words } from '@/lib/model/words';
 import { defineCause, SLOWNESS, type BrokerView, type Poll } from './cause';
 import { eachBroker, whyMissing } from './shared/each-broker';
 import {
@@ -25,6 +26,7 @@ import {
 import { busyHandlers, isMostlyWaiting } from './shared/handler-time';
 import {
   blameClause,
+  culpritName,
   culpritOf,
   heaviest,
   heaviestClients,
@@ -172,6 +174,20 @@ const timeLine = (label: string, ms: Facts['queueMs'], phase: string) =>
     source: produceTimeSource(phase),
   });
 
+function actionFor({ load, heaviest }: Facts): Words | undefined {
+  const culprit = culpritName(heaviest);
+  return {
+    'tiny-requests': say`Have ${culprit ?? 'the sender'} batch, or set a request_percentage quota.`,
+    'more-traffic': say`Slow ${culprit ?? 'the source of the new traffic'}, or cap it with a quota.`,
+    'costly-requests':
+      'Look for a topic that is recompressed, or an old client that forces conversion.',
+    metadata: 'Find the client that keeps asking for metadata, and set a request_percentage quota.',
+    commits: 'Find the consumer that commits after every record, and have it commit less often.',
+    blocked: 'Take a thread dump to see where the handlers wait, and check the disk.',
+    unclear: undefined,
+  }[load];
+}
+
 export const handlerSaturated = defineCause({
   ...SLOWNESS,
   kind: 'handler-saturated',
@@ -255,4 +271,14 @@ export const handlerSaturated = defineCause({
     advice: adviceFor(facts),
   }),
   passed: { words: say`Request handlers ${verb('have', 'had')} time to spare`, beliedBy: [] },
+  action: 'Find what loads or blocks the handlers: check CPU and disk, and take a thread dump.',
+  brief: (facts) => ({
+    figure: say`Handlers ${quantity(facts.idle, 'share')} idle`,
+    action: actionFor(facts),
+  }),
+  margin: {
+    signals: ['handlerIdle'],
+    limit: 'handlerIdle',
+    words: (idle) => `handlers ${idle} idle at the least`,
+  },
 });

@@ -37,6 +37,7 @@ import {
 } from './shared/replicas';
 import {
   intensityWith,
+  replicaAction,
   throttleAdvice,
   throttleLines,
   throttleNotes,
@@ -317,6 +318,8 @@ function words(facts: Facts): Told {
   };
 }
 
+const FIND_THE_FOLLOWER = 'Search the leaders’ logs for “Shrinking ISR” to find the follower.';
+
 export const isrFlapping = defineCause({
   ...SLOWNESS,
   kind: 'isr-flapping',
@@ -347,5 +350,16 @@ export const isrFlapping = defineCause({
   passed: {
     words: say`No replica ${verb('keeps', 'kept')} leaving the ISR`,
     beliedBy: ['controller-unavailable'],
+  },
+  action: 'Check the GC, disk and network link of the broker that falls behind.',
+  brief: (facts) => {
+    const broker = facts.from === 'counts' ? facts.follower : facts.broker;
+    return {
+      figure: say`${facts.from === 'counts' ? `${formatCount(facts.times, 'round')} of shrinks` : formatCount(facts.times, 'departure')} within ${quantity(facts.windowSeconds, 'seconds')}`,
+      action:
+        broker === null
+          ? FIND_THE_FOLLOWER
+          : replicaAction(broker, facts.from === 'counts' ? null : facts.throttling),
+    };
   },
 });

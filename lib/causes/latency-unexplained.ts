@@ -151,4 +151,9 @@ export const latencyUnexplained = defineCause({
     ],
   }),
   passed: { words: say`Produce latency ${IS} as usual`, beliedBy: [] },
+  action: 'Look at what changed, then at the host’s CPU and network, and the broker’s log.',
+  brief: ({ latencyMs, statistic, usualMs }) => ({
+    figure: say`${quantity(latencyMs, 'ms')} a write (${STATISTIC_NAMES[statistic]})${usualMs === null ? '' : say`, usually ${quantity(usualMs, 'ms')}`}`,
+  }),
+  margin: { signals: ['produceTotalMeanMs'], words: (ms) => `mean produce latency ${ms} at most` },
 });

@@ -4,7 +4,7 @@ import { firstLiveBroker } from '@/lib/analysis/quotas/commands';
 import { leadersOf, partitionName, type PartitionState } from '@/lib/model/admin-snapshot';
 import { threshold } from '@/lib/model/thresholds';
 import { SECOND_MS } from '@/lib/model/time-range';
-import { formatCount } from '@/lib/model/units';
+import { formatCount, formatNumber } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
 import { kafkaTool } from '@/lib/text/kafka-command';
 import { capital, IS, quantity, say, verb } from '@/lib/text/words';
@@ -175,4 +175,8 @@ export const leaderImbalance = defineCause({
   judge,
   settings: ({ partitions, ledBy }) => [partitions.count, ledBy],
   words,
+  action: 'Run a preferred leader election, unless this is on purpose.',
+  brief: ({ partitions, preferred }) => ({
+    figure: `${formatNumber(partitions.count)} of its ${formatCount(preferred, 'partition')} led by others`,
+  }),
 });

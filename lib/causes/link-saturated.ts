@@ -5,7 +5,14 @@ import { IS, quantity, say, verb } from '@/lib/text/words';
 import { defineCause, SLOWNESS, switchedOff, type BrokerView } from './cause';
 import { eachBroker, whyMissing } from './shared/each-broker';
 import { crossed, figure, figureLine, sourceOf } from './shared/evidence';
-import { blameClause, culpritOf, heaviest, heaviestTraffic, loadLines } from './shared/heaviest';
+import {
+  blameClause,
+  culpritName,
+  culpritOf,
+  heaviest,
+  heaviestTraffic,
+  loadLines,
+} from './shared/heaviest';
 import { OF_A_STRUGGLING_BROKER, sameBroker } from './shared/links';
 
 declare module '@/lib/model/finding' {
@@ -137,4 +144,11 @@ export const linkSaturated = defineCause({
     };
   },
   passed: { words: say`Network links ${verb('have', 'had')} room`, beliedBy: [] },
+  action: 'Cap the heaviest clients with a quota, and throttle any reassignment.',
+  brief: ({ total, speed, way, byClients, heaviest }) => ({
+    figure: say`${quantity(total / speed, 'share')} of the link, ${way}bound`,
+    action: byClients
+      ? say`Cap ${culpritName(heaviest) ?? 'the heaviest clients'} with a ${way === 'in' ? 'producer' : 'consumer'}_byte_rate quota.`
+      : 'Throttle any running reassignment, or spread leaders more evenly.',
+  }),
 });

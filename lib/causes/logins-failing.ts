@@ -6,6 +6,7 @@ import { threshold } from '@/lib/model/thresholds';
 import { MINUTE_MS, SECOND_MS } from '@/lib/model/time-range';
 import { named } from '@/lib/text/named';
 import { quantity, say, verb } from '@/lib/text/words';
+import { formatCount } from '@/lib/model/units';
 import { defineCause, WARNING, type Condition, type Judge, type Poll } from './cause';
 import { judgeable, whyMissing } from './shared/each-broker';
 import { figureLine, sourceOf } from './shared/evidence';
@@ -157,4 +158,12 @@ export const loginsFailing = defineCause({
     seen: 'A client whose login fails gets an authentication error, and can neither read nor write.',
     change: 'If your logs show one, check your credentials and certificates.',
   }),
+  action: 'Search the brokers’ logs for “authentication with” to see who fails, and why.',
+  brief: ({ failures, seconds, listener }) => ({
+    figure: say`${formatCount(failures, 'failure')} in ${quantity(seconds, 'seconds')} on ${listener}`,
+  }),
+  margin: {
+    signals: ['failedLoginsPerSec'],
+    words: (rate) => `failed logins ${rate} on a broker at most`,
+  },
 });

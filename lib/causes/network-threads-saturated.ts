@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { threshold } from '@/lib/model/thresholds';
 import { named } from '@/lib/text/named';
-import { ARE, say, verb } from '@/lib/text/words';
+import { ARE, quantity, say, verb } from '@/lib/text/words';
 import { defineCause, SLOWNESS, type BrokerView, type Judge, type Poll } from './cause';
 import { eachBroker, WARMING_UP, whyMissing } from './shared/each-broker';
 import {
@@ -17,6 +17,7 @@ import {
 } from './shared/evidence';
 import {
   blameClause,
+  culpritName,
   culpritOf,
   heaviest,
   heaviestClients,
@@ -141,4 +142,17 @@ export const networkThreadsSaturated = defineCause({
     ],
   }),
   passed: { words: say`Network threads ${verb('have', 'had')} time to spare`, beliedBy: [] },
+  action: 'Find the heaviest clients. With CPU to spare, raise num.network.threads.',
+  brief: ({ idle, heaviest }) => {
+    const culprit = culpritName(heaviest);
+    return {
+      figure: say`Network threads ${quantity(idle, 'share')} idle`,
+      action: culprit && say`Slow ${culprit}, or with CPU to spare raise num.network.threads.`,
+    };
+  },
+  margin: {
+    signals: ['busiestListenerIdle', 'networkIdle'],
+    limit: 'networkIdle',
+    words: (idle) => `network threads ${idle} idle at the least`,
+  },
 });

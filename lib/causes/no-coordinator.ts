@@ -113,4 +113,9 @@ export const noCoordinator = defineCause({
     seen: 'A client that needs that coordinator hung as it started, or timed out. Others were not affected.',
     change: null,
   }),
+  action: 'Add brokers, or lower the internal topic’s replication factor.',
+  brief: ({ missing, liveBrokers }) => ({
+    figure: `${Math.max(...missing.map(({ replicas }) => replicas))} replicas asked of ${formatCount(liveBrokers, 'broker')}`,
+    action: say`Add brokers, or lower ${list(missing.map(({ key }) => key))}.`,
+  }),
 });

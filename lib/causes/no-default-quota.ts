@@ -104,4 +104,8 @@ export const noDefaultQuota = defineCause({
     peaks.fetch === null,
   ],
   words,
+  action: 'Set a generous default quota.',
+  brief: ({ missing }) => ({
+    figure: `No default for ${missing.map(({ type }) => type).join(' or ')}`,
+  }),
 });

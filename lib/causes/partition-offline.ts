@@ -4,7 +4,7 @@ import { groupBy } from '@/lib/analysis/group-by';
 import type { ShortPartition } from '@/lib/analysis/isr/replication-health';
 import { formatCount } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
-import { say, verb } from '@/lib/text/words';
+import { joined, say, verb } from '@/lib/text/words';
 import {
   cannotTell,
   defineCause,
@@ -27,6 +27,7 @@ import { figureLine } from './shared/evidence';
 import { overlapping } from './shared/links';
 import {
   counted,
+  countFigure,
   itsOwnCount,
   tellCount,
   withGaugeFallback,
@@ -152,4 +153,16 @@ export const partitionOffline = defineCause({
     beliedBy: ['controller-unavailable'],
   },
   forTeam: () => ({ seen: 'Requests for some partitions failed or timed out.', change: null }),
+  action: 'Bring back the brokers that hold their replicas.',
+  brief: (facts) => {
+    if (facts.from === 'counts') return { figure: countFigure(GAUGE, facts) };
+    const [{ brokers = [] } = {}, another] = facts.electable;
+    return {
+      figure: `${formatCount(facts.partitions.count, 'partition')} without a leader`,
+      action:
+        brokers.length > 0 && !another
+          ? say`Bring back ${joined(brokers.map(named.broker), ' or ')}, or mend its log directory.`
+          : undefined,
+    };
+  },
 });

@@ -206,4 +206,8 @@ export const partitionSkew = defineCause({
   judge,
   settings: ({ skew }) => skew.partitions,
   words,
+  action: 'Spread the records’ keys more evenly.',
+  brief: ({ skew: { hotPartition, heaviestPerSec, recordsPerSec, partitions } }) => ({
+    figure: say`${quantity(heaviestPerSec / recordsPerSec, 'share')} of the records on partition ${hotPartition}, one of ${partitions}`,
+  }),
 });

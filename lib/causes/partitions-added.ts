@@ -57,4 +57,9 @@ export const partitionsAdded = defineCause({
       ],
     };
   },
+  action: 'If order per key matters, check what the consumers read meanwhile.',
+  brief: ({ before, after }) => ({
+    figure: `From ${before} to ${after} partitions`,
+    outlasts: true,
+  }),
 });

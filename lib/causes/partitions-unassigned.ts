@@ -6,6 +6,7 @@ import type { GroupLag } from '@/lib/model/samples';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { named } from '@/lib/text/named';
 import { say, verb } from '@/lib/text/words';
+import { formatCount } from '@/lib/model/units';
 import { defineCause, GROUP_TROUBLE, type Condition, type Poll } from './cause';
 import { figureLine } from './shared/evidence';
 import { eachGroup } from './shared/group-rounds';
@@ -156,5 +157,9 @@ export const partitionsUnassigned = defineCause({
     seen: 'Some records did not reach your consumers, while the others came on time.',
     change:
       'Set auto.offset.reset=earliest, and restart your consumers so that they take every partition.',
+  }),
+  action: 'Check auto.offset.reset, then restart the consumers.',
+  brief: ({ partitions }) => ({
+    figure: `${formatCount(partitions.length, 'partition')} with records and no member`,
   }),
 });

@@ -4,6 +4,7 @@ import { threshold } from '@/lib/model/thresholds';
 import { SECOND_MS } from '@/lib/model/time-range';
 import { named } from '@/lib/text/named';
 import { quantity, say, verb } from '@/lib/text/words';
+import { formatCount } from '@/lib/model/units';
 import { defineCause, WARNING, type BrokerView, type Judge } from './cause';
 import { hysteresis, judgeable, whyMissing } from './shared/each-broker';
 import { brokerSetting, figure, figureLine, setting, sourceOf, withValue } from './shared/evidence';
@@ -196,4 +197,12 @@ export const producerChurn = defineCause({
     change:
       'If you make a producer for each record or request, keep one for the life of the process.',
   }),
+  action: 'Find the application that keeps making producers, and have it reuse one.',
+  brief: ({ producers, seconds }) => ({
+    figure: say`${formatCount(producers, 'new producer')} in ${quantity(seconds, 'seconds')}`,
+  }),
+  margin: {
+    signals: ['newProducersPerSec'],
+    words: (rate) => `new producers ${rate} on a broker at most`,
+  },
 });

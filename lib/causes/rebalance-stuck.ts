@@ -133,4 +133,8 @@ export const rebalanceStuck = defineCause({
     seen: 'Consumers that started got no partitions, and no records.',
     change: 'Close your consumers on shutdown, and look for one that has stopped polling.',
   }),
+  action: 'Look for a member that has died or stopped polling.',
+  brief: ({ seconds, lagRecords }) => ({
+    figure: `No commit for at least ${formatDuration(seconds * SECOND_MS)}, ${formatCount(lagRecords, 'record')} waiting`,
+  }),
 });

@@ -267,4 +267,8 @@ export const rebalancing = defineCause({
     change:
       'If your log says “poll timeout has expired”, raise max.poll.interval.ms above the longest work on one poll, or lower max.poll.records. If not, find out why the consumer restarts.',
   }),
+  action: 'If its log says “poll timeout has expired”, raise max.poll.interval.ms.',
+  brief: ({ departures, overSeconds }) => ({
+    figure: `At least ${formatCount(departures, 'departure')} in ${formatDuration(overSeconds * 1000)}`,
+  }),
 });

@@ -227,4 +227,14 @@ export const recordsExpiring = defineCause({
     change:
       'Keep the consumers running, and fast enough to stay well within the topic’s retention.',
   }),
+  action: 'Raise the topic’s retention, and get the group reading.',
+  brief: ({ lostRecords, lostIs, secondsUntilDeleted: seconds, retention, members }) => ({
+    figure:
+      lostRecords > 0
+        ? `${{ exact: '', 'at-most': 'Up to ', probably: 'Probably up to ' }[lostIs]}${formatCount(lostRecords, 'record')} deleted unread`
+        : seconds === null || seconds < 1
+          ? 'Deletion possible at any moment'
+          : `As little as ${formatDuration(1000 * seconds)} until deletion`,
+    action: `Raise ${retention?.setting ?? 'the retention'} if the disks have room, and ${members > 0 ? 'speed up' : 'start'} the consumers.`,
+  }),
 });

@@ -18,18 +18,36 @@ declare module '@/lib/model/finding' {
 
 const CRITICAL_SHARE = 0.5;
 
-const REMEDIES: [RegExp, string][] = [
+const REMEDIES: [errors: RegExp, advice: string, action: string][] = [
   [
     /^NOT_ENOUGH_REPLICAS/,
     'Too few replicas are in sync for acks=all: bring the missing ones back.',
+    'Bring the missing replicas back in sync.',
   ],
-  [/^KAFKA_STORAGE_ERROR/, 'A log directory has failed or is full: check the broker’s disks.'],
-  [/TIMED_OUT/, 'Requests run out of time on the broker, usually while waiting for followers.'],
-  [/TOO_LARGE/, 'A producer sends batches above max.message.bytes: shrink them, or raise it.'],
-  [/AUTHORIZATION|AUTHENTICATION/, 'A client lacks an ACL or a valid login: the log names it.'],
+  [
+    /^KAFKA_STORAGE_ERROR/,
+    'A log directory has failed or is full: check the broker’s disks.',
+    'Check the broker’s disks.',
+  ],
+  [
+    /TIMED_OUT/,
+    'Requests run out of time on the broker, usually while waiting for followers.',
+    'Check the followers that the broker waits for.',
+  ],
+  [
+    /TOO_LARGE/,
+    'A producer sends batches above max.message.bytes: shrink them, or raise it.',
+    'Shrink the producer’s batches, or raise max.message.bytes.',
+  ],
+  [
+    /AUTHORIZATION|AUTHENTICATION/,
+    'A client lacks an ACL or a valid login: the log names it.',
+    'Find the client in the broker’s log, and mend its ACL or login.',
+  ],
   [
     /CORRUPT_MESSAGE|INVALID_RECORD/,
     'A producer sends invalid records, such as keyless ones to a compacted topic.',
+    'Find the producer of the invalid records in the broker’s log.',
   ],
 ];
 
@@ -143,4 +161,13 @@ export const requestErrors = defineCause({
     change:
       'Look for that error in your logs. Some, such as a missing ACL or a batch that is too large, are the client’s to fix.',
   }),
+  action: 'Read the broker’s log to see whose requests fail, and why.',
+  brief: ({ failing: [{ request, share, errors }] }) => {
+    const error = errors[0]?.error ?? '';
+    return {
+      figure: say`${quantity(share, 'share')} of ${request} requests failed, mostly ${error}`,
+      action: REMEDIES.find(([code]) => code.test(error))?.[2],
+    };
+  },
+  margin: { signals: ['errorsPerSec'], words: (rate) => `errors ${rate} on a broker at most` },
 });

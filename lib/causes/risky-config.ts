@@ -5,7 +5,7 @@ import { isInternalTopic, type Settings } from '@/lib/model/admin-snapshot';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import { formatCount } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
-import { ARE, clause, joined, say } from '@/lib/text/words';
+import { ARE, clause, joined, list, say } from '@/lib/text/words';
 import { ADVISORY, defineCause, type Judge, type Judged, type Poll, type Told } from './cause';
 import { drift, driftLines, driftOf } from './shared/config-drift';
 
@@ -195,4 +195,17 @@ export const riskyConfig = defineCause({
   judge,
   settings: (facts) => facts,
   words,
+  action: 'Review those settings by day.',
+  brief: ({ topics, throttledBrokers, drift }) => ({
+    figure: list(
+      [
+        ...topics.map(
+          ({ risk, count }) => `${TOPIC_RISKS[risk].label} (${formatCount(count, 'topic')})`,
+        ),
+        ...(throttledBrokers.length > 0 ? ['A leftover replication throttle'] : []),
+        ...(drift.length > 0 ? ['Values that differ between brokers'] : []),
+      ],
+      1,
+    ),
+  }),
 });

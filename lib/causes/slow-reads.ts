@@ -233,4 +233,17 @@ export const slowReads = defineCause({
     beliedBy: [],
   },
   forTeam: () => ({ seen: 'Fetches took longer, and lag may have grown.', change: null }),
+  action: 'Check the broker’s log volumes with iostat -x 1.',
+  brief: ({ ms, statistic, readers }) => ({
+    figure: say`${quantity(ms, 'ms')} a fetch (${statistic})`,
+    action:
+      readers.length > 0
+        ? say`Pause or slow ${named.groups(uniq(readers.map(({ group }) => group)))}, and see whether this ends.`
+        : undefined,
+  }),
+  margin: {
+    signals: ['fetchConsumerLocalMeanMs'],
+    limit: 'readMeanMs',
+    words: (ms) => `mean time to read the log ${ms} at most`,
+  },
 });

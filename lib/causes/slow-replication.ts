@@ -7,7 +7,15 @@ import { SECOND_MS } from '@/lib/model/time-range';
 import { formatCount } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
 import { ARE, IS, joined, quantity, say, verb } from '@/lib/text/words';
-import { defineCause, SLOWNESS, type BrokerView, type Judge, type Poll, type Told } from './cause';
+import {
+  defineCause,
+  SLOWNESS,
+  type Brief,
+  type BrokerView,
+  type Judge,
+  type Poll,
+  type Told,
+} from './cause';
 import {
   hysteresis,
   judgeable,
@@ -18,6 +26,7 @@ import {
 import { figure, figureLine, produceTimeSource, sourceOf, withValue } from './shared/evidence';
 import { hasFailedDir } from './shared/log-dirs';
 import { EVICTED_WITHIN_MS, replicaTuning, tuningOf } from './shared/replicas';
+import { replicaAction } from './shared/replication-throttle';
 
 declare module '@/lib/model/finding' {
   interface CauseThresholds {
@@ -324,6 +333,24 @@ function words({
   };
 }
 
+function brief({ leaders, waitMs, stalled, suspects, moves, failedDiskOn }: Facts): Brief {
+  const wait = stalled
+    ? 'stuck'
+    : say`delayed by ${leaders.length > 1 ? 'up to ' : ''}${quantity(waitMs, 'ms')}`;
+  const figure = say`Writes with acks=all ${wait} on ${named.brokers(leaders)}`;
+  const [only, another] = suspects;
+  if (failedDiskOn !== undefined)
+    return {
+      figure,
+      action: 'If the waits outlast the writes’ time-out, check the other followers.',
+    };
+  if (moves) return { figure, action: 'Throttle the running reassignment, or lower its throttle.' };
+  return {
+    figure,
+    action: only !== undefined && another === undefined ? replicaAction(only, null) : undefined,
+  };
+}
+
 export const slowReplication = defineCause({
   ...SLOWNESS,
   kind: 'slow-replication',
@@ -346,4 +373,11 @@ export const slowReplication = defineCause({
   judge: () => judge,
   words,
   passed: { words: say`Writes ${verb('do', 'did')} not wait long for followers`, beliedBy: [] },
+  action: 'Check each follower’s disk, GC and link to the leaders.',
+  brief,
+  margin: {
+    signals: ['produceRemoteMeanMs'],
+    limit: 'replicationWaitMs',
+    words: (ms) => `mean wait for followers ${ms} at most`,
+  },
 });

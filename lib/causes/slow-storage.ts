@@ -205,4 +205,28 @@ export const slowStorage = defineCause({
     };
   },
   passed: { words: say`Writes ${verb('do', 'did')} not wait for the disk`, beliedBy: [] },
+  action: 'Check the log volumes with iostat -x 1. Moving leaders away gives quick relief.',
+  brief: ({ pattern, meanMs, medianMs, tailMs, flushingTopics }) => {
+    const [ms, statistic] =
+      pattern !== 'tail' && meanMs.value !== null
+        ? [meanMs.value, 'mean']
+        : pattern !== 'tail' && medianMs !== null
+          ? [medianMs, 'median']
+          : [tailMs, 'p99'];
+    return {
+      figure:
+        ms === null
+          ? 'Slow writes to the log'
+          : say`${quantity(ms, 'ms')} to write to the log (${statistic})`,
+      action:
+        pattern === 'flushes' && flushingTopics.length > 0
+          ? say`Remove flush.messages from ${named.topics(flushingTopics)}, unless it is needed.`
+          : undefined,
+    };
+  },
+  margin: {
+    signals: ['produceLocalMeanMs'],
+    limit: 'storageMeanMs',
+    words: (ms) => `mean time to write to the log ${ms} at most`,
+  },
 });

@@ -13,7 +13,7 @@ import type { NodeSample, TopicSample } from '@/lib/model/samples';
 import { threshold } from '@/lib/model/thresholds';
 import { formatNumber } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
-import { capital, IS, quantity, say, verb } from '@/lib/text/words';
+import { capital, IS, quantity, say, time, verb } from '@/lib/text/words';
 import {
   ADVISORY,
   defineCause,
@@ -210,4 +210,8 @@ export const smallBatches = defineCause({
   judge: () => judge,
   settings: () => null,
   words,
+  action: 'Raise linger.ms and batch.size in its producers.',
+  brief: ({ recordsPerBatch, share }) => ({
+    figure: say`${quantity(recordsPerBatch, 'number')} records a batch, about ${quantity(share, 'share')} of handler time`,
+  }),
 });

@@ -259,6 +259,14 @@ function words(facts: Facts): Told {
   };
 }
 
+function actionOf({ state, transactionalId }: Facts): string | undefined {
+  if (state === 'hanging') return 'Abort it, as no timeout will end it. This cannot be undone.';
+  if (transactionalId === null) return undefined;
+  return state === 'Ongoing'
+    ? 'Have its producer commit, or start it again under the same transactional id.'
+    : 'Do not abort it: look for a partition that is offline or under min ISR.';
+}
+
 export const transactionStuck = defineCause({
   ...GROUP_TROUBLE,
   kind: 'transaction-stuck',
@@ -298,5 +306,10 @@ export const transactionStuck = defineCause({
     seen: 'Consumers with isolation.level=read_committed got no new records from those partitions.',
     change:
       'Nothing in your consumers: the transaction has to end. If its producer is yours, have it commit, or start it again under the same transactional id.',
+  }),
+  action: 'Find out whether it hangs, and abort it only if it does.',
+  brief: (facts) => ({
+    figure: `Open for ${ageOf(facts)} on ${formatCount(facts.partitionCount, 'partition')}`,
+    action: actionOf(facts),
   }),
 });

@@ -13,7 +13,9 @@ import { overlapping, sameOrUnattributed } from './shared/links';
 import { hasFailedDir } from './shared/log-dirs';
 import {
   counted,
+  countFigure,
   itsOwnCount,
+  suspectAction,
   tellCount,
   withGaugeFallback,
   withSuspect,
@@ -32,7 +34,9 @@ import {
 } from './shared/replicas';
 import {
   intensityWith,
+  isSurelyThrottled,
   missingOf,
+  replicaAction,
   throttleAdvice,
   throttleLines,
   throttleNotes,
@@ -205,4 +209,14 @@ export const underMinIsr = defineCause({
     seen: 'Writes failed with NOT_ENOUGH_REPLICAS, and consumers may have seen nothing new.',
     change: null,
   }),
+  action: 'Get the missing replicas back in sync. Restart no other broker.',
+  brief: (facts) =>
+    facts.from === 'counts'
+      ? { figure: countFigure(GAUGE, facts), action: suspectAction(facts) }
+      : {
+          figure: `${formatCount(facts.partitions.count, 'partition')} refusing acks=all writes`,
+          action: isSurelyThrottled(facts.throttling)
+            ? replicaAction(facts.broker, facts.throttling)
+            : say`Get ${named.broker(facts.broker)} healthy and its replicas back in sync.`,
+        },
 });

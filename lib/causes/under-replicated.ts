@@ -10,7 +10,9 @@ import { either, sameBroker, unattributed } from './shared/links';
 import { hasFailedDir } from './shared/log-dirs';
 import {
   counted,
+  countFigure,
   itsOwnCount,
+  suspectAction,
   tellCount,
   withGaugeFallback,
   withSuspect,
@@ -31,9 +33,10 @@ import {
   type Blame,
 } from './shared/replicas';
 import {
-  isSurelyThrottled,
   intensityWith,
+  isSurelyThrottled,
   missingOf,
+  replicaAction,
   throttleAdvice,
   throttleLines,
   throttleNotes,
@@ -204,4 +207,20 @@ export const underReplicated = defineCause({
     beliedBy: ['controller-unavailable', 'isr-flapping', 'under-min-isr', 'partition-offline'],
   },
   forTeam: () => ({ seen: 'Writes may have waited until the replica was evicted.', change: null }),
+  action: 'Find the replica that is behind. Restart no other broker.',
+  brief: (facts) => {
+    if (facts.from === 'counts')
+      return { figure: countFigure(GAUGE, facts), action: suspectAction(facts) };
+    const broker = named.broker(facts.broker);
+    const first = {
+      up: replicaAction(facts.broker, facts.throttling),
+      away: say`Bring back ${broker}.`,
+      restarting: say`Wait for ${broker} to catch up.`,
+      'disk-failed': say`Mend the log directory of ${broker}.`,
+    }[facts.state];
+    return {
+      figure: `${formatCount(facts.partitions.count, 'partition')} short, the worst with ${facts.inSync} of ${copies(facts.replicas)}`,
+      action: say`${first} Restart no other broker.`,
+    };
+  },
 });

@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { named } from '@/lib/text/named';
-import { say, verb } from '@/lib/text/words';
+import { quantity, say, verb } from '@/lib/text/words';
 import { ADVISORY, defineCause, type Judge } from './cause';
 import { judgeable, whyMissing } from './shared/each-broker';
 import { brokerSetting, figureLine, setting, sourceOf, withValue } from './shared/evidence';
@@ -62,5 +62,9 @@ export const unknownTopic = defineCause({
         text: `The metrics name neither the client nor the topic; the client’s log does. Correct the name, or create the topic. Kafka does that by itself only under ${withValue(AUTO_CREATE, autoCreate)}.`,
       },
     ],
+  }),
+  action: 'Find the topic in the clients’ logs, then correct its name or create it.',
+  brief: ({ perSec }) => ({
+    figure: say`Asked for ${quantity(perSec, 'number')} times a second`,
   }),
 });

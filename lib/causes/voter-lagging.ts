@@ -3,7 +3,7 @@ import { valueOrNull } from '@/lib/model/outcome';
 import { isCaughtUp, majorityOf } from '@/lib/model/quorum';
 import { threshold } from '@/lib/model/thresholds';
 import { SECOND_MS } from '@/lib/model/time-range';
-import { IS, say, verb } from '@/lib/text/words';
+import { IS, quantity, say, verb } from '@/lib/text/words';
 import {
   cannotTell,
   defineCause,
@@ -132,4 +132,8 @@ export const voterLagging = defineCause({
   words,
   passed: { words: say`No controller ${IS} lagging`, beliedBy: ['controller-unavailable'] },
   forTeam: () => ({ seen: 'Clients were not affected by this.', change: null }),
+  action: 'Check that controller’s process, disk and network. Restart no other controller.',
+  brief: ({ voter, behindSeconds, atLeast }) => ({
+    figure: say`Controller ${voter}: ${atLeast ? 'at least ' : ''}${quantity(behindSeconds, 'seconds')} behind`,
+  }),
 });

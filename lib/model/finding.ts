@@ -189,6 +189,8 @@ export interface ToldIncident extends Incident {
   title: string;
   sways: Sway;
   summary: Words;
+  /** The first step, while its cause holds. */
+  action: Words | null;
   /** It is open, and what keeps it so cannot be seen. */
   outOfSight: boolean;
   /** From its start to when it last held, without the time out of sight. */

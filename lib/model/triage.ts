@@ -49,6 +49,12 @@ export interface ReportedFinding {
   /** Separate stretches within the range. */
   occurrences: number;
   incidentId: string | null;
+  /** It is an outage, which is listed by itself as well as among the `effects` of its cause. */
+  isEffect: boolean;
+  /** How bad it is, in a few words. */
+  figure: Words;
+  /** The first step, in a line. */
+  action: Words;
   /** One sentence. */
   sentence: Words;
   /** What no view may leave out, such as the edit that it began with. */
@@ -65,11 +71,16 @@ export interface ReportedFinding {
   delayMs: number | null;
   evidence: Evidence[];
   advice: Advice[];
-  effects: { kind: FindingKind; summary: Words; evidence: Evidence[] }[];
+  effects: Pick<
+    ReportedFinding,
+    'kind' | 'title' | 'ongoing' | 'figure' | 'summary' | 'evidence'
+  >[];
 }
 
 export interface PassedCheck {
   kind: FindingKind;
+  /** Set where it passed on these only. */
+  brokers?: number[];
   summary: Words;
 }
 
@@ -78,6 +89,12 @@ export interface Answer {
   verdict: Verdict;
   /** The verdict in two or three words, in its tense. */
   headline: string;
+  /** The severity of a warning that stands beside a `healthy` verdict, such as a stuck consumer. */
+  warning: Severity | null;
+  /** The summary's first sentence, for a view that lists the findings and shows the `qualifiers`. */
+  sentence: Words;
+  /** The caveats, and why something cannot be told. */
+  qualifiers: Words[];
   /** With every caveat. */
   summary: Words;
   /** What limits the answer, such as how little was measured. */

@@ -6,11 +6,11 @@ import { withNotes } from '@/lib/model/note';
 import type { TimeRange } from '@/lib/model/time-range';
 import { loadChosenCharts } from './chosen-charts';
 import { loadNotes } from './notes';
-import { presentOf, type ClusterScope } from './scope';
+import type { ClusterScope } from './scope';
 
 const LEADING_FINDINGS = 6;
 
-/** Around the incident but not past the present, unless the reader has zoomed to another range. */
+/** Around the incident, unless the reader has zoomed to another range. */
 export async function loadIncidentCharts(
   asked: ClusterScope,
   record: IncidentRecord,
@@ -18,7 +18,7 @@ export async function loadIncidentCharts(
 ) {
   const { store, cluster } = asked;
   const kept = record.charts;
-  const range = zoomedTo ?? { ...kept.range, to: Math.min(kept.range.to, presentOf(cluster)) };
+  const range = zoomedTo ?? kept.range;
   const scope = { ...asked, range };
   const isKept = range.from >= kept.range.from && range.to <= kept.range.to;
 

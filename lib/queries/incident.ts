@@ -1,5 +1,6 @@
 import { LONGEST_MARGIN_MS } from '@/lib/answer/incidents/chart-plan';
 import { answerIncident, rangeOfIncident } from '@/lib/answer/incidents/incident-answer';
+import { chartsUntil } from '@/lib/answer/incidents/kept-series';
 import { relatedChanges } from '@/lib/answer/incidents/related-changes';
 import { incidentTimeline } from '@/lib/answer/incidents/timeline';
 import { tellIncident } from '@/lib/answer/tell';
@@ -24,8 +25,8 @@ async function notesOf(scope: ClusterScope, record: IncidentRecord, now: number)
 
 export async function loadIncident(scope: ClusterScope, id: string) {
   const { store, cluster, teams } = scope;
-  const record = await store.incident(cluster.id, id);
-  if (!record) {
+  const kept = await store.incident(cluster.id, id);
+  if (!kept) {
     const why = cluster.demo ? ' The demo makes its incidents anew at each start.' : '';
     throw new InputError(
       'unknown-incident',
@@ -33,6 +34,7 @@ export async function loadIncident(scope: ClusterScope, id: string) {
     );
   }
   const now = presentOf(cluster);
+  const record = { ...kept, charts: chartsUntil(kept.charts, now) };
   const range = rangeOfIncident(record, record.findings, now);
   const { findings, charts } = record;
   const [stored, harm, quotaChanges, notes] = await Promise.all([

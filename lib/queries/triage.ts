@@ -1,4 +1,5 @@
 import { isNarrowed } from '@/lib/answer/answer-facts';
+import { marginSignals, withMargins } from '@/lib/answer/margins';
 import { withNotes } from '@/lib/model/note';
 import type { ReportedFinding, Answer, TriageQuestion } from '@/lib/model/triage';
 import { loadNotes } from './notes';
@@ -30,4 +31,11 @@ export async function loadTriage(
     return text ? { ...finding, advice: [{ text }, ...finding.advice] } : finding;
   }
   return { ...result, findings: await Promise.all(result.findings.map(withSkew)) };
+}
+
+/** The checks that passed, each with how near it came to its limit inside the range. */
+export async function loadMargins({ store, cluster, range }: ClusterScope, { passed }: Answer) {
+  const signals = marginSignals(passed);
+  const nodes = signals.length > 0 ? await store.brokerSummaries(cluster.id, range, signals) : [];
+  return withMargins(passed, nodes, cluster.diagnosis.thresholds);
 }

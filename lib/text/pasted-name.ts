@@ -27,6 +27,13 @@ export function userNamedBy(pasted: string): string | undefined {
   return saysUser ? bareName(pasted, { isUser: true }) : undefined;
 }
 
+/** The kind that a pasted text gives its name, as `topic “orders”` and `User:ann` do. */
+export function kindNamedBy(pasted: string): QuestionKind | undefined {
+  if (userNamedBy(pasted) !== undefined) return 'user';
+  const noun = /^(\w+)\s+[“"'`]/.exec(unpadded(pasted))?.[1]?.toLowerCase();
+  return QUESTION_KINDS.find((kind) => kind === noun);
+}
+
 type Names = (string | null | undefined)[];
 
 /**

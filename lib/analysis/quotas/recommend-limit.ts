@@ -56,7 +56,7 @@ export interface Throttling {
 }
 
 /** The brokers that hold a client back while much of its cluster-wide allowance lies unused. */
-function hotBrokers({ quotaType, heldAt, brokers, liveBrokers }: Throttling): number[] {
+export function hotBrokers({ quotaType, heldAt, brokers, liveBrokers }: Throttling): number[] {
   if (quotaType !== 'produce' && quotaType !== 'fetch') return [];
   const [hot, others] = partition(brokers, ({ throttled }) => throttled);
   // With no figure from a broker, nothing says that the client leaves it unused.

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findingInSentences } from '@/lib/store/first-release';
-import { clipSeries } from './kept-series';
+import { chartsUntil, clipSeries } from './kept-series';
 import { meansAround } from './signal-means';
 import { incidentTimeline, troubleLanes } from './timeline';
 
@@ -12,6 +12,7 @@ const finding = (key, since, until) =>
     subject: { broker: 1 },
     summary: `${key} holds.`,
     pastSummary: `${key} held.`,
+    evidence: [],
     since,
     until,
     lastHeldAt: until ?? 90_000,
@@ -57,4 +58,14 @@ test('means around an incident leave what was not measured as null', () => {
     during: 5,
     after: null,
   });
+});
+
+test('the charts of an incident that has just closed end at the present', () => {
+  const series = { times: [0, 10, 20], stepMs: 10, lines: [{ values: [1, 2, null] }] };
+  const charts = { range: { from: 0, to: 30 }, brokers: series, clients: series };
+  expect(chartsUntil(charts, 15)).toMatchObject({
+    range: { to: 15 },
+    brokers: { lines: [{ values: [1, 2] }] },
+  });
+  expect(chartsUntil(charts, 30)).toBe(charts);
 });

@@ -139,6 +139,12 @@ export function culpritOf({ loads: [top], standsOut }: Heaviest): Subject {
   return 'topic' in top ? { topic: top.topic } : subjectOfClient(top);
 }
 
+/** Whom to slow down, if anyone stands out. */
+export function culpritName({ loads: [top], standsOut }: Heaviest): Words | undefined {
+  if (!top || !standsOut) return undefined;
+  return 'topic' in top ? say`the clients of ${named.topic(top.topic)}` : named.client(top);
+}
+
 /** Such as `, mostly from client “etl”, which stays under its quota`. */
 export function blameClause({ loads: [top], standsOut }: Heaviest): Words {
   if (!top || !standsOut) return '';

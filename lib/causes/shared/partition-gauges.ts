@@ -101,6 +101,14 @@ export function withSuspect<Facts extends { from: string }>(
   };
 }
 
+export const countFigure = ({ state }: PartitionGauge, { count, inferred }: Counted): string =>
+  `${formatCount(count, 'partition')} ${inferred ? 'probably ' : ''}${state}`;
+
+export const suspectAction = ({ suspect }: Counted) =>
+  suspect === undefined
+    ? undefined
+    : say`Check that ${named.broker(suspect)} runs and keeps up. Restart no other broker.`;
+
 export const tellCount = (
   { signal, state, advice }: PartitionGauge,
   { count, leaders, suspect, inferred }: Counted,

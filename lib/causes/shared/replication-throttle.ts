@@ -178,3 +178,9 @@ export function throttleAdvice(facts: Throttling): Advice[] {
     },
   ];
 }
+
+/** The first step for a broker that is up, but whose replication is behind. */
+export const replicaAction = (broker: number, facts: Throttling): Words =>
+  isSurelyThrottled(facts)
+    ? `${facts?.reassigning ? 'Raise' : 'Lift'} the replication throttle.`
+    : say`Check the ${facts ? 'replication throttle, ' : ''}disk, GC and network link of ${named.broker(broker)}.`;

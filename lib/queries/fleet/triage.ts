@@ -12,6 +12,7 @@ import { checkName } from '../names';
 import { withPastedNames } from '../pasted-names';
 import type { ClusterScope, Viewer } from '../scope';
 import { loadTriage } from '../triage';
+import { joinReadings, readTypedName } from '../typed-name';
 import { loadVerdict } from '../verdict';
 import { askEachCluster, clustersDuring, scopeIn, type AskedTime } from './each-cluster';
 
@@ -62,4 +63,13 @@ export async function loadFleetTriage(viewer: Viewer, time: AskedTime, asked: Tr
   const isTeam = name.length === 0 && viewer.role === 'member';
   if (isTeam) name.push(describeTeams(viewer.teams));
   return { ...range, ...overallAnswer(clusters, name.join(', ') || null, isTeam), clusters };
+}
+
+/** What a name is in any of the clusters. */
+export async function readNameInFleet(viewer: Viewer, time: AskedTime, text: string) {
+  const { range } = parseRangeAndMoment(time, Date.now());
+  const { replies } = await askEachCluster(await clustersDuring(viewer, range), (cluster) =>
+    readTypedName(scopeIn(viewer, cluster, time), text),
+  );
+  return joinReadings(replies);
 }

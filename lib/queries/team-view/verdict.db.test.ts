@@ -7,6 +7,7 @@ import { loadFleetTriage } from '../fleet/triage';
 import { loadIncidents } from '../incidents';
 import { asTeam, operator } from '../scope';
 import { loadTriage } from '../triage';
+import { questionFor, readTypedName } from '../typed-name';
 
 const QUOTAS = [{ entity: { clientId: null }, key: 'producer_byte_rate', value: 1e6 }];
 const meter = (topic, bytesInPerSec) => ({ topic, bytesInPerSec, bytesOutPerSec: 0 });
@@ -14,7 +15,7 @@ const topics = [meter('orders', 1e6), meter('audit', 100)];
 const writing = (throttleMs) => ({
   quotas: QUOTAS,
   1: { topics, clients: [client('secret-writer', { throttleMs }), client('pay-api')] },
-  2: { clients: [client('pay-api')] },
+  2: { clients: [client('pay-api'), client('orders')] },
   3: { clients: [client('pay-api')] },
 });
 const watched = watch(writing(0)).poll(6, writing(300));
@@ -77,4 +78,22 @@ test('across clusters, a team that was not seen is not called a name', async () 
   const time = { from: `${range.from}`, to: `${range.to}` };
   const { summary } = await loadFleetTriage(memberOf({ clients: ['absent'] }), time);
   expect(summary).toContain('Nothing of the team’s was seen in');
+});
+
+test.each([
+  ['pay-api', [{ client: 'pay-api' }]],
+  [' “pay-api” ', [{ client: 'pay-api' }]],
+  ['orders', [{ client: 'orders' }, { topic: 'orders' }]],
+  ['topic “orders”', [{ topic: 'orders' }]],
+  ['nobody', []],
+])('the typed name %j was seen as %j', async (text, seen) => {
+  const readings = await readTypedName({ ...operator(database.store, []), cluster, range }, text);
+  expect(readings.seen).toEqual(seen);
+  expect(questionFor(text, readings)).toEqual(seen[0] ?? { client: text });
+});
+
+test('a typed name tells a member nothing of other teams’ names', async () => {
+  const member = memberOf({ clients: ['pay-*'] });
+  for (const text of ['secret-writer', 'secret-writr', 'orders'])
+    expect(await readTypedName(member, text)).toEqual({ seen: [], similar: [] });
 });
