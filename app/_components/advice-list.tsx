@@ -1,5 +1,7 @@
 import type { Advice } from '@/lib/model/finding';
+import { formatCount } from '@/lib/model/units';
 import { CommandBlock } from './command-block';
+import { Fold } from './fold';
 import { Prose } from './prose';
 
 export function AdviceList({ advice, start }: { advice: Advice[]; start?: number }) {
@@ -28,26 +30,18 @@ export function AdviceList({ advice, start }: { advice: Advice[]; start?: number
   );
 }
 
-const SHORT_ADVICE = 3;
-
-/** Long advice shows its first point and its first command; the rest waits behind a click. */
+/** Its first point and its first command. The rest waits behind a click. */
 export function FirstAdvice({ advice }: { advice: Advice[] }) {
-  if (advice.length <= SHORT_ADVICE) return <AdviceList advice={advice} />;
-  const second = Math.max(
-    advice.findIndex(({ command }) => command),
-    1,
-  );
-  const first = advice.filter((_, index) => index === 0 || index === second);
+  const command = advice.findIndex((point) => point.command);
+  const first = advice.filter((_, index) => index === 0 || index === command);
   const rest = advice.filter((point) => !first.includes(point));
+  if (rest.length === 0) return <AdviceList advice={advice} />;
   return (
     <>
       <AdviceList advice={first} />
-      <details>
-        <summary className="text-muted hover:text-ink mb-1.5 w-fit text-xs font-medium">
-          {rest.length} more points
-        </summary>
+      <Fold plain title={formatCount(rest.length, 'more point')}>
         <AdviceList advice={rest} start={first.length + 1} />
-      </details>
+      </Fold>
     </>
   );
 }

@@ -21,6 +21,7 @@ export function CopyButton() {
       setState('copied');
     } catch {
       // Over plain HTTP on another host, browsers offer no clipboard.
+      block.closest('details')?.setAttribute('open', '');
       getSelection()?.selectAllChildren(block);
       setState('selected');
     }

@@ -2,45 +2,48 @@ import type { ClusterView } from '@/app/_data/cluster-view';
 import { changeQuery } from '@/app/_lib/search-params';
 import type { ReportedFinding } from '@/lib/model/triage';
 import { formatCount } from '@/lib/model/units';
-import { FindingCard } from './finding-card';
+import { FindingRow } from './finding-row';
 import { Link } from './link';
 import { Section } from './section';
 
 const SHOWN_AT_FIRST = 6;
 const MOST_SHOWN = 200;
 
-interface FindingListProps {
+interface FindingRowsProps {
   view: Pick<ClusterView, 'links' | 'query'>;
-  title: string;
-  hint?: string;
   findings: ReportedFinding[];
-  /** How many show their evidence without a click. */
-  unfolded?: number;
 }
 
-export function FindingList({
-  view: { links, query },
-  title,
-  hint,
-  findings,
-  unfolded = 0,
-}: FindingListProps) {
-  if (findings.length === 0) return null;
-  const shown = findings.slice(0, query.findings ? MOST_SHOWN : SHOWN_AT_FIRST);
+export function FindingRows({ view: { links, query }, findings }: FindingRowsProps) {
+  const most = query.findings ? MOST_SHOWN : SHOWN_AT_FIRST;
+  // A hundred throttled clients must not hide a failed disk.
+  const leadsItsKind = (finding: ReportedFinding) =>
+    finding.ongoing && findings.find(({ kind }) => kind === finding.kind) === finding;
+  const shown = findings.filter((finding, index) => index < most || leadsItsKind(finding));
   const rest = formatCount(findings.length - shown.length, 'more finding');
   return (
-    <Section title={title} hint={hint}>
-      {shown.map((finding, index) => (
-        <FindingCard key={finding.key} finding={finding} links={links} folded={index >= unfolded} />
+    <div className="card divide-y">
+      {shown.map((finding) => (
+        <FindingRow key={finding.key} finding={finding} links={links} />
       ))}
-      {shown.length < findings.length &&
-        (query.findings ? (
-          <p className="text-muted">And {rest}. Choose a shorter range to see them.</p>
-        ) : (
-          <Link href={changeQuery(query, { findings: 'all' })} scroll={false} className="button">
-            Show {rest}
-          </Link>
-        ))}
-    </Section>
+      {shown.length < findings.length && (
+        <p className="text-muted py-1.5 pr-3 pl-9 text-[13px]">
+          {query.findings ? (
+            `And ${rest}. Choose a shorter range to see them.`
+          ) : (
+            <Link href={changeQuery(query, { findings: 'all' })} scroll={false}>
+              Show {rest}
+            </Link>
+          )}
+        </p>
+      )}
+    </div>
   );
 }
+
+export const FindingList = ({ title, ...rows }: FindingRowsProps & { title: string }) =>
+  rows.findings.length > 0 && (
+    <Section title={title}>
+      <FindingRows {...rows} />
+    </Section>
+  );

@@ -1,7 +1,7 @@
 'use client';
 
 import { ChevronRight } from 'lucide-react';
-import { useEffect, useRef, type ComponentProps, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ComponentProps, type ReactNode } from 'react';
 
 /** Opens it while the page prints, and when the URL's anchor is it or lies inside it. */
 function openWhenNeeded(fold: HTMLDetailsElement): () => void {
@@ -32,12 +32,24 @@ interface FoldProps extends Omit<ComponentProps<'details'>, 'title'> {
 }
 
 /** One line that unfolds. Link into it with a plain `<a href="#id">`. */
-export function Fold({ title, gist, plain, className = '', children, ...details }: FoldProps) {
+export function Fold({
+  title,
+  gist,
+  plain,
+  open = false,
+  className = '',
+  children,
+  ...details
+}: FoldProps) {
   const ref = useRef<HTMLDetailsElement>(null);
+  // Only the reader closes it, so that it stays open under one who clears a search inside it.
+  const [wasAskedOpen, setAskedOpen] = useState(open);
+  if (open && !wasAskedOpen) setAskedOpen(true);
   useEffect(() => openWhenNeeded(ref.current!), []);
   return (
     <details
       ref={ref}
+      open={wasAskedOpen}
       // The browser may open it before React takes over.
       suppressHydrationWarning
       className={`print:details-content:[content-visibility:visible] ${plain ? 'min-w-0' : 'card'} ${className}`}

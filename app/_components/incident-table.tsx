@@ -4,6 +4,7 @@ import { SEVERITIES, type ToldIncident } from '@/lib/model/finding';
 import { formatDuration } from '@/lib/model/units';
 import { say } from '@/lib/text/words';
 import { Badge, SeverityBadge } from './badge';
+import { Action } from './finding-row';
 import { Link } from './link';
 import { Prose } from './prose';
 import { DataTable, type Column } from './table/data-table';
@@ -37,6 +38,7 @@ export const incidentColumns = (links: ClusterLinks): Column<ToldIncident>[] => 
         <p className="line-clamp-3 wrap-anywhere">
           <Prose>{incident.summary}</Prose>
         </p>
+        {incident.action && <Action>{incident.action}</Action>}
       </div>
     ),
   },

@@ -1,7 +1,7 @@
 import type { Answer, Verdict } from '@/lib/model/triage';
 import { Badge, type Tone } from './badge';
 
-export const VERDICT_TONES: Record<Verdict, Tone> = {
+const VERDICT_TONES: Record<Verdict, Tone> = {
   both: 'critical',
   slow: 'critical',
   throttled: 'warning',
@@ -9,6 +9,12 @@ export const VERDICT_TONES: Record<Verdict, Tone> = {
   healthy: 'good',
 };
 
+/** Never green beside a warning: Kafka may be fine while a consumer is stuck. */
+export function toneOf({ verdict, warning }: Pick<Answer, 'verdict' | 'warning'>): Tone {
+  if (verdict !== 'healthy' || !warning) return VERDICT_TONES[verdict];
+  return warning === 'critical' ? 'critical' : 'warning';
+}
+
 export const VerdictBadge = ({ triage }: { triage: Answer }) => (
-  <Badge tone={VERDICT_TONES[triage.verdict]}>{triage.headline}</Badge>
+  <Badge tone={toneOf(triage)}>{triage.headline}</Badge>
 );

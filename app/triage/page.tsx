@@ -1,29 +1,62 @@
-import { Answer } from '@/app/_components/answer';
 import { Badge } from '@/app/_components/badge';
-import { DownloadLink } from '@/app/_components/download-link';
+import { Action } from '@/app/_components/finding-row';
 import { fleetPage } from '@/app/_components/fleet-page';
 import { Link } from '@/app/_components/link';
 import { LinkScope } from '@/app/_components/link-scope';
 import { Prose } from '@/app/_components/prose';
-import { PageHeader } from '@/app/_components/section';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import { TimeSpan } from '@/app/_components/time';
-import { VERDICT_TONES, VerdictBadge } from '@/app/_components/verdict';
+import { VerdictBadge } from '@/app/_components/verdict';
+import { VerdictCard } from '@/app/_components/verdict-card';
 import { clusterLinks } from '@/app/_lib/links';
-import { questionOf } from '@/app/_lib/question';
 import { withQuery, type Query } from '@/app/_lib/search-params';
 import { TABLE_PARAMETERS } from '@/app/_lib/table-state';
 import { WORST_FIRST, type ClusterAnswer } from '@/lib/answer/across-clusters';
-import { QUESTION_KINDS } from '@/lib/model/triage';
-import { loadFleetTriage } from '@/lib/queries/fleet/triage';
+import { rootCauses } from '@/lib/answer/harm-order';
+import { worseSeverity } from '@/lib/model/finding';
+import type { TriageQuestion } from '@/lib/model/triage';
+import { formatCount, formatNames } from '@/lib/model/units';
+import { loadFleetTriage, readNameInFleet } from '@/lib/queries/fleet/triage';
 import { asTeam } from '@/lib/queries/scope';
-import { QuestionForm } from '../clusters/[name]/_triage/question-form';
+import { joined, say } from '@/lib/text/words';
+import { OtherNames, QuestionForm } from '../clusters/[name]/_triage/question-form';
+import { askedIn, QUESTION_PARAMETERS } from '../clusters/[name]/_triage/typed-name';
 
 export const metadata = { title: 'Triage of all clusters' };
 
 const ASIDES = { 'name-not-seen': 'Not seen here', retired: 'No longer watched' };
 
-const columnsFor = (query: Query): Column<ClusterAnswer>[] => [
+const MOST_ACTIONS = 3;
+
+function Why({ answer }: { answer: ClusterAnswer }) {
+  const { sentence, qualifiers, verdict, aside } = answer;
+  const holding = aside
+    ? []
+    : rootCauses(answer).filter(({ ongoing, expected }) => ongoing && !expected);
+  return (
+    <div
+      data-verdict={verdict}
+      className={`min-w-56 space-y-1 wrap-anywhere ${aside ? 'text-muted' : ''}`}
+    >
+      <p>
+        <Prose>{sentence}</Prose>{' '}
+        <span className="text-muted">
+          <Prose>{joined(qualifiers, ' ')}</Prose>
+        </span>
+      </p>
+      {holding.slice(0, MOST_ACTIONS).map(({ key, title, action }) => (
+        <Action key={key}>{holding.length > 1 ? say`${title}: ${action}` : action}</Action>
+      ))}
+      {holding.length > MOST_ACTIONS && (
+        <p className="text-muted">
+          And {formatCount(holding.length - MOST_ACTIONS, 'more cause')}, on the cluster’s page.
+        </p>
+      )}
+    </div>
+  );
+}
+
+const columnsFor = (query: Query, question: TriageQuestion): Column<ClusterAnswer>[] => [
   {
     key: 'cluster',
     label: 'Cluster',
@@ -31,7 +64,7 @@ const columnsFor = (query: Query): Column<ClusterAnswer>[] => [
     cell: ({ cluster }) => (
       <Link
         href={clusterLinks(cluster, query).page('', {
-          ...questionOf(query),
+          ...question,
           team: query.team || null,
         })}
         className="link font-semibold wrap-anywhere"
@@ -51,14 +84,12 @@ const columnsFor = (query: Query): Column<ClusterAnswer>[] => [
   },
   {
     key: 'summary',
-    label: 'Why',
+    label: 'Why, and what to do',
     value: ({ summary }) => summary,
-    cell: ({ cluster, summary, verdict, aside }) => (
-      <p data-verdict={verdict} className={`min-w-64 wrap-anywhere ${aside ? 'text-muted' : ''}`}>
-        <LinkScope cluster={cluster} from={query.from} to={query.to}>
-          <Prose>{summary}</Prose>
-        </LinkScope>
-      </p>
+    cell: (answer) => (
+      <LinkScope cluster={answer.cluster} from={query.from} to={query.to}>
+        <Why answer={answer} />
+      </LinkScope>
     ),
   },
 ];
@@ -66,39 +97,50 @@ const columnsFor = (query: Query): Column<ClusterAnswer>[] => [
 export default fleetPage(
   async ({ viewer, query }) => {
     const asker = query.team ? asTeam(viewer, query.team) : viewer;
-    const question = questionOf(query);
+    const asked = await askedIn(query, (text) => readNameInFleet(asker, query, text));
+    const { question } = asked;
     const { verdict, summary, clusters, ...range } = await loadFleetTriage(asker, query, question);
     const file = { ...range, ...question, team: query.team || null, format: 'csv', bom: 'true' };
+    const warnings = clusters.flatMap(({ warning }) => warning ?? []);
+    const warning = warnings.length > 0 ? warnings.reduce(worseSeverity) : null;
+    const qualifiers = warning
+      ? [
+          `With a warning: ${formatNames(clusters.filter((one) => one.warning).map(({ cluster }) => cluster))}.`,
+        ]
+      : [];
     return (
-      <>
-        <PageHeader
-          title="Triage of all clusters"
-          hint={
+      <div className="space-y-3">
+        <VerdictCard
+          answer={{
+            verdict,
+            warning,
+            headline: 'Triage of all clusters',
+            sentence: summary,
+            qualifiers,
+          }}
+          scope={
             <>
               Most urgent first · <TimeSpan range={range} />
             </>
           }
-          actions={<DownloadLink href={withQuery('/api/v1/triage', file)}>CSV</DownloadLink>}
-        />
-        <Answer
-          question="Is Kafka slow, or throttling?"
-          tone={VERDICT_TONES[verdict]}
-          answer={summary}
-        />
+        >
+          <OtherNames query={query} asked={asked} />
+        </VerdictCard>
         <QuestionForm
           view={{ ...viewer, query }}
-          question={question}
+          asked={asked}
           team={query.team ? asker.memberOf[0] : undefined}
         />
         <DataTable
           noun="cluster"
           rows={clusters}
-          columns={columnsFor(query)}
+          columns={columnsFor(query, question)}
           query={query}
+          csv={withQuery('/api/v1/triage', file)}
           pageSize={200}
         />
-      </>
+      </div>
     );
   },
-  { parameters: [...QUESTION_KINDS, 'team', ...TABLE_PARAMETERS] },
+  { parameters: [...QUESTION_PARAMETERS, ...TABLE_PARAMETERS] },
 );

@@ -43,6 +43,7 @@ test('a shared link has the isolated line and the same minutes', async ({ page }
 test('an incident has the same marks on every chart, and zooms', async ({ page, request }) => {
   const { id } = await demoIncident(request, 'client-throttled');
   await open(page, `${DEMO}/incidents/${id}`);
+  await page.locator('#timeline > summary').click();
   await expect(page.getByRole('row', { name: /Quota edit.*checkout/ })).toBeVisible();
   const marks = await page
     .locator('[data-plot]')

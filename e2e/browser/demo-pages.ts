@@ -4,6 +4,8 @@ import { expect } from './fixtures';
 export const DEMO = '/clusters/demo';
 
 export const verdictOf = (page: Page) => page.getByRole('region', { name: 'Verdict' });
+export const nameBox = (page: Page) =>
+  page.getByRole('textbox', { name: 'Client, user, topic or group' });
 export const answerTo = (page: Page, question: string) =>
   page.locator('[data-answer]').filter({ hasText: question });
 export const sectionLink = (page: Page, name: string) =>

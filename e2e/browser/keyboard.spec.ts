@@ -1,4 +1,4 @@
-import { DEMO, open, verdictOf } from './demo-pages';
+import { DEMO, nameBox, open, verdictOf } from './demo-pages';
 import { expect, test } from './fixtures';
 
 test('Ctrl-K finds a client, a topic, a group and a broker', async ({ page, request }) => {
@@ -27,8 +27,8 @@ test('triage is read and narrowed without a pointer', async ({ page }) => {
   await page.keyboard.press('Tab');
   await expect(page.getByRole('link', { name: 'Skip to the content' })).toBeFocused();
   await page.keyboard.press('Enter');
-  const field = page.getByRole('textbox', { name: 'Client id' });
-  for (let tabs = 0; tabs < 8; tabs++) {
+  const field = nameBox(page);
+  for (let tabs = 0; tabs < 16; tabs++) {
     await page.keyboard.press('Tab');
     if (await field.evaluate((input) => input === document.activeElement)) break;
   }

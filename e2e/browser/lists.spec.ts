@@ -113,7 +113,7 @@ test('topics are exported in the order of their skew', async ({ request }) => {
 test('a table without a route saves its own rows', async ({ page, request }) => {
   const { id } = await demoIncident(request, 'client-throttled');
   await open(page, `${DEMO}/incidents/${id}?timeline.sort=-at&timeline.q=checkout`);
-  const table = page.locator('.card', {
+  const table = page.locator('#timeline .card', {
     has: page.getByRole('region', { name: 'Table of events' }),
   });
   const saving = page.waitForEvent('download');

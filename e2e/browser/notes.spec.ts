@@ -18,6 +18,7 @@ test('a note is added to an incident, shows on its timeline as text, and is dele
   await expect(form.getByRole('alert')).toContainText('is not a time');
   // Outside every range that another test charts.
   await add('now-60d');
+  await page.locator('#timeline > summary').click();
   await expect(page.getByRole('row').filter({ hasText: '◆ Note' })).toContainText(text);
 
   await page.getByRole('button', { name: 'Delete' }).click();

@@ -1,5 +1,5 @@
 import { formatMoment } from '@/app/_lib/clock';
-import { DEMO, demoIncident, open, sectionLink, verdictOf } from './demo-pages';
+import { DEMO, demoIncident, nameBox, open, sectionLink, verdictOf } from './demo-pages';
 import { expect, test } from './fixtures';
 
 test.use({ timezoneId: 'Asia/Kolkata' });
@@ -9,6 +9,18 @@ test('a misspelt parameter is refused, and a tracking one is not', async ({ page
   await expect(page.getByRole('main')).toContainText('Did you mean “client”?');
   await page.goto('/?client=%C2%A0checkout+&utm_source=slack');
   await expect(verdictOf(page)).toContainText('For client “checkout”');
+});
+
+test('the box works out what a name is, and adds it to the question if asked', async ({ page }) => {
+  await open(page, `${DEMO}?client=checkout`);
+  await nameBox(page).fill('page-views');
+  await page.getByRole('button', { name: 'Add to the question' }).click();
+  await expect(page).toHaveURL(/\?client=checkout&topic=page-views$/);
+  await nameBox(page).fill('page-veiws');
+  await nameBox(page).press('Enter');
+  await expect(verdictOf(page)).toContainText('No client, user, topic or group of that name');
+  await verdictOf(page).getByRole('link', { name: 'topic “page-views”' }).click();
+  await expect(page).toHaveURL(/\?topic=page-views$/);
 });
 
 test('a time from a page, typed on the reader’s clock, leads the answer', async ({

@@ -1,7 +1,7 @@
 import { flapFollower } from '@/e2e/lab/faults/replication';
 import { throttleProducer } from '@/e2e/lab/faults/throttling';
 import { argumentsThroughShell } from '@/lib/analysis/quotas/testing/shell-words';
-import { answerTo, open, sectionLink, verdictOf } from './demo-pages';
+import { answerTo, nameBox, open, sectionLink, verdictOf } from './demo-pages';
 import { expect } from './fixtures';
 import { NEIGHBOUR, SOON, testOnNewLab } from './lab-fixtures';
 
@@ -27,7 +27,7 @@ test('I have just installed it and see no clients', async ({ page, lab }) => {
 
 test('our service checkout says Kafka is slow', async ({ page, lab }) => {
   checkout = await throttleProducer(lab, { strength: 'mild' });
-  await page.getByRole('textbox', { name: 'Client id' }).fill('checkout');
+  await nameBox(page).fill('checkout');
   await page.keyboard.press('Enter');
   await expect(verdictOf(page)).toContainText('For client “checkout”');
   await expect(verdictOf(page)).toHaveAttribute('data-verdict', 'throttled', SOON);

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { answerTo, DEMO, demoIncident, open, sectionLink, verdictOf } from './demo-pages';
+import { answerTo, DEMO, demoIncident, nameBox, open, sectionLink, verdictOf } from './demo-pages';
 import { expect, test } from './fixtures';
 
 // What on-call is asked. Each answer is at most three clicks from `/`.
@@ -8,7 +8,7 @@ test.use({ timezoneId: 'UTC', permissions: ['clipboard-read', 'clipboard-write']
 test.beforeEach(({ page }) => open(page, '/'));
 
 test('our service checkout says Kafka is slow', async ({ page }) => {
-  await page.getByRole('textbox', { name: 'Client id' }).click();
+  await nameBox(page).click();
   await page.keyboard.type('checkout');
   await page.keyboard.press('Enter');
   await expect(verdictOf(page)).toContainText('For client “checkout”');
@@ -19,6 +19,20 @@ test('our service checkout says Kafka is slow', async ({ page }) => {
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
     /What happened.*checkout.*5 MiB\/s.*What you may have seen.*What to change/s,
   );
+});
+
+test('several causes at once: every action is on the first screen, and the page is two', async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await expect(page.locator('figure [data-plot]').first()).toBeAttached();
+  const actions = await page.locator('[data-action]:visible').all();
+  expect(actions.length).toBeGreaterThanOrEqual(3);
+  for (const action of actions) await expect(action).toBeInViewport({ ratio: 1 });
+  expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBeLessThanOrEqual(
+    1800,
+  );
+  await expect(page.locator('#checked > summary')).toContainText(/handlers \d+% idle at the least/);
 });
 
 test('what happened at a given time, and a post-mortem of it', async ({ page, request }) => {
@@ -32,6 +46,9 @@ test('what happened at a given time, and a post-mortem of it', async ({ page, re
 
   await finding.getByRole('link', { name: 'Incident' }).click();
   await expect(page).toHaveURL(new RegExp(`/incidents/${id}$`));
+  await expect(
+    page.getByRole('region', { name: 'Incident' }).locator('[data-action]'),
+  ).toBeInViewport();
   await expect(page.getByRole('figure', { name: 'Time in GC' })).toContainText('Threshold');
 
   const [download] = await Promise.all([

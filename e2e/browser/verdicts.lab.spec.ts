@@ -4,7 +4,7 @@ import { shrinkIsr } from '@/e2e/lab/faults/replication';
 import { throttleProducer } from '@/e2e/lab/faults/throttling';
 import { expect } from './fixtures';
 import { NEIGHBOUR, SOON, testOnNewLab } from './lab-fixtures';
-import { verdictOf } from './demo-pages';
+import { nameBox, verdictOf } from './demo-pages';
 
 const CLUSTER = '/clusters/default';
 /** So short that the fault before has soon left it. */
@@ -22,7 +22,7 @@ test('a calm cluster reads healthy', async ({ page }) => {
   await page.goto(`${CLUSTER}?${LATELY}`);
   await expectVerdict(page, 'healthy');
   await expect(verdictOf(page).getByRole('heading')).toHaveText('Healthy');
-  await expect(page.getByText('What is happening')).toHaveCount(0);
+  await expect(page.locator('[data-finding]:visible')).toHaveCount(0);
 });
 
 test('a producer at a 5 MiB/s quota reads throttled, and its unlimited neighbour healthy', async ({
@@ -49,7 +49,7 @@ test('a producer at a 5 MiB/s quota reads throttled, and its unlimited neighbour
 
   await page.goto(`${CLUSTER}?${LATELY}`);
   await expectVerdict(page, 'throttled');
-  await page.getByRole('textbox', { name: 'Client id' }).fill(NEIGHBOUR);
+  await nameBox(page).fill(NEIGHBOUR);
   await page.getByRole('button', { name: 'Check', exact: true }).click();
   await expect(verdictOf(page)).toContainText(NEIGHBOUR);
   await expectVerdict(page, 'healthy');
@@ -61,7 +61,9 @@ test('saturated handlers read slow', async ({ page, lab }) => {
   const fault = await saturateHandlers(lab, { broker: 2 });
   await expectVerdict(page, 'slow');
   await expect(finding(page, 'handler-saturated')).toContainText(/broker 2/i, SOON);
-  await expect(finding(page, 'handler-saturated')).toContainText('Threshold');
+  await expect(finding(page, 'handler-saturated').locator('[data-action]')).toBeInViewport();
+  await finding(page, 'handler-saturated').getByText('Details').click();
+  await expect(finding(page, 'handler-saturated').getByText('Threshold').first()).toBeVisible();
   await fault.stop();
 });
 

@@ -1,110 +1,99 @@
+import { uniq } from 'es-toolkit';
 import { FindingCharts } from '@/app/_components/chart/finding-charts';
 import { clusterPage } from '@/app/_components/cluster-page';
-import { CommandBlock } from '@/app/_components/command-block';
-import { FindingList } from '@/app/_components/finding-list';
+import { FindingRows } from '@/app/_components/finding-list';
+import { Fold } from '@/app/_components/fold';
 import { IncidentTable } from '@/app/_components/incident-table';
-import { Section } from '@/app/_components/section';
-import { TroubleLanes } from '@/app/_components/trouble-lanes';
-import { QUESTION_KINDS } from '@/lib/model/triage';
+import { usesTable } from '@/app/_lib/uses-table';
+import { isNarrowed } from '@/lib/answer/answer-facts';
+import { rootCauses } from '@/lib/answer/harm-order';
+import { DAY_MS } from '@/lib/model/time-range';
+import { formatCount } from '@/lib/model/units';
 import { loadEarlierIncidents, loadIncidents } from '@/lib/queries/incidents';
 import { loadNotes } from '@/lib/queries/notes';
 import { asTeam } from '@/lib/queries/scope';
-import { loadTriage } from '@/lib/queries/triage';
+import { loadMargins, loadTriage } from '@/lib/queries/triage';
 import { loadTriageCharts } from '@/lib/queries/triage-charts';
-import { questionOf } from '@/app/_lib/question';
-import { incidentLane } from '@/lib/answer/incidents/timeline';
-import { DAY_MS } from '@/lib/model/time-range';
-import { plainText } from '@/lib/text/plain-text';
+import { readTypedName } from '@/lib/queries/typed-name';
 import { Notes } from './_notes/notes';
 import { BlindSpots, PassedChecks } from './_triage/checks';
 import { QuestionForm } from './_triage/question-form';
 import { TeamOverview } from './_triage/team-overview';
+import { TeamReply } from './_triage/team-reply';
+import { askedIn, QUESTION_PARAMETERS } from './_triage/typed-name';
 import { VerdictBanner } from './_triage/verdict-banner';
+import { VerdictHistory } from './_triage/verdict-history';
 
 export const metadata = { title: 'Triage' };
-
-/** More would push the evidence off the screen. */
-const MOST_LANES = 6;
-
-const PARAMETERS = [...QUESTION_KINDS, 'team'];
 
 export default clusterPage(async (asker) => {
   const { team } = asker.query;
   const view = team ? asTeam(asker, team) : asker;
-  const { links } = view;
-  const question = questionOf(view.query);
-  const isTeams = view.role === 'member' && Object.keys(question).length === 0;
+  const asked = await askedIn(view.query, (text) => readTypedName(view, text));
+  const { question } = asked;
+  const isTeams = view.role === 'member' && !isNarrowed(question);
   const triage = await loadTriage(view, question, view.moment);
-  const [notes, incidents, earlier] = await Promise.all([
+  const [passed, notes, incidents, earlier] = await Promise.all([
+    loadMargins(view, triage),
     loadNotes(asker),
-    loadIncidents(view),
-    Object.keys(question).length === 0 ? loadEarlierIncidents(view, DAY_MS) : [],
+    isTeams ? loadIncidents(view) : [],
+    isNarrowed(question) ? [] : loadEarlierIncidents(view, DAY_MS),
   ]);
 
+  const causes = rootCauses(triage);
   const advisories = triage.findings.filter(({ advisory }) => advisory);
-  const findings = triage.findings.filter(({ advisory }) => !advisory);
-  const holding = findings.filter(({ ongoing }) => ongoing);
-  const ended = findings.filter(({ ongoing }) => !ongoing);
-  const leading = holding.length > 0 ? holding : ended.slice(0, 1);
-  const lanes = incidents
-    .filter(({ id, key }) => findings.some((one) => one.incidentId === id || one.key === key))
-    .map(incidentLane);
-  const blindSpots = <BlindSpots blindSpots={triage.blindSpots} links={links} />;
   const cannotTell = triage.verdict === 'unknown';
+  const blindSpots = (
+    <BlindSpots blindSpots={triage.blindSpots} links={view.links} open={cannotTell} />
+  );
 
   return (
     <>
-      <div className="space-y-3">
-        <VerdictBanner view={view} triage={triage} question={question} />
-        <QuestionForm view={asker} question={question} team={team ? view.memberOf[0] : undefined} />
+      <div className="space-y-2 sm:space-y-3">
+        <VerdictBanner view={view} triage={triage} asked={asked} />
+        <QuestionForm view={asker} asked={asked} team={team ? view.memberOf[0] : undefined} />
+        <VerdictHistory view={view} triage={triage} />
+        {cannotTell && blindSpots}
+        {causes.length > 0 && (
+          <section>
+            <h2 className="sr-only">Causes, the most harmful first</h2>
+            <FindingRows view={view} findings={causes} />
+          </section>
+        )}
+        {triage.messageForTeam && (
+          <TeamReply message={triage.messageForTeam} isMember={asker.role === 'member'} />
+        )}
       </div>
       {isTeams && <TeamOverview view={view} incidents={[...incidents, ...earlier]} />}
-      {ended.length > 0 && lanes.length > 1 && lanes.length <= MOST_LANES && (
-        <TroubleLanes lanes={lanes} />
-      )}
-      <FindingList
-        view={view}
-        title={holding.length > 0 && view.live ? 'What is happening' : 'What happened'}
-        findings={leading}
-        unfolded={2}
-      />
-      {cannotTell && blindSpots}
-      {triage.messageForTeam && (
-        <Section
-          id="reply"
-          title={asker.role === 'member' ? 'In short, to pass on' : 'To send back to the team'}
-        >
-          <div className="card p-1.5">
-            <CommandBlock text={plainText(triage.messageForTeam)} prose />
-          </div>
-        </Section>
-      )}
-      <FindingList
-        view={view}
-        title="Also in this range"
-        findings={ended.filter((finding) => !leading.includes(finding))}
-      />
       <FindingCharts
         title="Behind the verdict"
         view={view}
         charts={loadTriageCharts(view, triage, question)}
       />
-      <Notes view={asker} notes={notes} />
-      <div className="grid grid-cols-1 gap-x-3 gap-y-5 lg:grid-cols-2">
-        <PassedChecks passed={triage.passed} />
+      <div className="space-y-2">
+        <PassedChecks passed={passed} />
         {!cannotTell && blindSpots}
+        {advisories.length > 0 && (
+          <Fold
+            id="advisories"
+            title="Worth fixing by day"
+            gist={uniq(advisories.map(({ title }) => title)).join(' · ')}
+          >
+            <h2 className="sr-only">Advisories, which are no part of the verdict</h2>
+            <FindingRows view={view} findings={advisories} />
+          </Fold>
+        )}
+        {!isTeams && earlier.length > 0 && (
+          <Fold
+            title="In the day before this range"
+            gist={formatCount(earlier.length, 'incident')}
+            open={usesTable(view.query, 'earlier')}
+          >
+            <IncidentTable id="earlier" view={view} incidents={earlier} pageSize={5} />
+          </Fold>
+        )}
+        <Notes view={asker} notes={notes} />
       </div>
-      {!isTeams && earlier.length > 0 && (
-        <Section title="In the day before this range">
-          <IncidentTable id="earlier" view={view} incidents={earlier} pageSize={5} />
-        </Section>
-      )}
-      <FindingList
-        view={view}
-        title="Advisories"
-        hint="Worth fixing by day. They are no part of the verdict."
-        findings={advisories}
-      />
     </>
   );
-}, PARAMETERS);
+}, QUESTION_PARAMETERS);

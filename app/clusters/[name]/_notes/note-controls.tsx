@@ -20,15 +20,20 @@ export function NoteForm({ api, incidentId, when }: NoteFormProps) {
 
   function submit(event: SubmitEvent<HTMLFormElement>, now: number) {
     event.preventDefault();
-    const fields = Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>;
+    const form = event.currentTarget;
+    const fields = Object.fromEntries(new FormData(form)) as Record<string, string>;
     try {
       const at = fields.at?.trim() ? parseTime(fields.at, now, { zone, name: 'When' }) : null;
       setTimeProblem(null);
-      send(api, {
-        method: 'POST',
-        headers: { 'content-type': 'application/json' },
-        body: JSON.stringify({ at, text: fields.text, incidentId }),
-      });
+      send(
+        api,
+        {
+          method: 'POST',
+          headers: { 'content-type': 'application/json' },
+          body: JSON.stringify({ at, text: fields.text, incidentId }),
+        },
+        () => form.reset(),
+      );
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       setTimeProblem(error.message);

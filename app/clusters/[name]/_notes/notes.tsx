@@ -1,5 +1,4 @@
-import { maxBy } from 'es-toolkit';
-import { Section } from '@/app/_components/section';
+import { Fold } from '@/app/_components/fold';
 import { Time } from '@/app/_components/time';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { loadPreferences } from '@/app/_data/preferences';
@@ -34,14 +33,15 @@ export async function Notes({ view, notes, incidentId }: NotesProps) {
   // A note on a past range must lie in it, or it would vanish as it is added.
   const isPast = incidentId === undefined && view.range.to < view.now;
   const when = isPast ? formatTimestamp(view.range.to, zoneInUse(await loadPreferences())) : '';
-  const own = notes.filter(({ by }) => by === (view.signedIn?.name ?? null));
   return (
-    <Section
+    <Fold
       id="notes"
       title="Notes"
-      hint={`Each is a ◆ on the charts of its time.${readersOf(view)}`}
+      gist={notes.length > 0 ? formatCount(notes.length, 'note') : 'None yet'}
+      open={incidentId !== undefined}
     >
-      <div className="card space-y-2 px-3 py-2.5 text-[13px]">
+      <div className="space-y-2 text-[13px]">
+        <p className="text-muted">Each is a ◆ on the charts of its time.{readersOf(view)}</p>
         {earlier > 0 && (
           <p className="text-muted">
             {formatCount(earlier, 'earlier note is', 'earlier notes are')} not shown here.
@@ -63,15 +63,14 @@ export async function Notes({ view, notes, incidentId }: NotesProps) {
           </div>
         ))}
         {mayWrite && (
-          // The key empties the form once one's own note is listed, and not when another's arrives.
           <NoteForm
-            key={`${view.query.to} ${maxBy(own, ({ writtenAt }) => writtenAt)?.id}`}
+            key={view.query.to}
             api={links.api('/notes')}
             incidentId={incidentId ?? null}
             when={when}
           />
         )}
       </div>
-    </Section>
+    </Fold>
   );
 }

@@ -1,62 +1,84 @@
 import { Badge, ToneIcon } from '@/app/_components/badge';
+import { Fold } from '@/app/_components/fold';
 import { Link } from '@/app/_components/link';
 import { Prose } from '@/app/_components/prose';
-import { Section } from '@/app/_components/section';
 import { NotForMembers } from '@/app/_components/shell/role-scope';
 import type { ClusterLinks } from '@/app/_lib/links';
-import type { BlindSpot } from '@/lib/model/finding';
-import type { PassedCheck } from '@/lib/model/triage';
+import type { MeasuredCheck } from '@/lib/answer/margins';
+import type { BlindSpot, FindingKind } from '@/lib/model/finding';
+import { formatCount, formatNumber } from '@/lib/model/units';
+import { named } from '@/lib/text/named';
+import { plainText } from '@/lib/text/plain-text';
+import { capital, say } from '@/lib/text/words';
 
-const ROW = 'flex gap-2.5 px-3 py-1 text-[13px] leading-5 wrap-anywhere';
+const ROW = 'flex break-inside-avoid gap-2.5 py-0.5 text-[13px] leading-5 wrap-anywhere';
 
-export function PassedChecks({ passed }: { passed: PassedCheck[] }) {
+/** Whose numbers stand in the folded line. */
+const VITAL: FindingKind[] = ['handler-saturated', 'gc-pressure', 'slow-replication'];
+
+function gistOf(passed: MeasuredCheck[]): string {
+  if (passed.length === 0) return 'No check could be passed in this range';
+  const numbers = VITAL.flatMap((vital) => {
+    const { margin, brokers } = passed.find(({ kind }) => kind === vital) ?? {};
+    return margin
+      ? plainText(say`${margin.worst}${brokers ? say` on ${named.brokers(brokers)}` : ''}`)
+      : [];
+  });
+  return [formatCount(passed.length, 'check'), ...numbers].join(' · ');
+}
+
+export function PassedChecks({ passed }: { passed: MeasuredCheck[] }) {
   return (
-    <Section title="Checked and fine">
-      <ul className="card py-2">
-        {passed.map(({ summary }, index) => (
+    <Fold id="checked" title="Checked and fine" gist={gistOf(passed)}>
+      <ul className="gap-x-8 lg:columns-2">
+        {passed.map(({ summary, margin }, index) => (
           <li key={index} className={ROW}>
             <ToneIcon tone="good" className="mt-0.5 size-4" />
             <p>
-              <Prose>{summary}</Prose>
+              <Prose>{summary}</Prose>{' '}
+              {margin && (
+                <span className="text-muted">
+                  <Prose>
+                    {capital(`${margin.worst}${margin.limit ? `; ${margin.limit}` : ''}.`)}
+                  </Prose>
+                </span>
+              )}
             </p>
           </li>
         ))}
-        {passed.length === 0 && (
-          <li className={`${ROW} text-muted`}>No check could be passed in this range.</li>
-        )}
       </ul>
-    </Section>
+    </Fold>
   );
 }
 
-export function BlindSpots({
-  blindSpots,
-  links,
-}: {
+interface BlindSpotsProps {
   blindSpots: BlindSpot[];
   links: ClusterLinks;
-}) {
+  open?: boolean;
+}
+
+export function BlindSpots({ blindSpots, links, open }: BlindSpotsProps) {
+  const needed = blindSpots.filter(({ essential }) => essential).length;
+  const gist = `${formatCount(blindSpots.length, 'blind spot')}${needed > 0 ? `, ${formatNumber(needed)} needed for a verdict` : ''}`;
   return (
-    <Section
-      title="Could not be checked"
-      actions={
-        <NotForMembers>
-          <Link href={links.setup()} className="link text-[13px]">
-            How to close the gaps
-          </Link>
-        </NotForMembers>
-      }
-    >
-      <ul className="card py-2">
-        {blindSpots.map(({ summary, essential }, index) => (
-          <li key={index} className={ROW}>
-            <ToneIcon tone="unknown" className="mt-0.5 size-4" />
-            <p>
-              <Prose>{summary}</Prose> {essential && <Badge>Needed for a verdict</Badge>}
-            </p>
-          </li>
-        ))}
+    <Fold id="blind-spots" title="Could not be checked" gist={gist} open={open}>
+      <ul>
+        {blindSpots
+          .toSorted((a, b) => Number(b.essential) - Number(a.essential))
+          .map(({ summary, essential }, index) => (
+            <li key={index} className={ROW}>
+              <ToneIcon tone="unknown" className="mt-0.5 size-4" />
+              <p>
+                <Prose>{summary}</Prose> {essential && <Badge>Needed for a verdict</Badge>}
+              </p>
+            </li>
+          ))}
       </ul>
-    </Section>
+      <NotForMembers>
+        <Link href={links.setup()} className="link text-[13px]">
+          How to close the gaps
+        </Link>
+      </NotForMembers>
+    </Fold>
   );
 }

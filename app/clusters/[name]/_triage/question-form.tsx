@@ -1,31 +1,80 @@
 import { Link } from '@/app/_components/link';
 import { QueryForm } from '@/app/_components/query-form';
 import type { ClusterView } from '@/app/_data/cluster-view';
-import { changeQuery } from '@/app/_lib/search-params';
-import type { TriageQuestion } from '@/lib/model/triage';
+import { describeQuestion } from '@/app/_lib/question';
+import type { Query } from '@/app/_lib/search-params';
+import { shortenWords } from '@/app/_lib/short-name';
+import { QUESTION_KINDS, type TriageQuestion } from '@/lib/model/triage';
+import { asking, type Asked } from './typed-name';
 
-const FIELDS = { client: 'Client id', user: 'User', topic: 'Topic', group: 'Group' };
+const LABEL = 'Client, user, topic or group';
+const MOST_OFFERED = 5;
+
+/** What else the name is, or what may have been meant by one that was not seen. */
+export function OtherNames({
+  query,
+  asked: { question, unsure },
+  suggestions = [],
+}: {
+  query: Query;
+  asked: Asked;
+  suggestions?: TriageQuestion[];
+}) {
+  const isSeveral = unsure !== undefined && unsure.seen.length > 1;
+  const others = unsure ? (isSeveral ? unsure.seen.slice(1) : unsure.similar) : suggestions;
+  if (!unsure && others.length === 0) return null;
+  return (
+    <p className="flex flex-wrap gap-x-2 text-[13px] wrap-anywhere">
+      {unsure && !isSeveral && (
+        <span>No client, user, topic or group of that name was seen in this range.</span>
+      )}
+      {others.length > 0 && <span>{isSeveral ? 'The same name is also' : 'Did you mean'}</span>}
+      {others.slice(0, MOST_OFFERED).map((other, index) => (
+        <Link key={index} href={asking(query, { ...(unsure?.kept ?? question), ...other })}>
+          {shortenWords(describeQuestion(other))}
+        </Link>
+      ))}
+    </p>
+  );
+}
 
 export function QuestionForm({
   view: { query, role, teams, cluster },
-  question,
+  asked: { question, unsure },
   team,
 }: {
   /** Without a cluster, it asks them all. */
   view: Pick<ClusterView, 'query' | 'role' | 'teams'> & Partial<Pick<ClusterView, 'cluster'>>;
-  question: TriageQuestion;
+  asked: Asked;
   team?: string;
 }) {
   const isMember = role === 'member';
+  const isNarrowed = Object.keys(question).length > 0;
   return (
     <QueryForm
-      query={query}
+      query={{ ...query, ...question }}
+      keep={['from', 'to', 'at', ...QUESTION_KINDS]}
       aria-label="Narrow the verdict"
       className="flex flex-wrap items-center gap-1.5 print:hidden"
     >
-      <span className="mr-1.5 text-[13px] font-medium max-sm:w-full">Who says it is slow?</span>
+      <span className="mr-1.5 text-[13px] font-medium max-sm:hidden">Who says it is slow?</span>
+      <input
+        name="who"
+        aria-label={LABEL}
+        placeholder={LABEL}
+        defaultValue={unsure?.text}
+        autoCapitalize="off"
+        autoComplete="off"
+        spellCheck={false}
+        className="field w-40 flex-1 sm:max-w-80"
+      />
       {teams.length > (isMember ? 1 : 0) && (
-        <select name="team" aria-label="Team" defaultValue={team} className="field max-w-48">
+        <select
+          name="team"
+          aria-label="Team"
+          defaultValue={team}
+          className="field max-w-26 sm:max-w-48"
+        >
           <option value="">{isMember ? 'All your teams' : 'Any team'}</option>
           {teams.map(({ name }) => (
             <option key={name} value={name}>
@@ -34,24 +83,19 @@ export function QuestionForm({
           ))}
         </select>
       )}
-      {Object.entries(FIELDS).map(([name, label]) => (
-        <input
-          key={name}
-          name={name}
-          aria-label={label}
-          placeholder={label}
-          defaultValue={question[name as keyof TriageQuestion]}
-          autoCapitalize="off"
-          spellCheck={false}
-          className="field w-16 flex-1 sm:max-w-48"
-        />
-      ))}
       <button className="button button-primary">Check</button>
-      {(Object.keys(question).length > 0 || team) && (
-        <Link
-          href={changeQuery({}, { from: query.from, to: query.to, at: query.at })}
-          className="link text-[13px] max-sm:w-full sm:ml-1.5"
+      {isNarrowed && (
+        <button
+          name="add"
+          value="true"
+          className="button"
+          title={`Together with ${describeQuestion(question)}`}
         >
+          Add to the question
+        </button>
+      )}
+      {(isNarrowed || team) && (
+        <Link href={asking({ ...query, team: undefined }, {})} className="link ml-1.5 text-[13px]">
           {isMember ? 'Whole team' : cluster ? 'Whole cluster' : 'Everyone'}
         </Link>
       )}

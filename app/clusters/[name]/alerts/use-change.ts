@@ -15,9 +15,11 @@ export function useChange() {
   const router = useRouter();
   const [problem, setProblem] = useState<string | null>(null);
   const [pending, startTransition] = useTransition();
-  const send = (url: string, init: RequestInit) =>
+  const send = (url: string, init: RequestInit, onDone?: () => void) =>
     startTransition(async () => {
-      setProblem(await problemOf(url, init));
+      const refusal = await problemOf(url, init);
+      setProblem(refusal);
+      if (refusal === null) onDone?.();
       startTransition(() => router.refresh());
     });
   return { send, pending, problem };

@@ -8,7 +8,7 @@ import { Notice } from '@/app/_components/notice';
 import { Prose } from '@/app/_components/prose';
 import { PageHeader } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
-import { VERDICT_TONES } from '@/app/_components/verdict';
+import { toneOf } from '@/app/_components/verdict';
 import { TABLE_PARAMETERS } from '@/app/_lib/table-state';
 import { loadClient } from '@/lib/queries/client';
 import { loadVerdict } from '@/lib/queries/verdict';
@@ -82,7 +82,7 @@ export default clusterPage(async (view) => {
       <div className="space-y-2 empty:hidden">
         {rows.length === 0 && <ClientNotSeen view={view} client={asked} />}
         {triage && (
-          <Notice tone={VERDICT_TONES[triage.verdict]} title={`${triage.headline}.`}>
+          <Notice tone={toneOf(triage)} title={`${triage.headline}.`}>
             <Prose>{triage.summary}</Prose>
           </Notice>
         )}

@@ -1,16 +1,11 @@
 import { Badge } from '@/app/_components/badge';
-import { Prose } from '@/app/_components/prose';
-import { Section } from '@/app/_components/section';
+import { Fold } from '@/app/_components/fold';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import type { ClusterView } from '@/app/_data/cluster-view';
+import { usesTable } from '@/app/_lib/uses-table';
 import type { Harm, Hurt } from '@/lib/answer/incidents/hurt';
-import {
-  certaintyOfHurt,
-  harmSummary,
-  nameOfHurt,
-  timeOfHurt,
-} from '@/lib/answer/incidents/hurt-words';
-import { formatDuration } from '@/lib/model/units';
+import { certaintyOfHurt, nameOfHurt, timeOfHurt } from '@/lib/answer/incidents/hurt-words';
+import { formatCount, formatDuration } from '@/lib/model/units';
 import { capital } from '@/lib/text/words';
 
 const COLUMNS: Column<Hurt>[] = [
@@ -36,23 +31,21 @@ const COLUMNS: Column<Hurt>[] = [
   },
 ];
 
-export function HurtSection({ view, harm }: { view: ClusterView; harm: Harm }) {
-  return (
-    <Section id="hurt" title="Who was hurt">
-      <p className="wrap-anywhere">
-        <Prose>{harmSummary(harm)}</Prose>
-      </p>
-      {harm.hurt.length > 1 && (
-        <DataTable
-          id="hurt"
-          noun="name"
-          rows={harm.hurt}
-          columns={COLUMNS}
-          query={view.query}
-          pageSize={6}
-        />
-      )}
-      <p className="text-muted text-xs empty:hidden">{harm.caveats.join(' ')}</p>
-    </Section>
+/** One name is told in full at the top of the page. */
+export const HurtSection = ({
+  view: { query },
+  harm: { hurt },
+}: {
+  view: ClusterView;
+  harm: Harm;
+}) =>
+  hurt.length > 1 && (
+    <Fold
+      id="hurt"
+      title="Each who was hurt"
+      gist={formatCount(hurt.length, 'name')}
+      open={usesTable(query, 'hurt')}
+    >
+      <DataTable id="hurt" noun="name" rows={hurt} columns={COLUMNS} query={query} pageSize={6} />
+    </Fold>
   );
-}

@@ -1,7 +1,7 @@
 import { clusterPage } from '@/app/_components/cluster-page';
 import { Owner } from '@/app/_components/owner';
 import { Measured, Stats, type Stat } from '@/app/_components/figures';
-import { FindingCard } from '@/app/_components/finding-card';
+import { FindingRows } from '@/app/_components/finding-list';
 import { LaggingRates } from '@/app/_components/lagging-rates';
 import { Link } from '@/app/_components/link';
 import { Name } from '@/app/_components/names';
@@ -95,14 +95,7 @@ export default clusterPage<{ topic: string }>(async (view) => {
       <Stats stats={statsOf(topic)} />
       {advisories.length > 0 && (
         <Section title="Advisories">
-          {advisories.map((finding) => (
-            <FindingCard
-              key={finding.id}
-              finding={finding}
-              links={links}
-              folded={!finding.ongoing}
-            />
-          ))}
+          <FindingRows view={view} findings={advisories} />
         </Section>
       )}
       <PartitionTable view={view} topic={topic} partitions={partitions} />
