@@ -88,7 +88,7 @@ export function connectToPostgres(
       ready,
     },
     writes: sqlPool(pools.writes, { prepares: true, signedAs: id }),
-    leases: createLeases(sqlPool(pools.leases, { prepares: false }), id),
+    leases: createLeases(sqlPool(pools.leases, { prepares: true }), id),
     withoutDeadline(work) {
       const pool = poolOf(1, NO_TIMEOUT, { connectionTimeoutMillis: connectMs });
       return work(sqlPool(pool, { prepares: false })).finally(() => pool.end());

@@ -34,9 +34,9 @@ export function shareClusters({ leases, clusters, start, logger }: SharingOption
   const [stopping, leaving] = [new AbortController(), new AbortController()];
   let handingOver: Promise<void> | null = null;
   let isSenior = false;
+  let left: string[] = [];
 
-  async function rosterWithoutSilent(): Promise<Roster> {
-    const roster = await leases.roster();
+  async function withoutSilent(roster: Roster): Promise<Roster> {
     // After an outage all look silent, so each waits until it has itself been back for a while.
     const mayJudge = roster.collectors.some(({ id, steady }) => id === leases.id && steady);
     if (!mayJudge || !roster.collectors.some(({ silent }) => silent)) return roster;
@@ -65,20 +65,25 @@ export function shareClusters({ leases, clusters, start, logger }: SharingOption
   }
 
   /** If this fails, the next round finds the lease still here and collects again. */
-  async function handOver({ lease: { cluster, epoch }, to }: NonNullable<Moves['give']>) {
-    await shifts.end(cluster);
-    await leases.assign(cluster, epoch, to).catch(() => undefined);
+  async function handOver(gift: NonNullable<Moves['give']>) {
+    await Promise.all(
+      gift.leases.map(async ({ cluster, epoch }) => {
+        await shifts.end(cluster);
+        await leases.assign(cluster, epoch, gift.to).catch(() => undefined);
+      }),
+    );
   }
 
   async function round() {
     const [waiting, ready] = partition(clusters, waitsForFile);
     const namesOf = (some: ClusterSettings[]) => some.map((cluster) => cluster.name);
-    await leases.heartbeat(name, namesOf(ready));
+    const wasHandingOver = handingOver;
+    let roster = await leases.heartbeat(name, namesOf(ready));
     // The heartbeat alone goes on while the buffers are written.
     if (stopping.signal.aborted) return;
-    const wasHandingOver = handingOver;
-    let roster = await rosterWithoutSilent();
-    const { take, give } = nextMoves(roster, leases.id, namesOf(waiting));
+    roster = await withoutSilent(roster);
+    const { take, leave, give } = nextMoves(roster, leases.id, { waiting: namesOf(waiting), left });
+    left = leave;
     for (const { cluster, epoch } of take) await leases.assign(cluster, epoch, leases.id);
     if (take.length > 0) roster = await leases.roster();
     isSenior = roster.collectors[0]?.id === leases.id;

@@ -9,35 +9,41 @@ const STEADY_MS = 5_000;
 /** On the database's clock, and absolute, so that setting that clock back keeps no lease alive. */
 const msSince = (column: string) => `abs(extract(epoch FROM now() - ${column})) * 1000`;
 
+const rosterOf = (collectors: string) =>
+  `SELECT (SELECT json_agg(leases ORDER BY cluster) FROM leases) AS leases,
+     (SELECT json_agg(json_build_object('id', id, 'name', name, 'clusters', clusters,
+        'steady', ${msSince('since')} >= ${STEADY_MS} AND ${msSince('seen_at')} <= ${BREAK_MS},
+        'silent', ${msSince('seen_at')} > ${LEASE_MS}) ORDER BY since, id)
+      FROM ${collectors}) AS collectors`;
+
 export type Leases = ReturnType<typeof createLeases>;
 
 /** `id` is also the `application_name` of this process's write transactions. */
 export function createLeases(sql: Sql, id: string) {
+  async function readRoster(...query: Parameters<Sql['rows']>): Promise<Roster> {
+    const [row] = await sql.rows<{ collectors: RunningCollector[] | null; leases: Lease[] | null }>(
+      ...query,
+    );
+    return { collectors: row?.collectors ?? [], leases: row?.leases ?? [] };
+  }
+
   return {
     id,
 
-    async heartbeat(name: string, clusters: string[]): Promise<void> {
-      await sql.run(
-        `INSERT INTO collectors AS c (id, name, clusters, since, seen_at) VALUES ($1, $2, $3, now(), now())
-         ON CONFLICT (id) DO UPDATE SET seen_at = now(),
-           since = CASE WHEN ${msSince('c.seen_at')} > ${BREAK_MS} THEN now() ELSE c.since END`,
+    /** Gives the roster as well: this runs every second, and each round trip costs. */
+    heartbeat: (name: string, clusters: string[]): Promise<Roster> =>
+      readRoster(
+        `WITH own AS (
+           INSERT INTO collectors AS c (id, name, clusters, since, seen_at) VALUES ($1, $2, $3, now(), now())
+           ON CONFLICT (id) DO UPDATE SET seen_at = now(),
+             since = CASE WHEN ${msSince('c.seen_at')} > ${BREAK_MS} THEN now() ELSE c.since END
+           RETURNING *)
+         ${rosterOf('(TABLE own UNION ALL SELECT * FROM collectors WHERE id <> $1) everyone')}`,
         [id, name, clusters],
-      );
-    },
+        'heartbeat',
+      ),
 
-    async roster(): Promise<Roster> {
-      const [row] = await sql.rows<{
-        collectors: RunningCollector[] | null;
-        leases: Lease[] | null;
-      }>(
-        `SELECT (SELECT json_agg(leases ORDER BY cluster) FROM leases) AS leases,
-           (SELECT json_agg(json_build_object('id', id, 'name', name, 'clusters', clusters,
-              'steady', ${msSince('since')} >= ${STEADY_MS} AND ${msSince('seen_at')} <= ${BREAK_MS},
-              'silent', ${msSince('seen_at')} > ${LEASE_MS}) ORDER BY since, id)
-            FROM collectors) AS collectors`,
-      );
-      return { collectors: row?.collectors ?? [], leases: row?.leases ?? [] };
-    },
+    roster: (): Promise<Roster> => readRoster(rosterOf('collectors')),
 
     /**
      * Removes the silent collectors and gives their names. Their open transactions are ended: one
