@@ -69,14 +69,19 @@ export function startAlerting(options: AlertingOptions): () => Promise<void> {
     const sinceLastLookMs = performance.now() - lookedAt;
     lookedAt += sinceLastLookMs;
     const failures: unknown[] = [];
+    let hasMessages = clusters.some(({ hasWaitingMessages }) => hasWaitingMessages);
     for (const cluster of routes.length > 0 ? clusters : []) {
       const planner =
         planners.get(cluster.id) ?? createPlanner(routes, cluster, { outbox, viewer, logger });
       planners.set(cluster.id, planner);
       // One cluster's fault must not keep the others' alerts back.
-      await planner.look(cluster, sinceLastLookMs).catch((error: unknown) => failures.push(error));
+      const planned = await planner
+        .look(cluster, sinceLastLookMs)
+        .catch((error: unknown) => void failures.push(error));
+      if (planned) hasMessages = true;
     }
-    for (const route of await outbox.readyRoutes(clusterIds)) senders.get(route)?.wake(clusterIds);
+    const readyRoutes = hasMessages ? await outbox.readyRoutes(clusterIds) : [];
+    for (const route of readyRoutes) senders.get(route)?.wake(clusterIds);
     for (const keepAlive of keepAlives) keepAlive.wake(clusterIds);
     const watched = clusters.filter(({ retiredAt }) => retiredAt === null);
     reviewer.wake(watched, Date.now());

@@ -50,7 +50,8 @@ export function createPlanner(
     /** After a failure of the database, collectors get the time to come back that they get at a start. */
     forgetStall: () => void (stalledMs = 0),
 
-    async look(cluster: WatchedCluster, sinceLastLookMs: number): Promise<void> {
+    /** True if it planned any message. */
+    async look(cluster: WatchedCluster, sinceLastLookMs: number): Promise<boolean> {
       const advanced = cluster.lastPollAt !== polledAt;
       const { retiredAt } = cluster;
       stalledMs =
@@ -59,9 +60,9 @@ export function createPlanner(
       const leapt = at - (polledAt ?? at) > stalledAfterMs(cluster.intervalMs);
       polledAt = cluster.lastPollAt;
       // Buffered polls are still being written, and what is old news shows only at their end.
-      if (leapt && Date.now() - at > stalledAfterMs(cluster.intervalMs)) return;
+      if (leapt && Date.now() - at > stalledAfterMs(cluster.intervalMs)) return false;
       const state = retiredAt === null ? at : `retired at ${retiredAt}`;
-      if (state === plannedFor && stalledMs < stalledAfterMs(cluster.intervalMs)) return;
+      if (state === plannedFor && stalledMs < stalledAfterMs(cluster.intervalMs)) return false;
 
       // Polls that were dated far ahead may have been moved back since the start.
       startedAt = Math.min(startedAt, at);
@@ -97,6 +98,7 @@ export function createPlanner(
         });
       }
       [plannedFor, lookedAt] = [state, at];
+      return planned.length > 0;
     },
   };
 }

@@ -39,7 +39,11 @@ export function sessionRecords({ connection: { writes } }: Database) {
     },
 
     async ended(): Promise<string[]> {
-      const rows = await writes.rows<{ id: string }>('SELECT id FROM ended_sessions');
+      const rows = await writes.rows<{ id: string }>(
+        'SELECT id FROM ended_sessions',
+        [],
+        'ended-sessions',
+      );
       return rows.map(({ id }) => id);
     },
 
@@ -56,6 +60,8 @@ export function sessionRecords({ connection: { writes } }: Database) {
     async terms(): Promise<Map<string, string>> {
       const rows = await writes.rows<{ fingerprint: string; term: string }>(
         'SELECT fingerprint, term FROM credential_terms',
+        [],
+        'credential-terms',
       );
       return new Map(rows.map(({ fingerprint, term }) => [fingerprint, term]));
     },

@@ -51,11 +51,10 @@ async function retireEach(pool: SqlPool, names: string[], logger: Logger): Promi
 }
 
 /** A list that is back after an edit counts as new, so that it can replace the edit. */
-async function reportStart(pool: SqlPool, list: WatchList): Promise<void> {
+async function dropIfEdited(pool: SqlPool, list: WatchList): Promise<void> {
   const lists = await watchLists(pool);
   const known = lists.find(({ id }) => id === list.id);
   if (known && wasEdited(known, lists)) await dropWatchList(pool, list.id);
-  await reportWatchList(pool, list, false);
 }
 
 /** On a shared database, retires what the list that this one replaces had, and no other list has. */
@@ -96,8 +95,10 @@ export function startRetiring(
   /** True if there is no need for another. */
   async function round(): Promise<boolean> {
     if (leases) {
-      await (hasReported ? reportWatchList(pool, list, false) : reportStart(pool, list));
+      if (!hasReported) await dropIfEdited(pool, list);
+      const { hasEveryCluster } = await reportWatchList(pool, list, false);
       hasReported = true;
+      if (hasEveryCluster) return false;
       // After an outage every list looks gone, until its collectors have reconnected.
       if (await isSteady(leases)) await retireReplaced(pool, list.id, logger);
       return false;

@@ -31,11 +31,14 @@ export interface AlertFacts {
 }
 
 /** Never the demo, which must alert nobody. */
-export async function realClusters(sql: Sql): Promise<WatchedCluster[]> {
-  const rows = await sql.rows<WatchedCluster>(
+export async function realClusters(sql: Sql) {
+  const rows = await sql.rows<WatchedCluster & { hasWaitingMessages: boolean }>(
     `SELECT id, name, last_poll_at AS "lastPollAt", interval_ms AS "intervalMs", halted,
-       retired_at AS "retiredAt"
+       retired_at AS "retiredAt",
+       id IN (SELECT cluster_id FROM deliveries WHERE state = 'waiting') AS "hasWaitingMessages"
      FROM clusters WHERE NOT demo ORDER BY id`,
+    [],
+    'real-clusters',
   );
   return rows.map((row) => ({
     ...row,

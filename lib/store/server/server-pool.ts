@@ -22,6 +22,8 @@ export interface PoolSettings {
 export type ServerPool = Clients & { end(): Promise<void> };
 
 const READ_ONLY = '25006';
+/** Each connection is a process on the server, so those that only a burst needed do not stay. */
+const IDLE_MS = 30_000;
 
 /** `pg` uses channel binding where it is offered, but would log in without. */
 function requireChannelBinding({ connection }: pg.Client): void {
@@ -126,7 +128,7 @@ export function createServerPool(address: ServerAddress, settings: PoolSettings)
     withTls,
     pool: createPool({
       ...config,
-      idleTimeoutMillis: 120_000,
+      idleTimeoutMillis: IDLE_MS,
       Client: clientClass(address, withTls, login),
       // eslint-disable-next-line @typescript-eslint/no-misused-promises -- it is awaited
       onConnect,
