@@ -7,6 +7,8 @@ export default {
   outputFileTracingRoot: import.meta.dirname,
   poweredByHeader: false,
   devIndicators: false,
+  // A page's code is loaded at its first view, so that memory holds only the pages that are used.
+  experimental: { preloadEntriesOnStart: false },
   images: { unoptimized: true },
   // `npm test` checks the types, so that a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },

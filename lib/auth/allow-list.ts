@@ -44,6 +44,8 @@ export interface Entitlement {
   groups: string[];
 }
 
+export const OPERATOR: Entitlement = { role: 'operator', groups: [] };
+
 /** The sources are judged apart, so that one cannot vouch for the other's address. */
 export function entitlementIn(sources: Claims[], oidc: OidcSettings): Entitlement | null {
   const theirs = sources.flatMap((claims) => groupsIn(claims, oidc.groupsClaim));

@@ -1,6 +1,7 @@
-import { createHmac, randomUUID, scrypt } from 'node:crypto';
+import { createHmac, randomUUID, scrypt, type ScryptOptions } from 'node:crypto';
 import { promisify } from 'node:util';
 import { isEqual } from 'es-toolkit';
+import pLimit from 'p-limit';
 import type { OidcSettings, SignInSettings } from '@/lib/model/auth-settings';
 import type { SessionRecords } from '@/lib/store/session-records';
 import { keepInSync } from './syncing';
@@ -10,6 +11,14 @@ interface Term {
   fingerprint: string;
   term: string;
 }
+
+/**
+ * Slow, as the hash is stored and a password may be weak. This cost takes just over 32 MiB, which
+ * glibc always gives back. With the default of 16 MiB, each of Node's four threads kept its own.
+ */
+const HASH_COST = { N: 2 ** 15, maxmem: 2 ** 26 };
+const slowHash = promisify<string, string, number, ScryptOptions, Buffer>(scrypt);
+const inTurn = pLimit(2);
 
 /** All that decides who is an operator or a viewer, so that a stricter rule ends the sessions made under the old one. */
 export const providerCredential = (oidc: OidcSettings): string =>
@@ -42,8 +51,7 @@ export async function openGrants(settings: SignInSettings, key: string, records:
     const entries = wanted.map(async (credential) => {
       const known = before.get(credential);
       if (known) return [credential, known] as const;
-      // Slow, as it is stored and a password may be weak.
-      const hash = (await promisify(scrypt)(credential, key, 32)) as Buffer;
+      const hash = await inTurn(() => slowHash(credential, key, 32, HASH_COST));
       return [credential, { fingerprint: hash.toString('base64url'), term: randomUUID() }] as const;
     });
     return new Map<string, Term>(await Promise.all(entries));

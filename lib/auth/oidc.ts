@@ -8,6 +8,7 @@ import {
   everyoneIn,
   isGoogle,
   nameIn,
+  OPERATOR,
   whyNotAllowed,
 } from './allow-list';
 import { Rejection } from './replies';
@@ -35,8 +36,6 @@ export interface Account {
   /** Absent in a session from before there were roles, which is an operator's. */
   entitlement?: Entitlement;
 }
-
-export const OPERATOR: Entitlement = { role: 'operator', groups: [] };
 
 export interface Recheck {
   /** `unknown`: the provider is there, but can tell only through the person's browser. */

@@ -12,7 +12,6 @@ import {
 import type { SessionRecords } from '@/lib/store/session-records';
 import { clientReader } from './client-address';
 import { admitByPassword, formStep } from './form-step';
-import { createProvider } from './oidc';
 import { oidcSteps } from './oidc-steps';
 import { isFromPerson, redirect, Rejection } from './replies';
 import { createSeal } from './seals';
@@ -37,7 +36,7 @@ export async function openSignIn(
       domains: oidc.allow.domains,
     });
   }
-  const provider = oidc && createProvider(oidc);
+  const provider = oidc && (await import('./oidc')).createProvider(oidc);
   const key = await records.agreeOnKey(randomBytes(32).toString('base64url'));
   const sessions = await openSessions(settings, { key, site, provider, records, logger });
   const surroundings = { key, site, sessions, logger };

@@ -14,6 +14,8 @@ export function commandBundle() {
     entryNames: '[name]',
     bundle: true,
     splitting: true,
+    // Node keeps the source in memory. Names stay, for the stack traces in logs.
+    minifyWhitespace: true,
     format: 'esm',
     platform: 'node',
     target: 'node20',
