@@ -7,6 +7,7 @@ import { admin } from './parts/admin';
 import { backfill } from './parts/backfill';
 import { browser } from './parts/browser';
 import { churn } from './parts/churn';
+import { clusters } from './parts/clusters';
 import { embedded } from './parts/embedded';
 import { headline } from './parts/headline';
 import { history } from './parts/history';
@@ -16,7 +17,10 @@ import { Bed } from './support/bed';
 import { printTable, type Part, type Row } from './support/rows';
 
 const PARTS = new Map<string, Part>(
-  Object.entries({ headline, admin, churn, scale, history, lists, embedded, browser, backfill }),
+  Object.entries({
+    ...{ headline, clusters, admin, churn, scale },
+    ...{ history, lists, embedded, browser, backfill },
+  }),
 );
 
 function refuse(message: string): never {

@@ -117,7 +117,11 @@ function describeConfigs(writer: Writer, request: Reader) {
 }
 
 /** A cluster in which each topic has one group, named after it, that is a little behind. */
-export function adminReplies(shape: FleetShape, brokers: { id: number; port: number }[]): Replies {
+export function adminReplies(
+  shape: FleetShape,
+  brokers: { id: number; port: number }[],
+  clusterId: string,
+): Replies {
   const partitions = partitionsOf(shape.brokers);
   const topics = groupBy(partitions, ({ topic }) => topic);
   const held = new Map(brokers.map(({ id }) => [id, partitions.filter((p) => p.isr.includes(id))]));
@@ -125,8 +129,8 @@ export function adminReplies(shape: FleetShape, brokers: { id: number; port: num
     ...state,
     isr: state.isr.filter((id) => id !== shape.brokers || id === state.leader),
   }));
-  const healthy = metadataReply(brokers, encodeTopics(partitions));
-  const degraded = shape.lagging && metadataReply(brokers, encodeTopics(withLaggard));
+  const healthy = metadataReply(brokers, encodeTopics(partitions), clusterId);
+  const degraded = shape.lagging && metadataReply(brokers, encodeTopics(withLaggard), clusterId);
   const isLagging = () =>
     shape.lagging && Date.now() > shape.lagging.from && Date.now() < shape.lagging.to;
   const endOffset = (partition: number) => (shape.quiet ? 1000 : counted(60, partition));

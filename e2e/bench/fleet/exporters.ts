@@ -1,9 +1,12 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
+import { LRUCache } from 'lru-cache';
 import { capturedFamilies } from './capture';
 import { neededFamilies, unneededFamilies, type Family } from './families';
 import { INTERVAL_MS, type FleetShape } from './shape';
+
+const SHARED_PAGE_MS = 300;
 
 /** As Java prints a double. */
 function javaNumber(value: number): string {
@@ -48,18 +51,27 @@ export function createExporters(shape: FleetShape): Server {
     return shared.gzipped;
   }
 
+  // For the same reason, clusters share the page of each broker id for a moment.
+  const recent = new LRUCache<string, Buffer>({ max: 100, ttl: SHARED_PAGE_MS });
+  function gzipped(url: string, page: () => string): Buffer {
+    const bytes = recent.get(url) ?? gzipSync(page());
+    if (shape.clusters && !recent.has(url)) recent.set(url, bytes);
+    return bytes;
+  }
+
   function answer(request: IncomingMessage, response: ServerResponse) {
     const { pathname, searchParams } = new URL(request.url ?? '', 'http://fleet');
     const broker = Number(pathname.split('/')[1]);
     const names = new Set(searchParams.getAll('name[]'));
     const isAsked = ({ name }: Family) => names.has(name) || names.has(familyName(name));
-    const page = render(names.size ? [...needed, ...unneeded].filter(isAsked) : needed, broker);
+    const page = () =>
+      render(names.size ? [...needed, ...unneeded].filter(isAsked) : needed, broker);
     response.setHeader('content-type', 'text/plain; version=0.0.4; charset=utf-8');
     if (!request.headers['accept-encoding']?.includes('gzip')) {
-      return void response.end(names.size ? page : page + render(unneeded, 0));
+      return void response.end(names.size ? page() : page() + render(unneeded, 0));
     }
     response.setHeader('content-encoding', 'gzip');
-    response.write(gzipSync(page));
+    response.write(gzipped(request.url ?? '', page));
     response.end(names.size || unneeded.length === 0 ? undefined : sharedPart());
   }
 

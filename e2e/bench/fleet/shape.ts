@@ -2,6 +2,8 @@ import type { PartitionState } from '@/lib/model/admin-snapshot';
 
 export interface FleetShape {
   brokers: number;
+  /** That many clusters of this shape, each with an admin API of its own. One by default. */
+  clusters?: number;
   /** The path of a real scrape, which each broker serves in place of the generated page. */
   capture?: string;
   /** Nothing is produced or consumed. */

@@ -23,6 +23,8 @@ export interface Clock {
 
 export interface Fleet {
   bootstrap: string;
+  /** One for each cluster. */
+  bootstraps: string[];
   exporters: string;
   clock: Clock;
   stop(): void;

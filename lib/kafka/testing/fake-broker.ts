@@ -40,7 +40,11 @@ export const encodeTopics = (partitions: PartitionReply[]): Buffer =>
     });
   });
 
-export const metadataReply = (brokers: { id: number; port: number }[], topics = encodeTopics([])) =>
+export const metadataReply = (
+  brokers: { id: number; port: number }[],
+  topics = encodeTopics([]),
+  clusterId = 'cluster',
+) =>
   Buffer.concat([
     encode((writer) => {
       writer.int32(0);
@@ -50,7 +54,7 @@ export const metadataReply = (brokers: { id: number; port: number }[], topics = 
         writer.int32(port);
         int16(writer, -1);
       });
-      writer.string('cluster');
+      writer.string(clusterId);
       writer.int32(1);
     }),
     topics,
