@@ -1,14 +1,15 @@
 import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
 import { DAY_MS, HOUR_MS } from '@/lib/model/time-range';
 import type { Location } from '@/lib/store/testing/places';
+import type { FleetShape } from '../fleet/shape';
 import type { Bed } from '../support/bed';
 import { catchUp, copyFrames } from './copy-frames';
 import { troubleCopier } from './copy-trouble';
 import { collectTemplate, HISTORY_MS } from './template';
 
 /** A database that is ready to be given history, newest first. */
-export async function beginHistory(bed: Bed, location: Location, brokers: number) {
-  const { database, midnight } = await collectTemplate(bed, location, brokers);
+export async function beginHistory(bed: Bed, location: Location, shape: FleetShape) {
+  const { database, midnight } = await collectTemplate(bed, location, shape);
   const pool = database.connection.writes;
   const cluster = await database.store.cluster('default');
   const copyTrouble = await troubleCopier(pool, cluster?.id ?? NaN);

@@ -5,6 +5,7 @@ import { KINDS } from '@/lib/store/series/kinds';
 import { floorTo } from '@/lib/store/series/tiers';
 import { openAt } from '@/lib/store/testing/places';
 import { waitFor } from '@/e2e/lab/wait';
+import type { FleetShape } from '../fleet/shape';
 import { fastClock, type Bed } from '../support/bed';
 import type { Location } from '@/lib/store/testing/places';
 
@@ -19,12 +20,12 @@ const SPEED = 15;
 export async function collectTemplate(
   bed: Bed,
   location: Location,
-  brokers: number,
+  shape: FleetShape,
 ): Promise<{ database: Database; midnight: number }> {
   const midnight = floorTo(Date.now() - HISTORY_MS, DAY_MS) - DAY_MS;
   const lagging = { from: midnight - 3 * MINUTE_MS, to: midnight - 1.5 * MINUTE_MS };
   const clock = fastClock(SPEED, midnight - 6 * MINUTE_MS);
-  const fleet = await bed.fleet({ brokers, lagging }, clock);
+  const fleet = await bed.fleet({ ...shape, lagging }, clock);
   const server = await bed.brakelight('serve', location, fleet);
   await waitFor('the template to be collected', async () => {
     const { clusters } = await server.api<{ clusters: { lastPollAt: string }[] }>('/clusters');

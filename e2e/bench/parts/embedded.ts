@@ -9,7 +9,7 @@ const BROKERS = 6;
 /** `brakelight serve` on the embedded database, at the size that it is said to hold. */
 export const embedded: Part = async (bed) => {
   const location = await bed.place('embedded');
-  const { database, growTo } = await beginHistory(bed, location, BROKERS);
+  const { database, growTo } = await beginHistory(bed, location, { brokers: BROKERS });
   await growTo(1);
   await database.close();
 

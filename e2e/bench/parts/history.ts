@@ -22,7 +22,7 @@ async function quarterHourMs(url: string, to: number): Promise<number> {
 /** Sizes and answers with 35 days of the fleet stored. The clocks run at their real speed. */
 export const history: Part = async (bed) => {
   const location = await bed.place('postgres');
-  const { database, begunAt, growTo } = await beginHistory(bed, location, brokers);
+  const { database, begunAt, growTo } = await beginHistory(bed, location, { brokers });
   const sql = database.connection.writes;
   const fleet = await bed.fleet({ brokers });
   const web = await bed.brakelight('web', location, fleet);
