@@ -6,6 +6,7 @@ import {
   type Quota,
   type QuotaEntity,
 } from '@/lib/model/quota';
+import { groupBy } from '../group-by';
 
 /** Kafka's name for the user of a connection that does not authenticate. */
 export const ANONYMOUS = 'ANONYMOUS';
@@ -91,10 +92,25 @@ export const hasPartsOf = (entity: QuotaEntity, tags: ClientIdentity): boolean =
   (entity.user !== undefined) === Boolean(tags.user) &&
   (entity.clientId !== undefined) === Boolean(tags.clientId);
 
+/** A tag is matched by its name and then by the default, and a missing one only by rules without that part. */
+const partsFor = (tag: string | null) => (tag ? [tag, null] : [undefined]);
+
+/** The strongest rule with the same parts as a series' tags. It is asked for each of thousands. */
 export function createLimitLookup(quotas: Quota[]): (series: ClientSeries) => Quota | null {
-  const matching = indexQuotas(quotas);
-  return (series) =>
-    matching(QUOTA_KEYS[series.quotaType], series).find(({ entity }) =>
-      hasPartsOf(entity, series),
-    ) ?? null;
+  const ofClients = quotas.filter(({ entity }) => entity.ip === undefined && rankOf(entity));
+  const byUser = groupBy(ofClients, ({ entity }) => entity.user);
+  const index = new Map(
+    [...byUser].map(([user, own]) => [user, groupBy(own, ({ entity }) => entity.clientId)]),
+  );
+  return (series) => {
+    const key = QUOTA_KEYS[series.quotaType];
+    for (const user of partsFor(series.user)) {
+      for (const clientId of partsFor(series.clientId)) {
+        const rules = index.get(user)?.get(clientId);
+        const rule = rules?.findLast((each) => each.key === key);
+        if (rule) return rule;
+      }
+    }
+    return null;
+  };
 }

@@ -9,10 +9,11 @@ import { usageOf, type Reading } from '../broker-history';
 export const LEADER_WORK = ['handlers', 'network-threads', 'cpu'] as const;
 
 export interface PartitionLoad {
+  partition: PartitionState;
   bytesIn: number;
   bytesOut: number;
-  /** In the order of `LEADER_WORK`, as shares of one broker. */
-  work: number[];
+  /** As shares of one broker. */
+  work: Record<(typeof LEADER_WORK)[number], number>;
 }
 
 export interface PeakTraffic {
@@ -35,11 +36,11 @@ function shareOut(total: number, ...candidates: [number[], ...number[][]]): numb
 export function partitionLoads(
   partitions: PartitionState[],
   { brokers, topics, rates }: PeakTraffic,
-): Map<PartitionState, PartitionLoad> {
+): PartitionLoad[] {
   const ratesOf = new Map(rates.map(({ topic, recordsPerSec }) => [topic, recordsPerSec]));
   const recordsOf = ({ topic, partition }: PartitionState) => ratesOf.get(topic)?.[partition] ?? 0;
   const meters = new Map(topics.map((meter) => [`${meter.brokerId} ${meter.topic}`, meter]));
-  const loads = new Map<PartitionState, PartitionLoad>();
+  const loads: PartitionLoad[] = [];
 
   for (const [leader, own] of groupBy(partitions, ({ leader }) => leader)) {
     const read = leader === null ? undefined : brokers.get(leader);
@@ -57,14 +58,18 @@ export function partitionLoads(
       1,
       bytesIn.map((bytes, index) => bytes + (bytesOut[index] ?? 0)),
     );
-    const work = LEADER_WORK.map((resource) => usageOf(resource, read) ?? 0);
-    led.forEach((partition, index) =>
-      loads.set(partition, {
+    const [handlers = 0, network = 0, cpu = 0] = LEADER_WORK.map(
+      (each) => usageOf(each, read) ?? 0,
+    );
+    led.forEach((partition, index) => {
+      const share = shares[index] ?? 0;
+      loads.push({
+        partition,
         bytesIn: bytesIn[index] ?? 0,
         bytesOut: bytesOut[index] ?? 0,
-        work: work.map((use) => use * (shares[index] ?? 0)),
-      }),
-    );
+        work: { handlers: handlers * share, 'network-threads': network * share, cpu: cpu * share },
+      });
+    });
   }
   return loads;
 }
