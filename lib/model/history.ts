@@ -109,6 +109,19 @@ export interface ClientSummary extends ClientSeries {
   brokers: ClientOnBroker[];
 }
 
+/** A `ClientSummary` over all its brokers. */
+export interface ClientTotal extends Omit<ClientSummary, 'brokers'> {
+  measuredOn: number[];
+  throttledOn: number[];
+  /** On the broker that throttled it longest. */
+  throttledSeconds: number;
+  peakThrottleMs: number | null;
+  /** On any one broker. */
+  peakUsage: number | null;
+  /** Over the time for which the client was seen, so that one which moved between brokers counts once. */
+  meanUsage: number | null;
+}
+
 export interface TopicOnBroker {
   topic: string;
   brokerId: number;

@@ -112,11 +112,11 @@ async function clientLines(
   { quotaType, line: valuesOf }: Signal<'client'>,
   { client, user, broker }: SeriesFilter,
 ): Promise<Found> {
-  const clients = await loadClients(scope, { clientId: client, user });
+  const clients = await loadClients(scope, { clientId: client, user, quotaType });
   const wanted: ClientSeries[] = [];
   let [seriesCount, omitted] = [0, 0];
-  for (const row of clients.filter((each) => each.quotaType === quotaType)) {
-    const brokers = row.brokers.filter(isOn(broker)).length;
+  for (const row of clients) {
+    const brokers = row.measuredOn.filter((id) => id === (broker ?? id)).length;
     if (brokers === 0) continue;
     const count = valuesOf === 'limit' ? 1 : brokers;
     if (seriesCount < MOST_SERIES)

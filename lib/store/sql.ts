@@ -1,8 +1,11 @@
 import pg from 'pg';
+import { copyOut, type NumericValue } from './copy-out';
 
 export interface Sql {
   /** A statement with a `name` is planned once per connection. */
   rows<Row>(text: string, values?: unknown[], name?: string): Promise<Row[]>;
+  /** The rows of a query that has one `bytea` column. */
+  bytes(text: string, values: NumericValue[]): Promise<Buffer[]>;
   /** Gives the number of rows affected. */
   run(text: string, values?: unknown[], name?: string): Promise<number>;
 }
@@ -23,7 +26,7 @@ export interface Clients {
   settingsFor?: (client: pg.PoolClient) => string | null;
 }
 
-function sqlOn(target: Pick<Clients, 'query'>, prepares: boolean): Sql {
+function sqlOn(target: Pick<Clients, 'query'>, prepares: boolean): Omit<Sql, 'bytes'> {
   return {
     rows: async <Row>(text: string, values?: unknown[], name?: string) =>
       (await target.query({ text, values, types, name: prepares ? name : undefined }))
@@ -48,33 +51,48 @@ interface SqlPoolOptions {
   signedAs?: string;
 }
 
-/** Releases the client at the end. */
-export async function inTransaction<T>(
-  client: pg.PoolClient,
-  settings: string[],
-  work: () => Promise<T>,
-): Promise<T> {
+/** Releases the client at the end. After a failure it is closed, which also rolls back. */
+export async function releasing<T>(client: pg.PoolClient, work: () => Promise<T>): Promise<T> {
   try {
-    await client.query(['BEGIN', ...settings].join('; '));
     const result = await work();
-    await client.query('COMMIT');
     client.release();
     return result;
   } catch (error) {
-    // Closing the connection rolls back, even where it is too broken to be told so.
     client.release(true);
     throw error;
   }
 }
 
+/** Releases the client at the end. */
+export const inTransaction = <T>(
+  client: pg.PoolClient,
+  settings: string[],
+  work: () => Promise<T>,
+): Promise<T> =>
+  releasing(client, async () => {
+    await client.query(['BEGIN', ...settings].join('; '));
+    const result = await work();
+    await client.query('COMMIT');
+    return result;
+  });
+
 export function sqlPool(pool: Clients, { prepares, signedAs }: SqlPoolOptions): SqlPool {
   const signature = signedAs ? [`SET LOCAL application_name = '${signedAs}'`] : [];
   return {
     ...sqlOn(pool, prepares),
+    async bytes(text, values) {
+      const client = await pool.connect();
+      const local = pool.settingsFor?.(client);
+      const read = () => copyOut(client, text, values);
+      return local ? inTransaction(client, [local], read) : releasing(client, read);
+    },
     async transaction(work) {
       const client = await pool.connect();
       const local = pool.settingsFor?.(client);
-      const sql = sqlOn(client, prepares && !local);
+      const sql: Sql = {
+        ...sqlOn(client, prepares && !local),
+        bytes: (text, values) => copyOut(client, text, values),
+      };
       return inTransaction(client, local ? [...signature, local] : signature, () => work(sql));
     },
   };

@@ -10,8 +10,9 @@ import { brokerSummaries } from './queries/broker-summaries';
 import { clientIdentities } from './queries/client-identities';
 import { clientSeries } from './queries/client-series';
 import { clientSummaries } from './queries/client-summaries';
+import { clientTotals } from './queries/client-totals';
 import { clusterDocument } from './queries/cluster-document';
-import { clusterNamed, clusters } from './queries/clusters';
+import { clusterNamed, clusterRevisions, clusters } from './queries/clusters';
 import { configs } from './queries/configs';
 import { coverage } from './queries/coverage';
 import { isMetricsAlone } from './queries/metrics-alone';
@@ -56,7 +57,7 @@ import type { Sql } from './sql';
 export type Store = ReturnType<typeof createStore>;
 
 export function createStore(reads: ReadAccess) {
-  // Made at the first record query, so that a process that only collects never pays for it.
+  // Made at its first query, as it takes 27 MB. What triage and alerts read is plain SQL.
   let client: PrismaClient | undefined;
   const through =
     <Access>(access: () => Access) =>
@@ -68,7 +69,8 @@ export function createStore(reads: ReadAccess) {
 
   return {
     ready: (): Promise<boolean> => reads.ready(),
-    clusters: prisma(clusters),
+    clusters: sql(clusters),
+    clusterRevisions: sql(clusterRevisions),
     cluster: sql(clusterNamed),
     outgrownWarning: sql((db: Sql, id: number) => clusterDocument(db, id, 'outgrown')),
     backfill: sql((db: Sql, id: number) => clusterDocument(db, id, 'backfill')),
@@ -78,7 +80,7 @@ export function createStore(reads: ReadAccess) {
     coverage: sql(coverage),
     isMetricsAlone: sql(isMetricsAlone),
     /** Newest first. */
-    incidents: prisma(incidents),
+    incidents: sql(incidents),
     incident: sql(incident),
     /** The latest 2,000. */
     marks: sql(marks),
@@ -101,12 +103,13 @@ export function createStore(reads: ReadAccess) {
 
     /** In no order. */
     clientSummaries: sql(clientSummaries),
+    clientTotals: sql(clientTotals),
     clientSeries: sql(clientSeries),
     clientIdentities: sql(clientIdentities),
     addressSummaries: sql(addressSummaries),
     /** Null before quotas were first read. */
     quotasAt: sql(quotasAt),
-    quotaChanges: prisma(quotaChanges),
+    quotaChanges: sql(quotaChanges),
     quotaSetup: sql(quotaSetup),
 
     topicSummaries: sql(topicSummaries),

@@ -90,6 +90,7 @@ function clientReads(
   const seesRuleIn = async (id: number) => (await namesIn(id)).seesRule;
   return {
     clientSummaries: where(store.clientSummaries, ownsClient),
+    clientTotals: where(store.clientTotals, ownsClient),
     clientIdentities: where(store.clientIdentities, ownsClient),
     clientSeries: (id, range, options) =>
       store.clientSeries(id, range, { ...options, series: options.series.filter(ownsClient) }),

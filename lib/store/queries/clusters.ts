@@ -1,41 +1,57 @@
 import type { ClusterRecord } from '@/lib/model/history';
-import type { Cluster, PrismaClient } from '../generated/client';
 import type { Sql } from '../sql';
 import { fromStoredText, fromStoredTextOrNull, toStoredText } from '../stored-forms';
+import type { ClusterTable } from '../tables';
 
-const timeOf = (time: bigint | number | null) => (time === null ? null : Number(time));
+type Settings = Pick<ClusterRecord, 'bootstrap' | 'diagnosis'>;
+type ClusterRow = Omit<ClusterRecord, keyof Settings> & { document: string };
 
-const recordOf = (row: Cluster): ClusterRecord => ({
-  id: row.id,
+const COLUMNS = `id, name, demo, document, kafka_cluster_id AS "kafkaClusterId", kafka_version AS "kafkaVersion",
+  first_poll_at AS "firstPollAt", last_poll_at AS "lastPollAt", interval_ms AS "intervalMs", halted,
+  retired_at AS "retiredAt", offsets_read_at AS "offsetsReadAt"`;
+const IN_ORDER = 'FROM clusters ORDER BY demo, name';
+
+const recordOf = ({ document, ...row }: ClusterRow): ClusterRecord => ({
+  ...row,
+  ...(JSON.parse(document) as Settings),
   name: fromStoredText(row.name),
-  demo: row.demo,
-  ...(JSON.parse(row.document) as Pick<ClusterRecord, 'bootstrap' | 'diagnosis'>),
   kafkaClusterId: fromStoredTextOrNull(row.kafkaClusterId),
   kafkaVersion: fromStoredTextOrNull(row.kafkaVersion),
-  firstPollAt: timeOf(row.firstPollAt),
-  lastPollAt: timeOf(row.lastPollAt),
-  offsetsReadAt: timeOf(row.offsetsReadAt),
-  intervalMs: row.intervalMs,
   halted: fromStoredTextOrNull(row.halted),
-  retiredAt: timeOf(row.retiredAt),
 });
 
 /** By name, with the demo last. */
-export async function clusters(prisma: PrismaClient): Promise<ClusterRecord[]> {
-  return (await prisma.cluster.findMany({ orderBy: [{ demo: 'asc' }, { name: 'asc' }] })).map(
-    recordOf,
+export const clusters = async (sql: Sql): Promise<ClusterRecord[]> =>
+  (await sql.rows<ClusterRow>(`SELECT ${COLUMNS} ${IN_ORDER}`)).map(recordOf);
+
+/** A poll updates its cluster's row. A backfill, a fold, expiry and people each change one of these. */
+const WRITTEN_BETWEEN_POLLS: ClusterTable[] = [
+  'cluster_documents',
+  'pending_folds',
+  'tier_horizons',
+  'notes',
+  'silences',
+];
+
+/** `xmin` is the transaction that last wrote a row, in whichever process. */
+const REVISION = `concat_ws(' ', xmin, ${WRITTEN_BETWEEN_POLLS.map(
+  (table) =>
+    `(SELECT concat(count(*), '/', sum(xmin::text::bigint)) FROM ${table} WHERE cluster_id = clusters.id)`,
+).join(', ')})`;
+
+/** As `clusters`, each with a text that changes whenever its history does. */
+export async function clusterRevisions(
+  sql: Sql,
+): Promise<{ cluster: ClusterRecord; revision: string }[]> {
+  const rows = await sql.rows<ClusterRow & { revision: string }>(
+    `SELECT ${COLUMNS}, ${REVISION} AS revision ${IN_ORDER}`,
   );
+  return rows.map(({ revision, ...row }) => ({ cluster: recordOf(row), revision }));
 }
 
-/** Not through Prisma, so that a collector need not load its query compiler. */
 async function clusterBy(sql: Sql, column: 'name' | 'id', value: string | number) {
-  const [row] = await sql.rows<Cluster>(
-    `SELECT id, name, demo, document, kafka_cluster_id AS "kafkaClusterId", kafka_version AS "kafkaVersion",
-       first_poll_at AS "firstPollAt", last_poll_at AS "lastPollAt", interval_ms AS "intervalMs", halted,
-       retired_at AS "retiredAt", offsets_read_at AS "offsetsReadAt"
-     FROM clusters WHERE ${column} = $1`,
-    [value],
-  );
+  const text = `SELECT ${COLUMNS} FROM clusters WHERE ${column} = $1`;
+  const [row] = await sql.rows<ClusterRow>(text, [value]);
   return row ? recordOf(row) : null;
 }
 

@@ -1,21 +1,20 @@
 import type { Incident } from '@/lib/model/finding';
 import type { TimeRange } from '@/lib/model/time-range';
 import { incidentOf } from '../first-release';
-import type { PrismaClient } from '../generated/client';
+import type { Sql } from '../sql';
+import type { DocumentRow } from '../stored-forms';
+import { rangeValues } from './in-range';
 
 export async function incidents(
-  prisma: PrismaClient,
+  sql: Sql,
   clusterId: number,
   range: TimeRange,
 ): Promise<Incident[]> {
-  const rows = await prisma.incident.findMany({
-    select: { document: true },
-    where: {
-      clusterId,
-      openedAt: { lte: Math.floor(range.to) },
-      OR: [{ closedAt: null }, { closedAt: { gte: Math.ceil(range.from) } }],
-    },
-    orderBy: [{ openedAt: 'desc' }, { id: 'asc' }],
-  });
+  const rows = await sql.rows<DocumentRow>(
+    `SELECT document FROM incidents
+     WHERE cluster_id = $1 AND opened_at <= $3 AND (closed_at IS NULL OR closed_at >= $2)
+     ORDER BY opened_at DESC, id`,
+    rangeValues(clusterId, range),
+  );
   return rows.map(incidentOf);
 }

@@ -101,12 +101,18 @@ export async function partitionLeaders(
   topic?: string,
 ): Promise<Map<string, (number | null)[]>> {
   const rows = await sql.rows<{ topic: string; leaders: (number | null)[] }>(
-    `WITH held AS (
-       SELECT topic, partition, leader, until,
-         least($3::bigint + 1, max(coalesce(until, $3::bigint + 1)) OVER (PARTITION BY topic)) AS topic_until
-       FROM partition_changes WHERE ${HELD_IN_RANGE} AND ($4::text IS NULL OR topic = $4))
-     SELECT topic, json_agg(leader ORDER BY partition) AS leaders FROM held
-     WHERE until IS NULL OR until >= topic_until GROUP BY topic ORDER BY topic COLLATE "C"`,
+    `WITH remaining AS (
+       SELECT topic, json_agg(leader ORDER BY partition) AS leaders FROM partition_changes
+       WHERE ${HELD_IN_RANGE} AND (until IS NULL OR until > $3) AND ($4::text IS NULL OR topic = $4)
+       GROUP BY topic
+     ), deleted AS (
+       SELECT topic, partition, leader, until = max(until) OVER (PARTITION BY topic) AS is_last
+       FROM partition_changes WHERE ${HELD_IN_RANGE} AND until > $2 AND until <= $3
+         AND ($4::text IS NULL OR topic = $4) AND topic NOT IN (SELECT topic FROM remaining))
+     SELECT * FROM (
+       SELECT * FROM remaining UNION ALL
+       SELECT topic, json_agg(leader ORDER BY partition) FROM deleted WHERE is_last GROUP BY topic
+     ) topics ORDER BY topic COLLATE "C"`,
     [...rangeValues(clusterId, range), toStoredTextOrNull(topic ?? null)],
   );
   return new Map(rows.map((row) => [fromStoredText(row.topic), row.leaders]));

@@ -1,17 +1,17 @@
 import type { QuotaChange } from '@/lib/model/quota';
 import type { TimeRange } from '@/lib/model/time-range';
-import type { PrismaClient } from '../generated/client';
-import { documentsOf } from '../stored-forms';
+import type { Sql } from '../sql';
+import { documentsOf, type DocumentRow } from '../stored-forms';
+import { AT_IN_RANGE, rangeValues } from './in-range';
 
 export async function quotaChanges(
-  prisma: PrismaClient,
+  sql: Sql,
   clusterId: number,
   range: TimeRange,
 ): Promise<QuotaChange[]> {
-  const rows = await prisma.quotaChange.findMany({
-    select: { document: true },
-    where: { clusterId, at: { gte: Math.ceil(range.from), lte: Math.floor(range.to) } },
-    orderBy: [{ at: 'asc' }, { quotaId: 'asc' }],
-  });
+  const rows = await sql.rows<DocumentRow>(
+    `SELECT document FROM quota_changes WHERE ${AT_IN_RANGE} ORDER BY at, quota_id`,
+    rangeValues(clusterId, range),
+  );
   return documentsOf(rows);
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/analysis/group-by';
 import type { TimeSeries } from '@/lib/model/history';
 import { SECOND_MS, type TimeRange } from '@/lib/model/time-range';
 import { COVERAGE_IN_RANGE, rangeValues } from '@/lib/store/queries/in-range';
@@ -49,7 +50,7 @@ export async function chart<Name extends KindName>(
   );
 
   const selection = { clusterId, kind: KINDS[name], ids: [...keys.keys()], sources };
-  const tally = new Tally(selection.kind.fields, times.length);
+  const tally = new Tally(selection.kind.fields, times.length, (id) => keys.has(id));
   for (const segment of planSegments(range, tier, state)) {
     for (const frame of await readFrames(sql, selection, segment)) {
       const last = bucketOf(frame.at);
@@ -63,14 +64,13 @@ export async function chart<Name extends KindName>(
   }
 
   const rows = tally.measuredRows().sort((a, b) => a.source - b.source);
+  const rowsOf = groupBy(rows, ({ id }) => id);
   const lines = [...keys].flatMap(([id, key]) =>
-    rows
-      .filter((row) => row.id === id)
-      .map((row) => ({
-        key,
-        source: row.source,
-        cells: (field?: number) => tally.line(row, field),
-      })),
+    (rowsOf.get(id) ?? []).map((row) => ({
+      key,
+      source: row.source,
+      cells: (field?: number) => tally.line(row, field),
+    })),
   );
   return { times, stepMs, lines };
 }

@@ -1,3 +1,4 @@
+import type { NumericValue } from '../copy-out';
 import type { Sql } from '../sql';
 import { slotBytes, type FrameFormat } from './frame-format';
 import { formatOf, type Kind } from './kinds';
@@ -20,7 +21,10 @@ const MOST_SLICES = 32;
 export const IN_SEGMENT = `cluster_id = $1 AND kind = $2 AND tier = $3 AND at >= $4 AND at < $5
   AND ($6::int[] IS NULL OR source = ANY($6))`;
 
-export const segmentValues = (selection: Selection, { tier, from, before }: Segment): unknown[] => [
+export const segmentValues = (
+  selection: Selection,
+  { tier, from, before }: Segment,
+): NumericValue[] => [
   selection.clusterId,
   selection.kind.code,
   tier,
@@ -30,7 +34,7 @@ export const segmentValues = (selection: Selection, { tier, from, before }: Segm
 ];
 
 /** The segment's lists that hold any wanted series, each with the places of those. */
-async function readLists(sql: Sql, selection: Selection, segment: Segment) {
+export async function readLists(sql: Sql, selection: Selection, segment: Segment) {
   const { clusterId, ids } = selection;
   const used = await sql.rows<{ id: number }>(
     `SELECT DISTINCT list_id AS id FROM frames WHERE ${IN_SEGMENT}`,
@@ -49,24 +53,24 @@ function placesIn(ids: number[], wanted: Set<number>): number[] {
   return places;
 }
 
-/**
- * A source's frames come as one value, because the driver takes longer over a row than a frame.
- * Base64 is a third shorter than the hex in which `bytea` would travel.
- */
-const packed = (dense: string) => `encode(string_agg(int8send(at) || float4send(seconds)
-  || int4send(list) || int4send(length(sparse)) || sparse || ${dense}, ''), 'base64')`;
+/** A source's frames come as one value, after its id: the driver takes longer over a row than a frame. */
+const packed = (
+  dense: string,
+) => `int4send(source) || string_agg(int8send(at) || float4send(seconds)
+  || int4send(list) || int4send(length(sparse)) || sparse || ${dense}, '')`;
+const SOURCE_BYTES = 4;
 const HEADER_BYTES = 20;
 
 function unpack(
   bytes: Buffer,
-  source: number,
   lists: FrameList[],
   format: FrameFormat,
   width: (list: FrameList) => number,
 ) {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const source = view.getInt32(0);
   const frames: Frame[] = [];
-  for (let start = 0; start < bytes.length;) {
+  for (let start = SOURCE_BYTES; start < bytes.length;) {
     const list = lists[view.getInt32(start + 12) - 1] as FrameList;
     const sparseStart = start + HEADER_BYTES;
     const denseStart = sparseStart + view.getInt32(start + 16);
@@ -90,8 +94,10 @@ export async function readFrames(
   sql: Sql,
   selection: Selection,
   segment: Segment,
+  /** Some of what `readLists` gave, to read only those. */
+  chosen?: Awaited<ReturnType<typeof readLists>>,
 ): Promise<Frame[]> {
-  const stored = await readLists(sql, selection, segment);
+  const stored = chosen ?? (await readLists(sql, selection, segment));
   if (stored.length === 0) return [];
   const format = formatOf(selection.kind, segment.tier);
   const width = slotBytes(format) * selection.kind.fields;
@@ -105,8 +111,8 @@ export async function readFrames(
   const dense = offsets.map(
     (_, slice) => `substring(dense, ($${8 + slice}::int[])[list], ${width})`,
   );
-  const rows = await sql.rows<{ source: number; base64: string }>(
-    `SELECT source, ${packed(dense.join(' || ') || 'dense')} AS base64
+  const rows = await sql.bytes(
+    `SELECT ${packed(dense.join(' || ') || 'dense')}
      FROM (SELECT *, array_position($7::bigint[], list_id) AS list FROM frames
            WHERE ${IN_SEGMENT} AND list_id + 0 = ANY($7::bigint[]) OFFSET 0) frames
      GROUP BY source`,
@@ -121,7 +127,5 @@ export async function readFrames(
     };
   });
   const denseBytes = ({ ids }: FrameList) => (slices || ids.length) * width;
-  return rows.flatMap(({ source, base64 }) =>
-    unpack(Buffer.from(base64, 'base64'), source, lists, format, denseBytes),
-  );
+  return rows.flatMap((bytes) => unpack(bytes, lists, format, denseBytes));
 }

@@ -33,15 +33,26 @@ export interface Cell {
 export interface TallyRow {
   source: number;
   id: number;
+  /** Stands for `id` within one tally. A small number is a much quicker key. */
+  series: number;
+  offset: number;
+}
+
+/** Slots of a frame whose cells follow one another too. */
+interface Run {
+  slot: number;
+  slots: number;
   offset: number;
 }
 
 /** Where a list's series have their rows. */
 interface Places {
   offsets: number[];
-  /** Their cells follow one another, and are then added up twice as fast. */
-  isOneRun: boolean;
+  runs: Run[];
 }
+
+/** The number and the offset of a series that is not wanted. */
+const NO_ROW = -1;
 
 const SUM = 0;
 const SECONDS = 1;
@@ -55,19 +66,23 @@ const CELL_SIZE = 6;
 export class Tally {
   readonly rows: TallyRow[] = [];
   private cells = new Float64Array(0);
+  private readonly seriesById = new Map<number, number>();
+  private readonly seriesByList = new Map<FrameList, number[]>();
   private readonly sources = new Map<
     number,
-    { offsets: Map<number, number>; lists: WeakMap<FrameList, Places> }
+    { offsets: Map<number, number>; lists: Map<FrameList, Places> }
   >();
 
+  /** A frame that is read whole holds series for which `isWanted` spares the work. */
   constructor(
     private readonly fields: number,
     private readonly buckets = 1,
+    private readonly isWanted: (id: number) => boolean = () => true,
   ) {}
 
   /** `share` is the part of the frame's time that falls into this bucket. */
   add(frame: Frame, bucket = 0, share = 1): void {
-    const { offsets, isOneRun } = this.placesOf(frame);
+    const { offsets, runs } = this.placesOf(frame);
     const { fields, cells } = this;
     const { bytes, statistics } = frame.format;
     const slots = offsets.length * fields;
@@ -79,7 +94,7 @@ export class Tally {
     for (const exception of readExceptions(frame.view, frame.sparseStart, frame.denseStart)) {
       const [stored, field] = [Math.floor(exception.slot / fields), exception.slot % fields];
       const place = frame.list.places ? frame.list.places.get(stored) : stored;
-      if (place === undefined) continue;
+      if (place === undefined || offsets[place] === NO_ROW) continue;
       const cell = (offsets[place] as number) + bucketOffset + field * CELL_SIZE;
       const at = (place * fields + field) * statistics;
       const [mean = NaN, peak = NaN, low = NaN] = [
@@ -95,10 +110,10 @@ export class Tally {
     }
 
     const seconds = frame.seconds * share;
-    const runSlots = isOneRun ? slots : fields;
-    for (let run = 0, at = 0; at < slots * statistics; run++) {
-      let cell = (offsets[run] as number) + bucketOffset;
-      for (let left = runSlots; left > 0; left--, at += statistics, cell += CELL_SIZE) {
+    for (const run of runs) {
+      let cell = run.offset + bucketOffset;
+      const end = (run.slot + run.slots) * statistics;
+      for (let at = run.slot * statistics; at < end; at += statistics, cell += CELL_SIZE) {
         const mean = values[at] as number;
         if (Number.isNaN(mean)) continue;
         addValue(
@@ -149,34 +164,55 @@ export class Tally {
 
   private placesOf({ source, list }: Frame): Places {
     let known = this.sources.get(source);
-    if (!known) this.sources.set(source, (known = { offsets: new Map(), lists: new WeakMap() }));
+    if (!known) this.sources.set(source, (known = { offsets: new Map(), lists: new Map() }));
     let places = known.lists.get(list);
     if (places) return places;
 
-    const offsets = list.ids.map((id) => {
-      let offset = known.offsets.get(id);
-      if (offset === undefined) known.offsets.set(id, (offset = this.addRow(source, id)));
-      return offset;
-    });
-    const step = this.fields * CELL_SIZE;
-    const isOneRun = offsets.every((offset, index) => offset - index * step === offsets[0]);
-    known.lists.set(list, (places = { offsets, isOneRun }));
+    const { fields, rows, rowSize } = this;
+    const firstNew = rows.length * rowSize;
+    places = { offsets: [], runs: [] };
+    let run: Run | undefined;
+    for (const series of this.seriesOf(list)) {
+      const place = places.offsets.length;
+      let offset = series === NO_ROW ? NO_ROW : known.offsets.get(series);
+      if (offset === undefined) {
+        known.offsets.set(series, (offset = rows.length * rowSize));
+        rows.push({ source, id: list.ids[place] as number, series, offset });
+      }
+      places.offsets.push(offset);
+      if (offset === NO_ROW) run = undefined;
+      else if (run && run.offset + run.slots * CELL_SIZE === offset) run.slots += fields;
+      else places.runs.push((run = { slot: place * fields, slots: fields, offset }));
+    }
+    this.addCells(firstNew, rows.length * rowSize);
+    known.lists.set(list, places);
     return places;
   }
 
-  private addRow(source: number, id: number): number {
-    const offset = this.rows.length * this.rowSize;
-    const end = offset + this.rowSize;
+  private seriesOf(list: FrameList): number[] {
+    const { seriesById, seriesByList } = this;
+    const numbers =
+      seriesByList.get(list) ??
+      list.ids.map((id) => {
+        if (!this.isWanted(id)) return NO_ROW;
+        let series = seriesById.get(id);
+        if (series === undefined) seriesById.set(id, (series = seriesById.size));
+        return series;
+      });
+    seriesByList.set(list, numbers);
+    return numbers;
+  }
+
+  private addCells(start: number, end: number): void {
     if (end > this.cells.length) {
-      const grown = new Float64Array(2 * end);
+      const grown = new Float64Array(Math.max(end, 2 * this.cells.length));
       grown.set(this.cells);
       this.cells = grown;
     }
-    for (let cell = offset; cell < end; cell += CELL_SIZE) {
-      for (let part = PEAK; part <= PEAK_THROTTLE; part++) this.cells[cell + part] = NaN;
+    const { cells } = this;
+    for (let cell = start; cell < end; cell += CELL_SIZE) {
+      cells[cell + PEAK] = cells[cell + LOW] = cells[cell + PEAK_THROTTLE] = NaN;
     }
-    this.rows.push({ source, id, offset });
-    return offset;
   }
 }
 

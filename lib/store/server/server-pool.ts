@@ -3,7 +3,7 @@ import pg from 'pg';
 import { messageOf } from '@/lib/io/error-text';
 import { InputError } from '@/lib/model/input-error';
 import { SECOND_MS } from '@/lib/model/time-range';
-import { createPool, inTransaction, type Clients } from '../sql';
+import { createPool, inTransaction, releasing, type Clients } from '../sql';
 import { sqlError, sqlState } from '../sql-state';
 import { unusableUrl, type ServerAddress } from './database-url';
 import { tlsOptions, triesWithTls } from './tls';
@@ -159,14 +159,7 @@ export function createServerPool(address: ServerAddress, settings: PoolSettings)
       if (local) {
         return inTransaction(client, [local], () => client.query({ ...query, name: undefined }));
       }
-      try {
-        const result = await client.query(query);
-        client.release();
-        return result;
-      } catch (error) {
-        client.release(true);
-        throw error;
-      }
+      return releasing(client, () => client.query(query));
     },
     end: async () => void (await Promise.all(tries.map(({ pool }) => pool.end()))),
   };

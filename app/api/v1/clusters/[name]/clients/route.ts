@@ -10,7 +10,14 @@ const NOT_MEASURED = { throttled: null, throttledSeconds: null };
 export const GET = defineListRoute({
   summary: 'Clients, worst first: one entry for each identity and type of quota',
   name: 'clients',
-  query: { client: nameParam.optional(), user: nameParam.optional() },
+  query: {
+    client: nameParam.optional(),
+    user: nameParam.optional(),
+    quotaType: z
+      .enum(QUOTA_TYPES)
+      .optional()
+      .describe('`produce` with `sort=-bytesPerSec&limit=20` gives the top 20 by bytes in.'),
+  },
   item: z.object({
     clientId: z.string().nullable().describe('Null where the broker does not count by client id.'),
     user: z.string().nullable().describe('Null where the broker does not count by user.'),
@@ -33,7 +40,8 @@ export const GET = defineListRoute({
     team: owningTeam,
   }),
   async load(scope) {
-    const rows = await loadClients(scope, { clientId: scope.query.client, user: scope.query.user });
+    const { client: clientId, user, quotaType } = scope.query;
+    const rows = await loadClients(scope, { clientId, user, quotaType });
     return { rows, columns: clientColumns(rows) };
   },
   toItem: (row: ClientRow) => (row.peakThrottleMs === null ? { ...row, ...NOT_MEASURED } : row),
