@@ -8,17 +8,17 @@ import {
   type QueryChanges,
   type SearchParams,
 } from '@/app/_lib/search-params';
-import { parseRangeAndMoment } from '@/lib/model/typed-time';
 import { lacksAdmin } from '@/lib/queries/cluster';
 import { withPastedNames } from '@/lib/queries/pasted-names';
-import { findCluster, presentOf, type ClusterScope } from '@/lib/queries/scope';
+import { findCluster, type ClusterScope } from '@/lib/queries/scope';
+import { timesOf } from '@/lib/queries/sharing/asked';
 import { getViewer } from './viewer';
 
 export interface ClusterView<Params = object> extends ClusterScope {
   /** The moment in the range that is asked about, if one is. */
   moment?: number;
   now: number;
-  /** This server's clock, which `now` may lie ahead of. Silences and deliveries go by it. */
+  /** This server's clock, which `now` may lie ahead of or a poll behind. Silences and deliveries go by it. */
   wallClock: number;
   /** The range moves along with the present. */
   live: boolean;
@@ -39,9 +39,7 @@ export async function loadClusterView<Params extends { name: string }>(
   const [params, viewer] = [await pathParams, await getViewer()];
   const asked = pageQuery(await searchParams, ownParameters);
   const cluster = await findCluster(viewer, decodeURIComponent(params.name));
-  const wallClock = Date.now();
-  const now = presentOf(cluster, wallClock);
-  const { range, moment } = parseRangeAndMoment(asked, now);
+  const { now, range, moment } = timesOf({ ...viewer, cluster }, asked);
   // The toolbar reads the range from the address.
   if (moment !== undefined && !asked.from && !asked.to) {
     redirect(changeQuery(asked, { ...absoluteParams(range), at: new Date(moment).toISOString() }));
@@ -54,7 +52,7 @@ export async function loadClusterView<Params extends { name: string }>(
     range,
     moment,
     now,
-    wallClock,
+    wallClock: Date.now(),
     live: isLive(query.to),
     lacksAdmin: !cluster.bootstrap || (await lacksAdmin({ ...viewer, cluster, range })),
     params,

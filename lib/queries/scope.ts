@@ -7,6 +7,7 @@ import type { SignedIn } from '@/lib/model/web-access';
 import type { Store } from '@/lib/store/store';
 import { nearMiss } from '@/lib/text/near-miss';
 import { readingsOf } from '@/lib/text/pasted-name';
+import type { Sharing } from './sharing/sharing';
 import { narrowedStore } from './team-view/narrowed-store';
 
 /**
@@ -23,6 +24,8 @@ export interface Viewer {
   teams: Team[];
   /** A member's is narrowed to their teams, so a query that reads only this tells them nothing else. */
   store: Store;
+  /** Only the web server's viewers share their work. */
+  sharing?: Sharing;
 }
 
 export const operator = (store: Store, teams: Team[] = []): Viewer => ({

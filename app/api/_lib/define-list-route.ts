@@ -12,7 +12,13 @@ import { InputError } from '@/lib/model/input-error';
 import type { ClusterScope } from '@/lib/queries/scope';
 import { toCsv } from '@/lib/text/csv';
 import { bomQuery, csvReply } from './csv-reply';
-import { defineClusterRoute, type NoQuery, type QueryOf, type Route } from './define-route';
+import {
+  defineClusterRoute,
+  type ClusterRouteOptions,
+  type NoQuery,
+  type QueryOf,
+  type Route,
+} from './define-route';
 import { nextCursor, pagingQuery, readCursor, writeCursor } from './paging';
 import { nameParam } from './schemas';
 
@@ -91,11 +97,8 @@ export function listReply<Item extends z.ZodObject, Row, Name extends string>(
   };
 }
 
-interface ListDefinition<
-  Item extends z.ZodObject,
-  Row,
-  Shape extends z.ZodRawShape,
-> extends ListShape<Item, Row> {
+interface ListDefinition<Item extends z.ZodObject, Row, Shape extends z.ZodRawShape>
+  extends ListShape<Item, Row>, ClusterRouteOptions {
   summary: string;
   query?: Shape;
   load: (
@@ -114,6 +117,7 @@ export function defineListRoute<
 ): Route {
   return defineClusterRoute({
     summary: list.summary,
+    isUnshared: list.isUnshared,
     query: { ...list.query, ...listQuery },
     reply: z.object({ [list.name]: z.array(list.item), nextCursor }),
     alsoServes: ['text/csv'],

@@ -1,9 +1,9 @@
 import { mapValues } from 'es-toolkit';
 import { z } from 'zod';
 import { checkParameters } from '@/app/_lib/parameters';
-import { parseRangeAndMoment } from '@/lib/model/typed-time';
 import { withPastedNames } from '@/lib/queries/pasted-names';
-import { findCluster, presentOf, type ClusterScope, type Viewer } from '@/lib/queries/scope';
+import { findCluster, type ClusterScope, type Viewer } from '@/lib/queries/scope';
+import { sharedAnswer, timesOf } from '@/lib/queries/sharing/asked';
 import { originOf } from '@/app/_data/origin';
 import { getViewer } from '@/app/_data/viewer';
 import { replyToFailure } from './errors';
@@ -49,6 +49,11 @@ export function parseQuery<Shape extends z.ZodRawShape>(
   return parseInput(z.object(shape), Object.fromEntries(searchParams));
 }
 
+const replyWith = ({ reply }: RouteSpec, result: unknown): Response =>
+  result instanceof Response
+    ? result
+    : Response.json(reply.parse(result), { headers: { 'cache-control': 'no-store' } });
+
 /** A GET handler. Its reply passes through the schema, which drops every field that it does not name. */
 export function defineRoute<Reply extends z.ZodType, Shape extends z.ZodRawShape = NoQuery>(
   definition: RouteDefinition<Shape, Reply, Viewer>,
@@ -58,11 +63,7 @@ export function defineRoute<Reply extends z.ZodType, Shape extends z.ZodRawShape
       const viewer = await getViewer();
       const query = parseQuery(definition.query, request.url);
       const [params, origin] = [await context.params, originOf(request)];
-      const result = await definition.load({ ...viewer, query, params, origin });
-      if (result instanceof Response) return result;
-      return Response.json(definition.reply.parse(result), {
-        headers: { 'cache-control': 'no-store' },
-      });
+      return replyWith(definition, await definition.load({ ...viewer, query, params, origin }));
     } catch (error) {
       return replyToFailure(error);
     }
@@ -70,9 +71,18 @@ export function defineRoute<Reply extends z.ZodType, Shape extends z.ZodRawShape
   return Object.assign(handle, { spec: definition });
 }
 
-/** A route under `/clusters/{name}`. Where it takes `at`, that is its `moment`. */
+export interface ClusterRouteOptions {
+  /** It tells of what changes with the clock or as alerts are sent, so no reply is used twice. */
+  isUnshared?: boolean;
+}
+
+/**
+ * A route under `/clusters/{name}`. Where it takes `at`, that is its `moment`. Those who ask the
+ * same get one reply, until anything is written about the cluster.
+ */
 export function defineClusterRoute<Reply extends z.ZodType, Shape extends z.ZodRawShape = NoQuery>(
-  definition: RouteDefinition<Shape, Reply, ClusterScope & { moment?: number }>,
+  definition: RouteDefinition<Shape, Reply, ClusterScope & { moment?: number }> &
+    ClusterRouteOptions,
 ): Route {
   const shape = { ...rangeQuery, ...definition.query };
   // A wrong cluster or range is told before what is wrong with the route's own parameters.
@@ -83,14 +93,24 @@ export function defineClusterRoute<Reply extends z.ZodType, Shape extends z.ZodR
     ),
     load: async ({ query: given, ...context }) => {
       const cluster = await findCluster(context, context.params.name ?? '');
-      const now = presentOf(cluster);
-      const scope = { ...context, cluster, now, ...parseRangeAndMoment(given, now) };
+      const times = timesOf({ ...context, cluster }, given);
+      const scope = { ...context, cluster, ...times };
       const query = parseInput(z.object(shape), given);
-      return definition.load({
-        ...scope,
-        params: await withPastedNames(scope, context.params),
-        query: (await withPastedNames(scope, query)) as QueryOf<Shape>,
+      const load = async (asker: typeof scope) =>
+        definition.load({
+          ...asker,
+          params: await withPastedNames(asker, context.params),
+          query: (await withPastedNames(asker, query)) as QueryOf<Shape>,
+        });
+      if (definition.isUnshared) return load(scope);
+
+      const question = [definition.summary, context.params, given, context.origin, times];
+      const { body, ...head } = await sharedAnswer(scope, question, async (asker) => {
+        const reply = replyWith(definition, await load(asker));
+        const { status, headers } = reply;
+        return { status, headers: [...headers], body: await reply.arrayBuffer() };
       });
+      return new Response(body, head);
     },
   });
   return Object.assign(route, { spec: { ...definition, query: shape } });

@@ -3,20 +3,13 @@ import { messageOf } from '@/lib/io/error-text';
 import type { ClusterRecord } from '@/lib/model/history';
 import { InputError } from '@/lib/model/input-error';
 import type { TimeRange } from '@/lib/model/time-range';
-import { parseRangeAndMoment } from '@/lib/model/typed-time';
 import { isCutOff } from '@/lib/store/sql-state';
 import type { Store } from '@/lib/store/store';
-import { loadClusters, presentOf, type ClusterScope, type Viewer } from '../scope';
+import { loadClusters, type ClusterScope, type Viewer } from '../scope';
+import { timesOf, type AskedTime } from '../sharing/asked';
 
 /** Leaves connections for other pages, however many clusters there are. */
 const AT_ONCE = 4;
-
-/** As typed, since each cluster has a present of its own. */
-export interface AskedTime {
-  from?: string;
-  to?: string;
-  at?: string;
-}
 
 export interface UnreadCluster {
   cluster: string;
@@ -27,8 +20,7 @@ export interface UnreadCluster {
 export type FleetScope = ClusterScope & { now: number; moment?: number };
 
 export function scopeIn(viewer: Viewer, cluster: ClusterRecord, time: AskedTime): FleetScope {
-  const now = presentOf(cluster);
-  return { ...viewer, cluster, now, ...parseRangeAndMoment(time, now) };
+  return { ...viewer, cluster, ...timesOf({ ...viewer, cluster }, time) };
 }
 
 /** Those that are watched, and the retired ones that still were in the range. */

@@ -2,7 +2,8 @@ import { sortBy } from 'es-toolkit';
 import { bareName, userNamedBy } from '@/lib/text/pasted-name';
 import { findNames, type FoundName } from '../names';
 import { loadClusters, type Viewer } from '../scope';
-import { askEachCluster, scopeIn, type AskedTime } from './each-cluster';
+import type { AskedTime } from '../sharing/asked';
+import { askEachCluster, scopeIn } from './each-cluster';
 
 export type FleetName = FoundName & { cluster: string };
 

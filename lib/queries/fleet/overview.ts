@@ -9,9 +9,10 @@ import { DAY_MS, DEFAULT_SPAN_MS, MINUTE_MS, type TimeRange } from '@/lib/model/
 import type { Answer } from '@/lib/model/triage';
 import { parseTimeRange } from '@/lib/model/typed-time';
 import { loadClusterSilence } from '../alerts';
-import { loadClusters, presentOf, type ClusterScope, type Viewer } from '../scope';
+import { loadClusters, type ClusterScope, type Viewer } from '../scope';
+import { timesOf, type AskedTime } from '../sharing/asked';
 import { loadVerdict } from '../verdict';
-import { askEachCluster, keptByCluster, problemOf, type AskedTime } from './each-cluster';
+import { askEachCluster, keptByCluster, problemOf } from './each-cluster';
 import { nearestLimitOf, type NearestLimit } from './nearest-limit';
 
 /** All but `day` is as of the range's end. */
@@ -122,8 +123,10 @@ export async function loadOverview(viewer: Viewer, time: AskedTime, waitMs?: num
   const range = parseDayRange(time, now);
   const clusters = await loadClusters(viewer);
   const { replies, unread } = await askEachCluster(clusters, (cluster) => {
-    const present = presentOf(cluster, now);
-    return loadRow({ ...viewer, cluster, now: present, range: parseDayRange(time, present) });
+    const times = timesOf({ ...viewer, cluster }, time, (asked, present) => ({
+      range: parseDayRange(asked, present),
+    }));
+    return loadRow({ ...viewer, cluster, ...times });
   });
   const failed = clusters.flatMap((cluster) =>
     unread

@@ -11,10 +11,11 @@ import { parseRangeAndMoment } from '@/lib/model/typed-time';
 import { checkName } from '../names';
 import { withPastedNames } from '../pasted-names';
 import type { ClusterScope, Viewer } from '../scope';
+import type { AskedTime } from '../sharing/asked';
 import { loadTriage } from '../triage';
 import { joinReadings, readTypedName } from '../typed-name';
 import { loadVerdict } from '../verdict';
-import { askEachCluster, clustersDuring, scopeIn, type AskedTime } from './each-cluster';
+import { askEachCluster, clustersDuring, scopeIn } from './each-cluster';
 
 const namesIn = (question: TriageQuestion) =>
   QUESTION_KINDS.flatMap((kind) => {

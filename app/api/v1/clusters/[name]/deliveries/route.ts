@@ -9,6 +9,7 @@ import { loadDeliveries } from '@/lib/queries/alerts';
 
 export const GET = defineListRoute({
   summary: 'Up to 500 alert messages, those not sent first and then the newest, whatever the range',
+  isUnshared: true,
   name: 'deliveries',
   query: { incident: nameParam.optional().describe("Only this incident's.") },
   item: z.object({

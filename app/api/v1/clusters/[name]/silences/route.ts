@@ -6,6 +6,7 @@ import { askedSilence, silence, silenceReply, silenceRequest } from './silence-s
 
 export const GET = defineListRoute({
   summary: 'The silences in effect or yet to start, the first to end first, whatever the range',
+  isUnshared: true,
   name: 'silences',
   item: silence,
   load: async (scope) => ({

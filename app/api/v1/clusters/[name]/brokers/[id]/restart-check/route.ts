@@ -7,6 +7,7 @@ import { loadRestartCheck } from '@/lib/queries/restart-check';
 
 export const GET = defineClusterRoute({
   summary: 'Whether a broker can be restarted now, as of the last poll and whatever the range',
+  isUnshared: true,
   reply: z.object({
     safe: z.boolean().nullable().describe('Null if it cannot tell.'),
     asOf: isoTime.nullable().describe('The last poll.'),
