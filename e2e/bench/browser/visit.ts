@@ -42,9 +42,15 @@ export async function visit(browser: Browser, url: string) {
     };
   });
 
-  const refreshed = page.waitForEvent('requestfinished', (sent) => sent.url().includes('_rsc='));
-  await page.evaluate(() => window.next.router.refresh());
-  await refreshed;
+  await page.evaluate(() => {
+    performance.clearResourceTimings();
+    window.next.router.refresh();
+  });
+  await page.waitForFunction(
+    () => performance.getEntriesByType('resource').some(({ name }) => name.includes('_rsc=')),
+    null,
+    { polling: 50 },
+  );
   const refreshTaskMs = await longestTaskSinceAsked();
   await page.close();
   if (errors[0]) throw errors[0];
