@@ -173,5 +173,4 @@ export interface IsrEventCount extends PartitionId {
   shrinks: number;
   expands: number;
   leaderChanges: number;
-  lastAt: number;
 }

@@ -215,6 +215,17 @@ describeOnBothDatabases('a past range', (database) => {
     expect((await loadDepartures(member, {})).during).toEqual(left);
   });
 
+  it('does not count a replica that is being added as out', async () => {
+    const { polls, during } = await watched();
+    const reassignments = [{ topic: 'orders', partition: 0, adding: [3], removing: [] }];
+    await polls(2, {
+      coverage,
+      poll: { admin: admin({ partitions: [AUDIT, ORDERS], reassignments }) },
+    });
+    const { brokers } = await loadIsrMap(await during(0, 60), {});
+    expect(brokers[2]).toMatchObject({ broker: 3, mostOut: 0, atEnd: { out: 0, held: 1 } });
+  });
+
   it('gives a young topic’s partitions rates that add up to its own', async () => {
     const { polls, during } = await watched();
     await polls(3, { coverage, partitions: [AUDIT] });

@@ -240,13 +240,12 @@ describeOnBothDatabases('the store', (database) => {
     expect(
       await store.isrEvents(id, polls(0, 9), { limit: 9, after: first.id, partition: 0 }),
     ).toMatchObject([{ kind: 'leader' }]);
-    expect((await store.isrEventCounts(id, polls(0, 9)))[0]).toEqual({
+    expect(await store.isrEventCounts(id, polls(0, 9))).toContainEqual({
       topic: 't',
       partition: 0,
       shrinks: 1,
       expands: 0,
       leaderChanges: 1,
-      lastAt: at(2),
     });
   });
 

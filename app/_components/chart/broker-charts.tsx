@@ -5,7 +5,6 @@ import { loadBrokerCharts } from '@/lib/queries/broker-charts';
 import { ChartGrid } from './chart-grid';
 import { ChartsPending } from './charts-pending';
 import { brokerChart } from './signal-charts';
-import { TimeChart } from './time-chart';
 
 interface BrokerChartsProps {
   view: ClusterView;
@@ -33,9 +32,3 @@ export const BrokerCharts = (props: BrokerChartsProps) => (
     <LoadedCharts {...props} />
   </Suspense>
 );
-
-export const BrokerChart = (props: {
-  signal: BrokerSignal;
-  series: Parameters<typeof brokerChart>[1];
-  thresholds: Parameters<typeof brokerChart>[2];
-}) => <TimeChart {...brokerChart(props.signal, props.series, props.thresholds)} />;

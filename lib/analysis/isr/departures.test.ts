@@ -16,7 +16,6 @@ test('blames the follower, though the counters rise on its leaders', () => {
   expect(departuresByBroker(all)[0]).toEqual({
     broker: 3,
     departures: 3,
-    whileAway: 0,
     leaders: [1, 2],
     lastAt: 9,
   });

@@ -6,8 +6,6 @@ import { groupBy } from '../group-by';
 interface BrokerDepartures {
   broker: number;
   departures: number;
-  /** Those of them in which the whole broker was away. */
-  whileAway: number;
   leaders: number[];
   lastAt: number;
 }
@@ -29,7 +27,6 @@ export function departuresByBroker(all: Departures[]): BrokerDepartures[] {
     .map(([broker, own]) => ({
       broker,
       departures: totalOf(own),
-      whileAway: totalOf(own.filter(({ wasAway }) => wasAway)),
       leaders: leadersOf(own),
       lastAt: Math.max(...own.map(({ lastAt }) => lastAt)),
     }))

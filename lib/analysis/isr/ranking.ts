@@ -56,7 +56,13 @@ export function rankPartitions({
   counts,
   minIsrOf,
 }: RankingInput): RankedPartition[] {
-  const countsOf = new Map(counts.map((count) => [partitionName(count), count]));
+  const topics = new Map<string, { minIsr: number | null; counts: IsrEventCount[] }>();
+  function factsOf(topic: string) {
+    let facts = topics.get(topic);
+    if (!facts) topics.set(topic, (facts = { minIsr: minIsrOf(topic), counts: [] }));
+    return facts;
+  }
+  for (const count of counts) factsOf(count.topic).counts[count.partition] = count;
   const urgency = (row: RankedPartition) =>
     isShort(row) || row.shortWhenDeleted
       ? PARTITION_CONDITIONS.indexOf(row.condition)
@@ -66,8 +72,8 @@ export function rankPartitions({
       const { topic, partition, leader, possibleLeaders, leaderEpoch, replicas, isr, adding } =
         state;
       const name = partitionName(state);
-      const { shrinks = 0, expands = 0, leaderChanges = 0 } = countsOf.get(name) ?? {};
-      const minIsr = minIsrOf(topic);
+      const { minIsr, counts: ofTopic } = factsOf(topic);
+      const { shrinks = 0, expands = 0, leaderChanges = 0 } = ofTopic[partition] ?? {};
       const condition = conditionOf(state, minIsr);
       const isDeleted = index >= states.length;
       return {

@@ -44,5 +44,5 @@ export async function isrEvents(
      ORDER BY at ${order}, id ${order} LIMIT $8`,
     [...rangeValues(clusterId, range), ...filterValues(filter), after, limit],
   );
-  return rows.map(({ id, document }) => ({ ...(JSON.parse(document) as IsrEvent), id }));
+  return rows.map(({ id, document }) => Object.assign(JSON.parse(document) as IsrEvent, { id }));
 }

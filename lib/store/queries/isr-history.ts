@@ -2,6 +2,7 @@ import type { Departures, PartitionFilter, ReplicaCount } from '@/lib/model/isr'
 import type { TimeRange } from '@/lib/model/time-range';
 import type { Sql } from '../sql';
 import { fromStoredText } from '../stored-forms';
+import { countNumbers } from './count-numbers';
 import { AT_IN_RANGE, HELD_IN_RANGE, rangeValues } from './in-range';
 import { filterValues, listIn, MATCHES_FILTER } from './isr-events';
 
@@ -38,22 +39,22 @@ export async function replicaCounts(
   filter: IsrHistoryFilter = {},
 ): Promise<ReplicaCount[]> {
   const source = `partition_changes WHERE ${HELD_IN_RANGE}`;
-  return sql.rows<ReplicaCount>(
-    `WITH alike AS (
-       SELECT greatest(at, $2) AS since, least(until, $3::bigint + 1) AS until, count(*)::int AS partitions,
-         ${listIn('replicas')} AS replicas, ${listIn('adding')} AS adding,
-         CASE WHEN leader IS NULL AND strpos(document, '"possibleLeaders":[') = 0 THEN ''
-           ELSE ${listIn('isr')} END AS isr
-       FROM ${source} AND ${IS_COUNTED} GROUP BY 1, 2, 4, 5, 6),
-     replicas AS (
-       SELECT since, until, partitions, adding, string_to_array(isr, ',') AS isr,
-         unnest(string_to_array(replicas, ',')) AS broker FROM alike)
-     SELECT broker::int, since AS "from", until AS "to", sum(partitions) AS held,
-       coalesce(sum(partitions) FILTER (WHERE broker <> ALL(isr)), 0) AS out
-     FROM replicas WHERE adding = '' OR broker = ANY(isr) OR broker <> ALL(string_to_array(adding, ','))
-     GROUP BY broker, since, until`,
+  const rows = await sql.rows<TimeRange & Record<'replicas' | 'isr' | 'adding', string>>(
+    `SELECT greatest(at, $2) AS "from", least(until, $3::bigint + 1) AS "to",
+       ${listIn('adding')} AS adding, string_agg(${listIn('replicas')}, ',') AS replicas,
+       coalesce(string_agg(${listIn('isr')}, ',')
+         FILTER (WHERE leader IS NOT NULL OR strpos(document, '"possibleLeaders":[') > 0), '') AS isr
+     FROM ${source} AND ${IS_COUNTED} GROUP BY 1, 2, 3`,
     await valuesFor(sql, source, rangeValues(clusterId, range), filter),
   );
+  return rows.flatMap(({ from, to, ...lists }) => {
+    const [inSync, adding] = [countNumbers(lists.isr), countNumbers(lists.adding)];
+    return [...countNumbers(lists.replicas)].map(([broker, replicas]) => {
+      const synced = inSync.get(broker) ?? 0;
+      const held = adding.has(broker) ? synced : replicas;
+      return { broker, from, to, held, out: held - synced };
+    });
+  });
 }
 
 /** Replicas that left an ISR, other than by reassignment. `lastMs` keeps that much, up to the last of them. */

@@ -44,7 +44,8 @@ function CurrentAction({ action, place }: ItemProps) {
     >
       <ToneIcon tone={severity} className="mt-0.5 size-4" />
       <div className="min-w-0 flex-1">
-        <h3 className="text-sm font-medium">
+        {/* A disk's summary names the teams itself. */}
+        <h3 className={`text-sm font-medium ${action.filledBy ? '[&_.owner]:hidden' : ''}`}>
           <span className="sr-only">{severity}: </span>
           {place}
           <Prose>{summary}</Prose>
@@ -58,7 +59,7 @@ function CurrentAction({ action, place }: ItemProps) {
           <AdviceList advice={advice} />
           <EvidenceList evidence={evidence} />
           <div className="text-muted flex items-start justify-between gap-2">
-            <p>
+            <p className={action.filledBy && '[&_.owner]:hidden'}>
               <Prose>{statusNote}</Prose>
             </p>
             <SourceNote source={ACTION_SOURCES[kind]} />
@@ -71,7 +72,7 @@ function CurrentAction({ action, place }: ItemProps) {
 
 const EarlierAction = ({ action, place }: ItemProps) => (
   <li data-earlier-action={action.kind} data-status={action.status} className="py-2 wrap-anywhere">
-    <p>
+    <p className={action.filledBy && '[&_.owner]:hidden'}>
       <Badge tone={STATUS_TONES[action.status]}>{statusLabel(action, 'done')}</Badge> {place}
       <Prose>{action.summary}</Prose>
     </p>

@@ -19,6 +19,14 @@ import { SECTION_SOURCES } from './review-sources';
 /** Paper cannot turn a table's pages, so only a list of incidents that is this long has several. */
 const INCIDENTS_ON_A_PAGE = 500;
 
+const ANSWERING_COLUMNS: Record<string, string> = {
+  limits: 'Days left',
+  quotas: 'Throttled for',
+  clients: 'Change',
+  topics: 'Change',
+  incidents: 'Kind',
+};
+
 function contentOf({ text, value, subject, incidentId, tone }: Cell, links: ClusterLinks) {
   if (subject) return <SubjectLinks subject={subject} />;
   if (incidentId) {
@@ -36,12 +44,13 @@ function contentOf({ text, value, subject, incidentId, tone }: Cell, links: Clus
   );
 }
 
-function columnsOf({ headers, rows }: ReviewTable, links: ClusterLinks): Column<Cell[]>[] {
+function columnsOf({ id, headers, rows }: ReviewTable, links: ClusterLinks): Column<Cell[]>[] {
   return headers.map((label, index) => {
     const isFigure = rows[0]?.[index]?.value !== undefined;
     return {
       key: label,
       label,
+      answers: label === ANSWERING_COLUMNS[id],
       value: ({ [index]: cell }) => (cell?.value === null ? null : cell?.text),
       text: (row) => row[index]?.note ?? '',
       sortKey: (row) => (isFigure ? row[index]?.value : row[index]?.text),

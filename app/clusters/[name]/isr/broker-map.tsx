@@ -16,7 +16,7 @@ import { formatCount, formatNumber } from '@/lib/model/units';
 /** More brokers than this that were never out share one row. */
 const MOST_CALM_ROWS = 6;
 const MOST_IN_TOOLTIP = 10;
-const SIDES = '[--left:4.5rem] [--right:4rem] sm:[--left:11rem] sm:[--right:8rem]';
+const SIDES = '[--left:4.5rem] [--right:3rem] sm:[--left:11rem] sm:[--right:11rem]';
 const ROW = 'grid h-6 grid-cols-[var(--left)_1fr_var(--right)] items-center text-xs';
 const IN_SYNC = 'bg-good/60 h-0.5';
 const UNSEEN = 'bg-sunken border-muted/60 border border-dashed';
@@ -28,14 +28,24 @@ const MOST = 'bg-bad text-surface';
 const describeSpan = ({ out, held, isPeak }: OutSpan) =>
   `out of ${isPeak ? 'up to ' : ''}${formatNumber(out)} of its ${formatCount(held, 'partition')}`;
 
+/** On a phone, whether a broker is out at the end shows in its bar alone. */
+const Figures = ({ most, end }: { most: ReactNode; end: ReactNode }) => (
+  <span className="text-muted grid text-right tabular-nums sm:grid-cols-[4rem_1fr]">
+    <span>{most}</span>
+    <span className="max-sm:hidden">{end}</span>
+  </span>
+);
+
 function Row({
   label,
   seen,
+  most,
   end,
   children,
 }: {
   label: ReactNode;
   seen: TimeRange[];
+  most: ReactNode;
   end: ReactNode;
   children?: ReactNode;
 }) {
@@ -45,17 +55,21 @@ function Row({
       <span className="truncate pr-2">{label}</span>
       <span className="relative flex h-full items-center">
         {seen.map((span) => (
-          <span key={span.from} className={`absolute ${IN_SYNC}`} style={placeIn(range, span)} />
+          <span
+            key={`${span.from} ${span.to}`}
+            className={`absolute ${IN_SYNC}`}
+            style={placeIn(range, span)}
+          />
         ))}
         {children}
       </span>
-      <span className="text-muted text-right tabular-nums">{end}</span>
+      <Figures most={most} end={end} />
     </li>
   );
 }
 
 function OneBroker({ row, query }: { row: BrokerRow; query: Query }) {
-  const { broker, rack, seen, spans, atEnd } = row;
+  const { broker, rack, seen, spans, mostOut, atEnd } = row;
   const [{ range }, zone] = [useChartScope(), useZone()];
   const narrowed = { broker, page: null, 'changes.page': null };
   function linkTo({ from, to }: TimeRange) {
@@ -76,14 +90,25 @@ function OneBroker({ row, query }: { row: BrokerRow; query: Query }) {
     <>
       <span className={atEnd.out > 0 ? 'text-bad font-semibold' : undefined}>
         {formatNumber(atEnd.out)}
-      </span>
-      <span className="max-sm:sr-only"> of {formatNumber(atEnd.held)}</span>
+      </span>{' '}
+      of {formatNumber(atEnd.held)}
     </>
   ) : (
     '–'
   );
   return (
-    <Row label={label} seen={seen} end={end}>
+    <Row
+      label={label}
+      seen={seen}
+      most={
+        mostOut ? (
+          <b className="text-ink font-semibold">{formatNumber(mostOut)}</b>
+        ) : (
+          (mostOut ?? '–')
+        )
+      }
+      end={end}
+    >
       {spans.map((span) => {
         const text = `Broker ${broker} was ${describeSpan(span)}, ${formatSpan(span, zone)}`;
         const count = `${span.isPeak ? '≤' : ''}${formatNumber(span.out)}`;
@@ -121,7 +146,9 @@ export function BrokerMap({ map: { brokers, unseen }, query }: { map: IsrMap; qu
   const { range } = useChartScope();
   const calm = brokers.filter(({ mostOut }) => mostOut === 0);
   const merged = calm.length > MOST_CALM_ROWS ? calm : [];
-  const mergedSeen = new Map(merged.flatMap(({ seen }) => seen.map((span) => [span.from, span])));
+  const mergedSeen = new Map(
+    merged.flatMap(({ seen }) => seen.map((span) => [`${span.from} ${span.to}`, span])),
+  );
 
   function describe(at: number) {
     const holds = ({ from, to }: TimeRange) => from <= at && at <= to;
@@ -143,10 +170,7 @@ export function BrokerMap({ map: { brokers, unseen }, query }: { map: IsrMap; qu
         <div className="col-start-2">
           <TimeAxis />
         </div>
-        <span className="eyebrow text-right">
-          <span className="max-sm:hidden">Out at the end</span>
-          <span className="sm:hidden">At end</span>
-        </span>
+        <Figures most="Peak" end="At the end" />
       </div>
       <div className="relative mt-4">
         <ul>
@@ -161,6 +185,7 @@ export function BrokerMap({ map: { brokers, unseen }, query }: { map: IsrMap; qu
                 merged.length < brokers.length ? `${merged.length} others` : `All ${merged.length}`
               }
               seen={[...mergedSeen.values()]}
+              most={0}
               end={merged.some(({ atEnd }) => atEnd) ? 0 : '–'}
             />
           )}

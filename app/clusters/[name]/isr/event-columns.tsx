@@ -26,6 +26,7 @@ export const EVENT_COLUMNS: Column<IsrEvent>[] = [
   {
     key: 'change',
     label: 'Change',
+    answers: true,
     text: ({ brokers, kind, reason, ...event }) =>
       (brokers.length > 0
         ? `Broker ${brokers.join(' ')} ${CHANGES[kind]}`

@@ -1,4 +1,4 @@
-import { BrokerChart } from '@/app/_components/chart/broker-charts';
+import { BrokerCharts } from '@/app/_components/chart/broker-charts';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { DownloadLink } from '@/app/_components/download-link';
 import { EmptyState } from '@/app/_components/empty-state';
@@ -12,7 +12,6 @@ import { PageHeader, Section } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
 import { whyAdminIsMissing } from '@/app/_data/metrics-alone';
 import { TABLE_PARAMETERS, tableParams } from '@/app/_lib/table-state';
-import { loadBrokerSeries } from '@/lib/queries/brokers';
 import { loadDepartures, loadIsrEvents, loadIsrMap, loadPartitions } from '@/lib/queries/isr';
 import { checkName } from '@/lib/queries/names';
 import { loadVerdict } from '@/lib/queries/verdict';
@@ -44,17 +43,13 @@ const KINDS: FindingKind[] = [
 const PARAMETERS = [...FILTER_PARAMETERS, ...TABLE_PARAMETERS];
 
 export default clusterPage(async (view) => {
-  const { cluster, range, query, links } = view;
+  const { range, query, links } = view;
   const filter = filterOf(query);
-  const [map, partitions, departures, events, counters, { findings }] = await Promise.all([
+  const [map, partitions, departures, events, { findings }] = await Promise.all([
     loadIsrMap(view, filter),
     loadPartitions(view, filter),
     loadDepartures(view, filter),
     loadIsrEvents(view, { ...filter, limit: MOST_EVENTS, newestFirst: true }),
-    loadBrokerSeries(view, {
-      signals: [...COUNTERS, ...(view.lacksAdmin ? GAUGES : [])],
-      points: 90,
-    }),
     loadVerdict(view, questionOf({ topic: filter.topic })),
   ]);
   const unseen =
@@ -114,18 +109,7 @@ export default clusterPage(async (view) => {
           </Section>
         </>
       )}
-      {view.lacksAdmin && (
-        <div className="chart-grid">
-          {GAUGES.map((signal) => (
-            <BrokerChart
-              key={signal}
-              signal={signal}
-              series={counters}
-              thresholds={cluster.diagnosis.thresholds}
-            />
-          ))}
-        </div>
-      )}
+      {view.lacksAdmin && <BrokerCharts view={view} signals={[...GAUGES]} />}
       <FindingList
         view={view}
         title="Findings on replication"
@@ -142,16 +126,7 @@ export default clusterPage(async (view) => {
             Counted by the leader, not by the follower that fell behind, and including changes too
             short for a poll to see.
           </p>
-          <div className="chart-grid">
-            {COUNTERS.map((signal) => (
-              <BrokerChart
-                key={signal}
-                signal={signal}
-                series={counters}
-                thresholds={cluster.diagnosis.thresholds}
-              />
-            ))}
-          </div>
+          <BrokerCharts view={view} signals={[...COUNTERS]} />
         </Fold>
         {events.length > 0 && (
           <Fold

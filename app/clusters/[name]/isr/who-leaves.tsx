@@ -1,3 +1,4 @@
+import { partition, sumBy } from 'es-toolkit';
 import { Answer } from '@/app/_components/answer';
 import { Link } from '@/app/_components/link';
 import { BrokerLink } from '@/app/_components/names';
@@ -39,17 +40,25 @@ function LastDepartures({ earlier, filter, links }: Omit<WhoLeavesProps, 'during
   );
 }
 
+const idsOf = (some: { broker: number }[]) =>
+  some.map(({ broker }) => broker).sort((a, b) => a - b);
+
 /** Where no one broker stands out, a rack may. */
 function describeSeveral(ids: number[], { brokers }: IsrMap): string {
   const racks = new Set(ids.map((id) => brokers.find(({ broker }) => broker === id)?.rack));
   const [rack] = racks;
   return racks.size === 1 && rack && brokers.some((other) => other.rack !== rack)
-    ? `${formatCount(ids.length, 'broker')} left, all of rack “${rack}”.`
+    ? `${formatCount(ids.length, 'broker')} of rack “${rack}” left.`
     : 'No one broker is common to the departures.';
 }
 
 export function WhoLeaves({ during, map, ...rest }: WhoLeavesProps) {
-  const [brokers, common] = [departuresByBroker(during), brokerInCommon(during)];
+  const [away, lagging] = partition(during, ({ wasAway }) => wasAway);
+  const [down, behind] = [departuresByBroker(away), departuresByBroker(lagging)];
+  // Restarts would drown out a replica that keeps falling behind.
+  const brokers = behind.length > 0 ? behind : down;
+  const isMixed = behind.length > 0 && down.length > 0;
+  const common = brokerInCommon(during);
   const hasGaps = map.unseen.length > 0;
   const question = 'Which broker keeps leaving the ISR?';
   if (brokers.length === 0) {
@@ -79,33 +88,40 @@ export function WhoLeaves({ during, map, ...rest }: WhoLeavesProps) {
         ? 'the one departure'
         : `all ${formatNumber(common.of)} departures`
       : `${formatNumber(common.departures)} of ${formatNumber(common.of)} departures`);
+  const besides = isMixed ? ', apart from brokers that were down' : '';
   const answer = common ? (
     <>
       <BrokerLink id={common.broker} />{' '}
       {common.role === 'follower'
-        ? `made ${share}.`
-        : `was the leader in ${share}, of several followers.`}
+        ? `made ${share}${besides}.`
+        : `was the leader in ${share}, of several followers${besides}.`}
     </>
   ) : (
-    describeSeveral(
-      brokers.map(({ broker }) => broker),
-      map,
-    )
+    describeSeveral(idsOf(brokers), map)
   );
   return (
     <Answer question={question} tone="warning" answer={answer}>
-      {brokers.slice(0, BROKERS_SHOWN).map(({ broker, departures, whileAway, leaders, lastAt }) => (
+      {behind.slice(0, BROKERS_SHOWN).map(({ broker, departures, leaders, lastAt }) => (
         <p key={broker}>
           <Prose>{capital(named.broker(broker))}</Prose> left {formatCount(departures, 'time')}
           {leaders.length > 0 && (
             <Prose>{say` from partitions led by ${named.brokers(leaders)}`}</Prose>
           )}
-          {whileAway > 0 && ` (${formatNumber(whileAway)} while it was down)`}, last at{' '}
-          <Time at={lastAt} />.
+          , last at <Time at={lastAt} />.
         </p>
       ))}
-      {brokers.length > BROKERS_SHOWN && (
-        <p>And {formatCount(brokers.length - BROKERS_SHOWN, 'more broker')}.</p>
+      {behind.length > BROKERS_SHOWN && (
+        <p>And {formatCount(behind.length - BROKERS_SHOWN, 'more broker')}.</p>
+      )}
+      {down.length > 0 && (
+        <p>
+          <Prose>{capital(named.brokers(idsOf(down)))}</Prose> left{' '}
+          {formatCount(
+            sumBy(away, ({ count }) => count),
+            'time',
+          )}{' '}
+          while down, last at <Time at={Math.max(...down.map(({ lastAt }) => lastAt))} />.
+        </p>
       )}
     </Answer>
   );

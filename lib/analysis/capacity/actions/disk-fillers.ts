@@ -72,13 +72,12 @@ function describeShare(
   return `${formatBytes(bytes)}; ${growthBytes === 0 ? 'no change' : change} in ${formatDuration(overMs)}`;
 }
 
-/** Names each team once, and not where its topic has the same name. */
+/** Names each team once. */
 const withTeams = (topics: DiskFillers['topics']): Words =>
   list(
     [...groupBy(topics, ({ team }) => team)].map(([team, own]) => {
       const names = own.map(({ topic }) => topic);
-      const isPlain = team === null || names.every((name) => name === team);
-      return say`${named.topics(names)}${isPlain ? '' : ` (team ${team})`}`;
+      return say`${named.topics(names)}${team === null ? '' : ` (team ${team})`}`;
     }),
   );
 

@@ -71,6 +71,7 @@ export function partitionColumns(topic: TopicSummary): Column<PartitionLoad>[] {
     {
       key: 'share',
       label: 'Share of records',
+      answers: true,
       value: ({ share }) => share,
       format: formatShare,
       cell: ({ share, partition }) => (
