@@ -70,12 +70,13 @@ export function createPrometheusSource(cluster: ClusterSettings): PrometheusSour
       from: range.from - intervalMs - SECOND_MS,
       to,
     });
-    return { reading, nodes, read, to, fitsMs, warning: session.warning };
+    return { reading, nodes, read, from: range.from, to, fitsMs, warning: session.warning };
   }
 
   type Window = Awaited<ReturnType<typeof readWindow>>;
 
-  async function* polls(range: TimeRange, options: ReadOptions): AsyncGenerator<RawPoll> {
+  /** The range's windows in order. Prometheus works on the next one while one is judged. */
+  async function* windows(range: TimeRange, options: ReadOptions): AsyncGenerator<Window> {
     const left = new AbortController();
     const signal = AbortSignal.any([options.signal, left.signal]);
     async function load(from: number, spanMs: number) {
@@ -89,29 +90,18 @@ export function createPrometheusSource(cluster: ClusterSettings): PrometheusSour
     }
     let ahead: Promise<Window> | undefined;
     let settled: Promise<unknown> = Promise.resolve();
-    const rounds = createRounds(false);
     let spanMs = WINDOW.firstMs;
     try {
       for (let from = range.from; from < range.to;) {
-        const { reading, nodes, read, to, fitsMs, warning } = await (ahead ?? load(from, spanMs));
+        const window = await (ahead ?? load(from, spanMs));
+        const { reading, nodes, to, fitsMs, warning } = window;
         if (warning) options.onWarning?.({ from, to }, partialReply(settings.url, warning));
         spanMs = nodes.length > 0 ? fitsMs : Math.min(2 * spanMs, LONGEST_EMPTY_WINDOW_MS);
-        // Prometheus works on the next window while this one is judged.
         ahead = to < range.to ? load(to, spanMs) : undefined;
         settled = Promise.allSettled([ahead]);
         const targets = nodes.flatMap((node) => node.targets);
         const profiled = targets.filter(({ target }) => target.profile);
-        for (let next = from; nodes.length > 0;) {
-          const intervalMs = reading.intervalOf(nodes, next);
-          const at = Math.ceil(next / intervalMs) * intervalMs;
-          if (at >= to) break;
-          signal.throwIfAborted();
-          const round = rounds.at(nodes, at, intervalMs, read);
-          if (round.scrapes.length + round.pendingNodes.length > 0) {
-            yield { scheduledAt: at, intervalMs, admin: null, slowAdmin: null, ...round };
-          }
-          next = at + 1;
-        }
+        yield window;
         const held = targets.flatMap(({ scrapes }) => scrapes.list);
         reading.server.catalog.release(held, to < range.to);
         // An address has passed to another broker, which the next window was read without knowing.
@@ -124,6 +114,23 @@ export function createPrometheusSource(cluster: ClusterSettings): PrometheusSour
     } finally {
       left.abort();
       await settled;
+    }
+  }
+
+  async function* polls(range: TimeRange, options: ReadOptions): AsyncGenerator<RawPoll> {
+    const rounds = createRounds(false);
+    for await (const { reading, nodes, read, from, to } of windows(range, options)) {
+      for (let next = from; nodes.length > 0;) {
+        const intervalMs = reading.intervalOf(nodes, next);
+        const at = Math.ceil(next / intervalMs) * intervalMs;
+        if (at >= to) break;
+        options.signal.throwIfAborted();
+        const round = rounds.at(nodes, at, intervalMs, read);
+        if (round.scrapes.length + round.pendingNodes.length > 0) {
+          yield { scheduledAt: at, intervalMs, admin: null, slowAdmin: null, ...round };
+        }
+        next = at + 1;
+      }
     }
   }
 

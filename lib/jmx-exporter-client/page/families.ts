@@ -29,6 +29,8 @@ export interface Series extends Meanings {
   /** Its line up to the value: the name and the labels. */
   bytes: DataView;
   length: number;
+  /** Its labels, with one character per byte. */
+  labelBytes: string;
   isOfUse: boolean;
   /** It is of no use, and has read zero on every page so far. */
   isIdle: boolean;
@@ -59,7 +61,8 @@ export interface Family {
   heading: Heading | undefined;
 }
 
-const CACHE_BYTES = 20 * 2 ** 20;
+/** Each endpoint holds on to its own last page, so this only lets brokers share a series. */
+const CACHE_BYTES = 10 * 2 ** 20;
 /** Roughly what a name or a series takes beside its text, and as much again if it has a meaning. */
 const RECORD_BYTES = 300;
 const MOST_HELP_TEXTS = 30;
@@ -197,12 +200,13 @@ export class Families {
       labels: meanings.labels,
       bytes: viewOf(bytes),
       length: bytes.length,
+      labelBytes: bytes.toString('latin1', family.name.length),
       isOfUse: isOfUse(meanings),
       isIdle: !isOfUse(meanings),
     };
     const copies = 1 + sumBy([inferred, unquoted, byRules], (each) => (each?.length ? 1 : 0));
     this.count((bytes.length + RECORD_BYTES) * copies);
-    family.known.set(bytes.toString('latin1', family.name.length), series);
+    family.known.set(series.labelBytes, series);
     return series;
   }
 
@@ -210,7 +214,7 @@ export class Families {
     if ((this.cachedBytes += bytes) <= CACHE_BYTES) return;
     for (const { family } of [...this.byName.values()].flat()) forget(family);
     // Names pile up only where rules fold clients into them.
-    if (this.nameBytes > CACHE_BYTES / 2) {
+    if (this.nameBytes > CACHE_BYTES * 0.75) {
       this.byName.clear();
       this.nameBytes = 0;
     }

@@ -72,18 +72,23 @@ export class FamilyLines {
     this.changed = undefined;
   }
 
-  /** Takes a line that was not recognised as the one due. */
-  add(series: Series): void {
+  /** Takes the line with these labels, if it is due or would be once a few others have gone. */
+  takeExpected(labelBytes: string): Series | undefined {
     const { lines } = this.layout;
-    if (lines[this.next] === series) {
-      this.next++;
-      return;
-    }
-    this.linesSoFar().push(series);
     const end = Math.min(lines.length, this.next + LOOK_AHEAD);
     let place = this.next;
-    while (place < end && lines[place] !== series) place++;
-    if (place < end) this.from = this.next = place + 1;
+    while (place < end && lines[place]?.labelBytes !== labelBytes) place++;
+    if (place === end) return undefined;
+    if (place > this.next) {
+      this.linesSoFar();
+      this.from = place;
+    }
+    this.next = place + 1;
+    return lines[place];
+  }
+
+  insert(series: Series): void {
+    this.linesSoFar().push(series);
   }
 
   /** Makes room for a value, and gives its place. */

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
 import { STATUS_NAMES } from '../mapping/fixed-names';
 import { CLIENT_METRICS, METRICS, MUTED_METRICS, partsOf } from '../metrics';
@@ -7,7 +7,8 @@ import { WITNESSES } from './blind-spots';
 import { STYLE_NAMES } from './dialect';
 import { type Findings, statusOf } from './interpret-page';
 import type { Page } from './page-scanner';
-import { type Choice, hasTags, type Part, type ReadingPlan } from './reading-plan';
+import type { Part } from './parts';
+import { type Choice, hasTags, type ReadingPlan } from './reading-plan';
 
 export interface NameFilter {
   query: string;
@@ -40,14 +41,14 @@ function nameLike(name: string, from: Metric, to: Metric): string | undefined {
 }
 
 /** Metrics that one rule is likely to name along with this one. */
-function siblingsOf(metric: Metric): Metric[] {
+const siblingsOf = memoize((metric: Metric): Metric[] => {
   if (CLIENT_METRICS.includes(metric)) return [...CLIENT_METRICS, ...MUTED_METRICS];
   const { attribute, name } = partsOf(metric);
   const isAlike = (other: Metric) =>
     partsOf(other).attribute === attribute &&
     partsOf(other).name?.endsWith('PerSec') === name?.endsWith('PerSec');
   return [...(WITNESSES[metric] ?? []), ...METRICS].filter((other) => !name || isAlike(other));
-}
+});
 
 /** The two ways in which published rule files name a client's series. */
 const usualNames = (metric: Metric) =>
@@ -89,10 +90,18 @@ export function nameFilterFor(
   const readsFolded = partsOfAll(METRICS).some(({ family }) => holdsTags(family.name));
   if (ruleFileMismatch || mayFoldClients || readsFolded) return null;
 
-  const likelyNames = (metric: Metric) =>
-    siblingsOf(metric).flatMap((sibling) =>
-      partsOfAll([sibling]).flatMap(({ family }) => nameLike(family.name, sibling, metric) ?? []),
-    );
+  function likelyNames(metric: Metric): string[] {
+    const isOfClients = CLIENT_METRICS.includes(metric);
+    const names: string[] = [];
+    for (const sibling of siblingsOf(metric)) {
+      for (const { family } of parts.get(sibling) ?? []) {
+        const name = nameLike(family.name, sibling, metric);
+        if (name !== undefined && !isOfClients) return [name];
+        if (name !== undefined) names.push(name);
+      }
+    }
+    return names;
+  }
   const totalsAlone = METRICS.filter(
     (metric) => MBEANS[metric].tags.includes('topic') && parts.get(metric)?.some(hasTags) === false,
   );
@@ -102,9 +111,7 @@ export function nameFilterFor(
         ...(rules.namesOf.get(metric) ?? []),
       ])
     : [
-        ...awaited.flatMap((metric) =>
-          likelyNames(metric).slice(0, CLIENT_METRICS.includes(metric) ? undefined : 1),
-        ),
+        ...awaited.flatMap(likelyNames),
         ...(clients.length > 0 || dialect === 'brakelight' ? [] : openClients.flatMap(usualNames)),
         ...totalsAlone.flatMap((metric) =>
           ofTopics.flatMap(({ family, way }) => nameLike(family.name, way.metric, metric) ?? []),

@@ -3,8 +3,9 @@ import type { Column } from '@/lib/model/readings';
 import type { Doubt, Mapping } from '@/lib/model/scrape';
 import { finite } from '../metrics';
 import type { FamilySamples, Page } from './page-scanner';
+import type { Part } from './parts';
 import { isBareMeter, isInferredShare, isPlausible, phasesAgree } from './plausibility';
-import type { Choice, Part, ReadingPlan } from './reading-plan';
+import type { Choice, ReadingPlan } from './reading-plan';
 
 export interface PageReadings {
   columns: Map<Metric, Column>;

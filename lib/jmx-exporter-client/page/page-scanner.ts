@@ -295,9 +295,11 @@ export class PageScanner {
     const { view } = this;
     let labelsEnd = end;
     while (labelsEnd > start && view.getUint8(labelsEnd - 1) !== CLOSING_BRACE) labelsEnd--;
-    const series = this.families.seriesOf(family, this.textOf(start, labelsEnd));
+    const labelBytes = this.textOf(start, labelsEnd);
+    const expected = this.current.takeExpected(labelBytes);
+    const series = expected ?? this.families.seriesOf(family, labelBytes);
     if (!series) throw this.unreadable('');
-    this.current.add(series);
+    if (!expected) this.current.insert(series);
     if (series.isOfUse) this.takeValue(this.textOf(labelsEnd, end));
     else series.isIdle &&= this.isZero(labelsEnd, end);
   }

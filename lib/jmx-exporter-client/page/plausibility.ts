@@ -2,7 +2,7 @@ import { memoize } from 'es-toolkit';
 import { MBEANS } from '@/lib/model/mbeans';
 import type { Way } from '../mapping/trace';
 import type { FamilySamples, Page } from './page-scanner';
-import type { Part } from './reading-plan';
+import type { Part } from './parts';
 
 /** Kafka overstates idle time on a node with two roles, but not by this much. */
 const MOST_SHARE = 3;

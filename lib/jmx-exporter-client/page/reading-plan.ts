@@ -4,22 +4,14 @@ import { sameSeries } from '@/lib/model/readings';
 import type { Doubt, Mapping, Tags } from '@/lib/model/scrape';
 import { STATUS_NAMES } from '../mapping/fixed-names';
 import type { RuleIndex } from '../mapping/rule-index';
-import { BASES, type Meaning, type Way } from '../mapping/trace';
+import { BASES, type Way } from '../mapping/trace';
 import { CLIENT_METRICS, METRICS } from '../metrics';
 import { isJmxExporter, isReporter } from './dialect';
 import type { Family, Meanings } from './families';
 import type { Page } from './page-scanner';
+import { inferredParts, keeping, type Part, ruledParts, unquotedParts } from './parts';
 import { canBeImplausible } from './plausibility';
 import { mismatchOf } from './rule-mismatch';
-
-/** The series of one family that give one metric in one way. */
-export interface Part {
-  family: Family;
-  way: Way;
-  /** Where each meaning's value stands among the family's. */
-  places: number[];
-  meanings: Meaning[];
-}
 
 /** Parts that together give a metric. */
 export interface Choice {
@@ -54,28 +46,6 @@ export interface Source {
 
 export type Planner = (page: Page, source: Source) => ReadingPlan;
 
-function partsIn(page: Page, meaningsOf: (series: Meanings) => Meaning[]): Part[] {
-  const parts: Part[] = [];
-  for (const [family, { series }] of page) {
-    const hasQuantiles = series.some(({ hasQuantile }) => hasQuantile);
-    // A topic's meter and the broker's often come from two rules, so each is judged by itself.
-    const [ofTopics, others] = [new Map<Way, Part>(), new Map<Way, Part>()];
-    series.forEach((each, place) => {
-      for (const meaning of meaningsOf(each)) {
-        const { way, tags } = meaning;
-        if ((way.ifQuantiles ?? hasQuantiles) !== hasQuantiles) continue;
-        const own = tags.topic ? ofTopics : others;
-        const part = own.get(way) ?? { family, way, places: [], meanings: [] };
-        own.set(way, part);
-        part.places.push(place);
-        part.meanings.push(meaning);
-      }
-    });
-    parts.push(...others.values(), ...ofTopics.values());
-  }
-  return parts;
-}
-
 const MAY_BE_LEFT_OUT = ['user', 'clientId', 'topic'] as const;
 const mayHideTag = ({ metric, basis }: Way, tags: Tags) =>
   basis === 'help' ||
@@ -85,8 +55,12 @@ const mayHideTag = ({ metric, basis }: Way, tags: Tags) =>
 function commonLabels(parts: Part[]): Set<string> {
   const common = new Set<string>();
   let onAll: string[] | undefined;
-  for (const { way, meanings } of parts) {
+  for (const { way, meanings, hasStrays } of parts) {
     if (way.doubt || way.basis === 'agent') continue;
+    if (!hasStrays) {
+      onAll = [];
+      continue;
+    }
     for (const { strays = [], tags } of meanings) {
       if (onAll?.length !== 0) onAll = intersection(onAll ?? strays, strays);
       if (strays.length > 0 && !mayHideTag(way, tags)) {
@@ -97,22 +71,15 @@ function commonLabels(parts: Part[]): Set<string> {
   return new Set([...common, ...(onAll ?? [])]);
 }
 
-const keeping = (part: Part, isKept: (meaning: Meaning) => boolean): Part => {
-  const kept = part.meanings.map(isKept);
-  if (kept.every(Boolean)) return part;
-  const only = (_: unknown, index: number) => kept[index];
-  return { ...part, places: part.places.filter(only), meanings: part.meanings.filter(only) };
-};
-
 /** Sets apart, as folded, the series that have lost a tag: an unknown label may hold it, or two are alike. */
 function withoutFolded(part: Part, common: Set<string>): Part[] {
   const { way } = part;
-  if (way.doubt) return [part];
+  if (way.doubt || (part.isDistinct && !part.hasStrays)) return [part];
   const sure = keeping(
     part,
     ({ strays, tags }) => !strays?.some((label) => !common.has(label)) || !mayHideTag(way, tags),
   );
-  const isDistinct = new Set(sure.meanings.map(({ key }) => key)).size === sure.meanings.length;
+  const { isDistinct } = sure;
   if (sure === part && isDistinct) return [part];
   const spoils = !isDistinct || CLIENT_METRICS.includes(way.metric);
   const folded: Part = { ...part, way: { ...way, doubt: 'folded', spoils } };
@@ -153,8 +120,10 @@ function choiceOf(metric: Metric, parts: Part[]): Choice {
   const names = uniq(parts.map(({ family }) => family.name))
     .sort()
     .slice(0, MOST_NAMES);
-  const tags: Tags[] = [];
-  for (const { meanings } of parts) for (const meaning of meanings) tags.push(meaning.tags);
+  const tags = parts.reduce<Tags[]>(
+    (all, part) => (all.length > 0 ? all.concat(part.tags) : part.tags),
+    [],
+  );
   return {
     parts,
     tags,
@@ -217,9 +186,8 @@ function planMetric(metric: Metric, parts: Part[], areTagsIgnored: boolean): Met
 
 export const planReadings: Planner = (page, { rules, isWhole }) => {
   const families = [...page.keys()];
-  const isUnquoted = isReporter(families);
-  const inferred = partsIn(page, (series) => (isUnquoted && series.unquoted) || series.inferred);
-  const byRules = rules ? partsIn(page, (series) => series.byRules ?? []) : [];
+  const inferred = isReporter(families) ? unquotedParts(page) : inferredParts(page);
+  const byRules = rules ? ruledParts(page) : [];
   const mismatch = rules && mismatchOf(page, rules, byRules, isWhole);
   const trusted = mismatch ? undefined : rules;
 

@@ -2,7 +2,7 @@ import { MBEANS } from '@/lib/model/mbeans';
 import type { RuleIndex } from '../mapping/rule-index';
 import { ALWAYS_THERE } from './blind-spots';
 import type { Page } from './page-scanner';
-import type { Part } from './reading-plan';
+import type { Part } from './parts';
 
 /** One or two may be missing from a release of Kafka, or be lost on the way. */
 const FEWEST_MISSING = 3;
