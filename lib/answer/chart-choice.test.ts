@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { CAUSES, isAdvisory } from '@/lib/causes/causes';
-import { chartLanes, inOrderOfTelling, NOTHING_ASKED } from './chart-choice';
+import { chartLanes, inOrderOfTelling, leadingOf, NOTHING_ASKED } from './chart-choice';
 
 const chosen = (findings, asked = {}) =>
   inOrderOfTelling(chartLanes(findings, { ...NOTHING_ASKED, ...asked })).map((chart) =>
@@ -48,6 +48,11 @@ test('each cause and each culprit has a chart before any has a second', () => {
     'topicBytesInPerSec audit',
     'lagSeconds g',
   ]);
+});
+
+test('many throttled clients do not crowd out another cause', () => {
+  const kinds = [...Array(8).fill('client-throttled'), 'gc-pressure'];
+  expect(leadingOf(kinds.map((kind) => ({ kind })))[1].kind).toBe('gc-pressure');
 });
 
 test('trouble of a consumer group brings no chart of produce time', () => {

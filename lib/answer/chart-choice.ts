@@ -35,6 +35,7 @@ export interface Asked {
 export const NOTHING_ASKED: Asked = { clients: [], groups: [], traffic: [] };
 
 const MOST_GROUPS = 2;
+const LEADING_FINDINGS = 6;
 
 /** What each side of the traffic feels of the brokers. */
 export const FELT_BY = {
@@ -105,6 +106,12 @@ function lanesOf(finding: ChartedFinding, askedTraffic: readonly Traffic[]): Cha
     namesClient ? usage : [],
     topic === undefined ? [] : ofTopic(topic, trafficOf(finding)),
   ];
+}
+
+/** The findings to chart. Each kind comes once before any comes again, or it would take the whole row. */
+export function leadingOf<One extends ChartedFinding>(findings: readonly One[]): One[] {
+  const firsts = uniqBy(findings, ({ kind }) => kind);
+  return [...firsts, ...findings.filter((one) => !firsts.includes(one))].slice(0, LEADING_FINDINGS);
 }
 
 /** The charts that follow from these findings, of which the first matters most, and from the question. */

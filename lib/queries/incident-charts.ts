@@ -1,4 +1,4 @@
-import { chartLanes, culpritsOf, NOTHING_ASKED } from '@/lib/answer/chart-choice';
+import { chartLanes, culpritsOf, leadingOf, NOTHING_ASKED } from '@/lib/answer/chart-choice';
 import { withRootFirst } from '@/lib/answer/incidents/chart-plan';
 import { clipSeries } from '@/lib/answer/incidents/kept-series';
 import type { IncidentRecord, TimeSeries } from '@/lib/model/history';
@@ -7,8 +7,6 @@ import type { TimeRange } from '@/lib/model/time-range';
 import { loadChosenCharts } from './chosen-charts';
 import { loadNotes } from './notes';
 import type { ClusterScope } from './scope';
-
-const LEADING_FINDINGS = 6;
 
 /** Around the incident, unless the reader has zoomed to another range. */
 export async function loadIncidentCharts(
@@ -27,7 +25,7 @@ export async function loadIncidentCharts(
     const both = [clipSeries(copy, range), read];
     return isKept && copy.stepMs <= read.stepMs ? both : both.reverse();
   }
-  const leading = withRootFirst(record, record.findings).slice(0, LEADING_FINDINGS);
+  const leading = leadingOf(withRootFirst(record, record.findings));
   const isNeeded = (signal: string) =>
     zoomedTo !== null || !kept.brokers.lines.some((line) => line.signal === signal);
 

@@ -1,5 +1,11 @@
 import { uniq } from 'es-toolkit';
-import { chartLanes, culpritsOf, NOTHING_ASKED, type Asked } from '@/lib/answer/chart-choice';
+import {
+  chartLanes,
+  culpritsOf,
+  leadingOf,
+  NOTHING_ASKED,
+  type Asked,
+} from '@/lib/answer/chart-choice';
 import { isNarrowed } from '@/lib/answer/answer-facts';
 import { isAdvisory } from '@/lib/causes/causes';
 import type { GroupMembership } from '@/lib/model/admin-snapshot';
@@ -9,7 +15,6 @@ import { loadClients } from './clients';
 import type { ClusterScope } from './scope';
 
 const MOST_CLIENTS = 2;
-const LEADING_FINDINGS = 5;
 
 /** Who is behind the names: a consumer's groups, a group's consumers, and a topic's readers. */
 async function whatIsAsked(scope: ClusterScope, question: TriageQuestion): Promise<Asked> {
@@ -60,9 +65,7 @@ export async function loadTriageCharts(
   question: TriageQuestion,
 ): Promise<ChosenCharts> {
   const { store, cluster, range } = scope;
-  const leading = triage.findings
-    .filter(({ kind }) => !isAdvisory(kind))
-    .slice(0, LEADING_FINDINGS);
+  const leading = leadingOf(triage.findings.filter(({ kind }) => !isAdvisory(kind)));
   const culprits = culpritsOf(leading);
   const brokers = triage.brokers?.length ? uniq([...triage.brokers, ...culprits]) : undefined;
   const lanes = chartLanes(leading, await whatIsAsked(scope, question));

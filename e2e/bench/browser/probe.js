@@ -17,7 +17,8 @@ const isDrawn = () =>
   // Next adds this once the page's scripts have taken over.
   document.querySelector('next-route-announcer') &&
   !document.querySelector('[data-charts-pending]') &&
-  [...document.querySelectorAll('figure:has([data-plot])')].every(
+  // A time chart is a plot with a legend. The ISR map has none, and is drawn by the server.
+  [...document.querySelectorAll('figure:has([data-plot]):has([aria-pressed])')].every(
     (figure) => figure.querySelector('path.recharts-curve') || !isWaitedFor(figure),
   );
 
