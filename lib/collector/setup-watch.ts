@@ -3,6 +3,7 @@ import type { PerBroker, SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
 import { succeeded, type Outcome } from '@/lib/model/outcome';
 import type { RawPoll } from '@/lib/model/raw-poll';
+import { indexed, listed } from '@/lib/model/readings';
 import type { NodeSample } from '@/lib/model/samples';
 import type { NodeScrape } from '@/lib/model/scrape';
 import type { SetupReport } from '@/lib/model/setup-report';
@@ -33,7 +34,8 @@ function withPageChecks(poll: RawPoll, nodes: NodeSample[]): RawPoll {
     if (!sample || !scrape.outcome.ok) return scrape;
     const { failure, dropped, lost, cached } = sample;
     if (failure) return { ...scrape, outcome: { ok: false, failure } };
-    return { ...scrape, outcome: succeeded({ ...scrape.outcome.value, dropped, lost, cached }) };
+    const checked = listed({ ...indexed(scrape.outcome.value), dropped, lost, cached });
+    return { ...scrape, outcome: succeeded(checked) };
   });
   return { ...poll, scrapes };
 }

@@ -1,10 +1,11 @@
-import { compact, sum, uniq } from 'es-toolkit';
+import { compact, sum } from 'es-toolkit';
 import { entityCommand, inSteps } from '@/lib/analysis/quotas/commands';
 import { defaultEntity, GENEROUS_REQUEST_PERCENTAGE } from '@/lib/analysis/quotas/default-quota';
 import { pluginWarning } from '@/lib/analysis/quotas/quota-settings';
 import type { Metric } from '@/lib/model/mbeans';
 import { valueOrNull } from '@/lib/model/outcome';
 import { QUOTA_KEYS } from '@/lib/model/quota';
+import type { Tags } from '@/lib/model/scrape';
 import { CLIENTS_FEATURE, type FeatureReport, type SetupFix } from '@/lib/model/setup-report';
 import { formatCount } from '@/lib/model/units';
 import type { Words } from '@/lib/model/words';
@@ -61,6 +62,22 @@ function defaultQuotaFix(evidence: Evidence, kinds: Kind[], areQuotasKnown: bool
   };
 }
 
+/** The series that name a client or a user, and the metrics that have any. */
+function clientsIn(brokers: Evidence['brokers'], metrics: Metric[]) {
+  const [read, identities] = [new Set<Metric>(), new Set<Tags>()];
+  for (const metric of metrics) {
+    // Brokers with the same clients share their list of series.
+    for (const series of new Set(brokers.map(({ readings }) => readings.column(metric).tags))) {
+      for (const tags of series) {
+        if (!tags.user && !tags.clientId) continue;
+        read.add(metric);
+        identities.add(tags);
+      }
+    }
+  }
+  return { read, identities };
+}
+
 function describeSeen(identities: { user?: string; clientId?: string }[]): string {
   const count = new Set(identities.map(({ user, clientId }) => `${user}\0${clientId}`));
   const byUserOnly = identities.some(({ user, clientId }) => user && !clientId);
@@ -90,12 +107,7 @@ export function clientFeature(evidence: Evidence, rulesFor: RulesFor): FeatureRe
   const configs = slow?.brokerConfigs.map(({ outcome }) => valueOrNull(outcome) ?? {}) ?? [];
   const plugin = pluginWarning(configs);
   const metrics = KINDS.flatMap((kind) => kind.metrics);
-  const readings = brokers.flatMap((broker) =>
-    broker.readings.filter(
-      ({ metric, tags }) => (tags.user || tags.clientId) && metrics.includes(metric),
-    ),
-  );
-  const read = new Set(readings.map(({ metric }) => metric));
+  const { read, identities } = clientsIn(brokers, metrics);
   const silent = KINDS.filter((kind) => !kind.metrics.some((metric) => read.has(metric)));
   const isUnlimited = ({ type }: Kind) => !quotas?.some(({ key }) => key === QUOTA_KEYS[type]);
   const rules = rulesFor(metrics);
@@ -118,7 +130,7 @@ export function clientFeature(evidence: Evidence, rulesFor: RulesFor): FeatureRe
       (isInPart
         ? say`The exporter of ${named.brokers(rules.brokerIds)} drops or mangles some per-client series, so a throttled client may go unseen there.`
         : say`The exporter of ${named.brokers(rules.brokerIds)} drops or mangles the per-client series, so a throttled client cannot be named there.`),
-    readings.length > 0 && describeSeen(uniq(readings.map(({ tags }) => tags))),
+    read.size > 0 && describeSeen([...identities]),
     describeOmitted(evidence),
     unlimited.length > 0 &&
       (quotas
@@ -137,7 +149,7 @@ export function clientFeature(evidence: Evidence, rulesFor: RulesFor): FeatureRe
   return {
     name,
     status:
-      isDropped || (undecided.length > 0 && readings.length === 0)
+      isDropped || (undecided.length > 0 && read.size === 0)
         ? 'missing'
         : unlimited.length + undecided.length > 0 || isDoubted
           ? 'optional'

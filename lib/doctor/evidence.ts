@@ -1,9 +1,10 @@
 import type { AdminSnapshot, SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
 import type { ExporterRules } from '@/lib/model/exporter-rules';
-import type { NodeScrape, Scrape } from '@/lib/model/scrape';
+import type { Indexed } from '@/lib/model/readings';
+import type { NodeScrape } from '@/lib/model/scrape';
 
-export type AnsweredScrape = Scrape & Pick<NodeScrape, 'nodeId' | 'role' | 'durationMs'>;
+export type AnsweredScrape = Indexed & Pick<NodeScrape, 'nodeId' | 'role' | 'durationMs'>;
 
 /** What the checks look at. */
 export interface Evidence {

@@ -2,6 +2,7 @@ import { uniqBy } from 'es-toolkit';
 import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
 import type { Metric } from '@/lib/model/mbeans';
 import { valueOrNull } from '@/lib/model/outcome';
+import { listed } from '@/lib/model/readings';
 import type { FeatureReport } from '@/lib/model/setup-report';
 import { formatByteRate } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
@@ -19,9 +20,7 @@ function controller({ nodes, rules }: Evidence, rulesFor: RulesFor): FeatureRepo
   const name = 'Controller metrics';
   const shows = "the controller's count of offline partitions, and throttled topic changes";
   // With ZooKeeper or on a combined node, a broker's own page has them.
-  const controllers = nodes.filter(({ readings }) =>
-    readings.some(({ metric }) => metric === 'offlinePartitions'),
-  );
+  const controllers = nodes.filter(({ readings }) => readings.has('offlinePartitions'));
   const lacking = controllers.find(({ dropped, unproven = [] }) =>
     [...dropped, ...unproven].includes('mutationThrottleTime'),
   );
@@ -29,7 +28,9 @@ function controller({ nodes, rules }: Evidence, rulesFor: RulesFor): FeatureRepo
     const how = lacking.dropped.includes('mutationThrottleTime') ? 'Not' : 'Perhaps not';
     const detail = `Would show throttled topic changes. ${how} exported by ${lacking.role} ${lacking.nodeId}.`;
     const fixes =
-      lacking.role === 'broker' ? rulesFor(MUTATIONS).fixes : rulesToAdd(lacking, MUTATIONS, rules);
+      lacking.role === 'broker'
+        ? rulesFor(MUTATIONS).fixes
+        : rulesToAdd(listed(lacking), MUTATIONS, rules);
     return { name, status: 'optional', detail, fixes };
   }
   if (controllers.length > 0) {
@@ -52,7 +53,7 @@ function controllerContact(
   const name = 'Contact with the controller';
   const shows = 'a broker that runs but no longer hears from the controller';
   const lacking = brokers.filter(({ readings }) =>
-    METADATA_LOG.some((wanted) => !readings.some(({ metric }) => metric === wanted)),
+    METADATA_LOG.some((wanted) => !readings.has(wanted)),
   );
   if (lacking.length === 0)
     return [{ name, status: 'works', detail: `Shows ${shows}.`, fixes: [] }];
@@ -62,7 +63,7 @@ function controllerContact(
     shared.length > 0
       ? shared
       : uniqBy(lacking, ({ dialect }) => dialect).flatMap((page) =>
-          rulesToAdd(page, METADATA_LOG, rules),
+          rulesToAdd(listed(page), METADATA_LOG, rules),
         );
   const where = named.brokers(lacking.map(({ nodeId }) => nodeId));
   const detail = say`Would show ${shows}. Not exported by ${where}.`;

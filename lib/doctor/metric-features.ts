@@ -117,7 +117,7 @@ function whyLacking(brokers: AnsweredScrape[], metrics: Metric[]): Words {
   const isOwn = ({ metric }: { metric: Metric }) => metrics.includes(metric);
   const stateOf = ({ doubts, readings, oneMinuteRates }: AnsweredScrape) => {
     if (doubts?.some(isOwn)) return 'Exported in a form that cannot be read';
-    return readings.some(isOwn) || oneMinuteRates?.some(isOwn)
+    return metrics.some((metric) => readings.has(metric)) || oneMinuteRates?.some(isOwn)
       ? 'Exported only in part'
       : 'Not exported';
   };

@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { rulesToAdd } from '@/lib/jmx-exporter-client/rules-to-add';
 import { sourceOf } from '@/lib/model/mbeans';
+import { listed } from '@/lib/model/readings';
 import type { FeatureReport } from '@/lib/model/setup-report';
 import { named } from '@/lib/text/named';
 import { list, say } from '@/lib/text/words';
@@ -24,7 +25,7 @@ function lostSeries({ nodes, rules }: Evidence): FeatureReport[] {
           text: "Undo the latest change to the exporter's rules, or to a proxy that filters its page or cuts it short. Series of these have gone:",
           snippet: sourceOf(...lost),
         },
-        ...rulesToAdd(first, lost, rules),
+        ...rulesToAdd(listed(first), lost, rules),
       ],
     },
   ];

@@ -54,7 +54,7 @@ export function relabellingFeature(
 
   // Neither side can be ruled out: the exporter's rules, or Prometheus's.
   const hasClients = brokers.some(({ readings }) =>
-    readings.some(({ metric }) => CLIENT_METRICS.includes(metric)),
+    CLIENT_METRICS.some((metric) => readings.has(metric)),
   );
   if (!hasGaps && (hasClients || !droppedSeries || brokers.length === 0)) return [];
   const ofClients: Metric[] = hasClients ? [] : ['produceThrottleTime', 'fetchThrottleTime'];

@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { groupBy } from '@/lib/analysis/group-by';
-import { gapsOf } from '@/lib/jmx-exporter-client/gaps';
+import { gapsAmong } from '@/lib/jmx-exporter-client/gaps';
 import { predates } from '@/lib/jmx-exporter-client/kafka-releases';
 import { METRICS } from '@/lib/jmx-exporter-client/metrics';
 import { TWINS } from '@/lib/jmx-exporter-client/page/blind-spots';
@@ -24,20 +24,20 @@ const IN_PARTS = METRICS.filter((metric) =>
 
 /** Which part of a metric a page lacks, if it has the rest. */
 function partLacking(metric: Metric, page: AnsweredScrape): 'topics' | 'other' | null {
-  const readings = [...page.readings, ...(page.oneMinuteRates ?? [])].filter(
-    (one) => one.metric === metric,
-  );
-  const [gap] = readings.length > 0 ? gapsOf(metric, { readings }) : [];
+  const { tags, values } = page.readings.column(metric);
+  const rates = page.oneMinuteRates?.filter((one) => one.metric === metric) ?? [];
+  const read = tags.concat(rates.map((rate) => rate.tags));
+  const [gap] = read.length > 0 ? gapsAmong(metric, read) : [];
   if (gap?.only !== 'topics') return gap ? 'other' : null;
   // A topic has no meter before its first traffic.
-  return readings.some(({ value }) => value) ? 'topics' : null;
+  return values.some(Boolean) || rates.some(({ value }) => value) ? 'topics' : null;
 }
 
 function shortcomingsOf(page: AnsweredScrape, kafkaVersion: string | null) {
   const lagging = uniq(page.oneMinuteRates?.map(({ metric }) => metric) ?? []);
   const expected: Metric[] = kafkaVersion ? [...CORE_METRICS, 'ipThrottleTime'] : CORE_METRICS;
   const absent = expected.filter(
-    (metric) => !lagging.includes(metric) && !page.readings.some((read) => read.metric === metric),
+    (metric) => !lagging.includes(metric) && !page.readings.has(metric),
   );
   // No rule can export what the broker is too old to have.
   const lacked = [...page.dropped, ...absent].filter(
@@ -48,7 +48,7 @@ function shortcomingsOf(page: AnsweredScrape, kafkaVersion: string | null) {
   // A bean that is not there yet will lack these too.
   const twins = TWINS.filter((alike) => alike.some((metric) => lacked.includes(metric)))
     .flat()
-    .filter((metric) => !page.readings.some((read) => read.metric === metric));
+    .filter((metric) => !page.readings.has(metric));
   const all = [...lacked, ...twins, ...partial, ...topicless, ...lagging, ...(page.unproven ?? [])];
   return { page, lacked, partial, topicless, lagging, all };
 }
@@ -74,7 +74,7 @@ export function ruleFixes({ brokers, rules }: Evidence, kafkaVersion: string | n
     const together = {
       ...alike[0].page,
       readings: alike.flatMap(({ page, partial, topicless }) =>
-        page.readings.filter(({ metric }) => [...partial, ...topicless].includes(metric)),
+        [...partial, ...topicless].flatMap((metric) => page.readings.of(metric)),
       ),
       doubts: alike.flatMap(({ page }) => page.doubts ?? []),
       unproven: alike.flatMap(({ page }) => page.unproven ?? []),

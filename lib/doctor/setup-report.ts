@@ -2,6 +2,7 @@ import type { SlowAdminSnapshot } from '@/lib/model/admin-snapshot';
 import type { ClusterSettings } from '@/lib/model/cluster-settings';
 import { valueOrNull } from '@/lib/model/outcome';
 import type { RawPoll } from '@/lib/model/raw-poll';
+import { indexed } from '@/lib/model/readings';
 import type { SetupReport, SourceReport } from '@/lib/model/setup-report';
 import { adminFeatures } from './admin-features';
 import { clientFeature } from './client-feature';
@@ -34,7 +35,7 @@ export function setupReport(
 ): SetupReport {
   const metadata = valueOrNull(poll.admin?.metadata);
   const nodes = poll.scrapes.flatMap(({ nodeId, role, durationMs, outcome }) =>
-    outcome.ok ? [{ ...outcome.value, nodeId, role, durationMs }] : [],
+    outcome.ok ? [{ ...indexed(outcome.value), nodeId, role, durationMs }] : [],
   );
   const evidence: Evidence = {
     settings,

@@ -1,6 +1,6 @@
 import { MBEANS, type Metric } from '@/lib/model/mbeans';
 import { REQUEST_PHASES, REQUEST_TYPES } from '@/lib/model/requests';
-import type { Scrape } from '@/lib/model/scrape';
+import type { Scrape, Tags } from '@/lib/model/scrape';
 
 /** Those beans of a metric that a page does not give. */
 export interface Gap {
@@ -13,8 +13,14 @@ export interface Gap {
 }
 
 /** Where a page has part of a metric, only the rest is a gap: new rules must leave that part alone. */
-export function gapsOf(metric: Metric, { readings }: Pick<Scrape, 'readings'>): Gap[] {
-  const read = readings.filter((reading) => reading.metric === metric).map(({ tags }) => tags);
+export const gapsOf = (metric: Metric, { readings }: Pick<Scrape, 'readings'>): Gap[] =>
+  gapsAmong(
+    metric,
+    readings.filter((reading) => reading.metric === metric).map(({ tags }) => tags),
+  );
+
+/** The same, from the tags of the metric's series. */
+export function gapsAmong(metric: Metric, read: readonly Tags[]): Gap[] {
   const { tags } = MBEANS[metric];
   if (tags.includes('phase')) {
     return REQUEST_PHASES.flatMap((phase) =>
