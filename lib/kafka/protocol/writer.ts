@@ -25,6 +25,12 @@ export class Writer {
     this.buffer.write(value, start);
   };
 
+  /** What another writer has written. */
+  append(bytes: Buffer): void {
+    const start = this.reserve(bytes.length);
+    bytes.copy(this.buffer, start);
+  }
+
   written(): Buffer {
     return this.buffer.subarray(0, this.length);
   }
@@ -72,7 +78,7 @@ export class Writer {
     const start = this.length;
     this.length += bytes;
     if (this.length > this.buffer.length) {
-      const grown = Buffer.allocUnsafe(4 * this.length);
+      const grown = Buffer.allocUnsafe(Math.max(this.length, 2 * start));
       this.buffer.copy(grown, 0, 0, start);
       this.buffer = grown;
     }

@@ -1,23 +1,50 @@
+import { once } from 'es-toolkit';
 import { groupBy } from '@/lib/analysis/group-by';
 import { oncePer } from '@/lib/analysis/once-per';
-import type { PartitionId, PartitionOffsets } from '@/lib/model/admin-snapshot';
+import { partitionName, type PartitionId, type PartitionOffsets } from '@/lib/model/admin-snapshot';
 import { offsetDistance } from '@/lib/model/offset-distance';
 import { isDenied, refusal } from '../protocol/error-codes';
 import type { Sender } from '../protocol/request';
+import { Writer } from '../protocol/writer';
 
 const AS_CONSUMER = -1;
 const [READ_UNCOMMITTED, READ_COMMITTED] = [0, 1];
 const [LATEST, EARLIEST] = [-1, -2];
 
-/** The offset is null where no record is that recent. */
-type Found = (topic: string, partition: number, offset: string | null, timestamp: number) => void;
+/** By its place among those asked for. The offset is null where no record is that recent. */
+type Found = (place: number, offset: string | null, timestamp: number) => void;
+
+function encodeTimes<T extends PartitionId>(partitions: T[], timeOf: (partition: T) => number) {
+  const writer = new Writer();
+  writer.structs([...groupBy(partitions, ({ topic }) => topic)], ([topic, own]) => {
+    writer.string(topic);
+    writer.structs(own, (each) => {
+      writer.int32(each.partition);
+      writer.int64(timeOf(each));
+    });
+  });
+  return writer.written();
+}
+
+/** Kafka mostly answers in the order in which it was asked, so a place is seldom looked up. */
+function createPlaceFinder(asked: PartitionId[]) {
+  const places = once(() => new Map(asked.map((each, place) => [partitionName(each), place])));
+  let next = 0;
+  return (topic: string, partition: number): number | undefined => {
+    const expected = asked[next];
+    if (expected?.partition === partition && expected.topic === topic) return next++;
+    const place = places().get(partitionName({ topic, partition }));
+    next = (place ?? next) + 1;
+    return place;
+  };
+}
 
 /** A partition whose leader has just moved is left out. */
-function ask<T extends PartitionId>(
+function ask(
   leader: Sender,
-  topics: [string, T[]][],
+  asked: PartitionId[],
   isolation: number,
-  timeOf: (partition: T) => number,
+  times: Buffer,
   found: Found,
 ): Promise<void> {
   return leader.send({
@@ -26,15 +53,10 @@ function ask<T extends PartitionId>(
     write(writer) {
       writer.int32(AS_CONSUMER);
       writer.int8(isolation);
-      writer.structs(topics, ([topic, partitions]) => {
-        writer.string(topic);
-        writer.structs(partitions, (each) => {
-          writer.int32(each.partition);
-          writer.int64(timeOf(each));
-        });
-      });
+      writer.append(times);
     },
     read(reader) {
+      const placeOf = createPlaceFinder(asked);
       let [denial, answered] = [0, false];
       reader.int32(); // throttle time
       for (let topicsLeft = reader.count(); topicsLeft > 0; topicsLeft--) {
@@ -46,7 +68,8 @@ function ask<T extends PartitionId>(
           const offset = reader.logOffset();
           if (errorCode === 0) {
             answered = true;
-            found(topic, partition, offset, timestamp);
+            const place = placeOf(topic, partition);
+            if (place !== undefined) found(place, offset, timestamp);
           } else if (isDenied(errorCode)) denial = errorCode;
         }
       }
@@ -56,32 +79,26 @@ function ask<T extends PartitionId>(
 }
 
 /** A leader's partitions are the same list for as long as the metadata holds. */
-const questionFor = oncePer((partitions: PartitionId[]) => {
-  const topics = [...groupBy(partitions, ({ topic }) => topic)];
-  const places = new Map(topics.map(([topic]) => [topic, new Map<number, number>()]));
-  partitions.forEach(({ topic, partition }, place) => places.get(topic)?.set(partition, place));
-  return { topics, places };
-});
+const timesFor = oncePer((partitions: PartitionId[]) => ({
+  earliest: encodeTimes(partitions, () => EARLIEST),
+  latest: encodeTimes(partitions, () => LATEST),
+}));
 
 /** Start, end and last stable offset, in that order: then none that moves meanwhile looks wrong. */
 export async function listOffsets(
   leader: Sender,
   partitions: PartitionId[],
 ): Promise<PartitionOffsets[]> {
-  const { topics, places } = questionFor(partitions);
-  async function read(isolation: number, time: number) {
+  const { earliest, latest } = timesFor(partitions);
+  async function read(isolation: number, times: Buffer) {
     const offsets = new Array<string | null>(partitions.length).fill(null);
-    const found: Found = (topic, partition, offset) => {
-      const place = places.get(topic)?.get(partition);
-      if (place !== undefined) offsets[place] = offset;
-    };
-    await ask(leader, topics, isolation, () => time, found);
+    await ask(leader, partitions, isolation, times, (place, offset) => (offsets[place] = offset));
     return offsets;
   }
 
-  const starts = await read(READ_UNCOMMITTED, EARLIEST);
-  const ends = await read(READ_UNCOMMITTED, LATEST);
-  const stables = await read(READ_COMMITTED, LATEST);
+  const starts = await read(READ_UNCOMMITTED, earliest);
+  const ends = await read(READ_UNCOMMITTED, latest);
+  const stables = await read(READ_COMMITTED, latest);
   const rows: PartitionOffsets[] = [];
   partitions.forEach(({ topic, partition }, place) => {
     const [endOffset, stable] = [ends[place], stables[place]];
@@ -112,11 +129,10 @@ async function askEach<T extends PartitionId>(
 ): Promise<Map<T, TimedOffset>> {
   const answers = new Map<T, TimedOffset>();
   if (partitions.length === 0) return answers;
-  const topics = groupBy(partitions, ({ topic }) => topic);
-  await ask(leader, [...topics], isolation, timeOf, (topic, partition, offset, timestamp) => {
-    const asked = topics.get(topic)?.find((each) => each.partition === partition);
-    if (asked) answers.set(asked, { offset: BigInt(offset ?? -1), timestamp });
-  });
+  const times = encodeTimes(partitions, timeOf);
+  await ask(leader, partitions, isolation, times, (place, offset, timestamp) =>
+    answers.set(partitions[place] as T, { offset: BigInt(offset ?? -1), timestamp }),
+  );
   return answers;
 }
 
