@@ -5,13 +5,12 @@ import { operator } from '@/lib/queries/scope';
 import { loadVerdict } from '@/lib/queries/verdict';
 import { CLIENTS_PER_BROKER, REFERENCE_BROKERS } from '../fleet/shape';
 import { fastClock } from '../support/bed';
+import { MOST_COLLECTOR_MB } from '../support/cost';
 import { runPrometheus } from '../support/prometheus';
 import { atMost, noted, type Part } from '../support/rows';
 import { cpuMs, ownResidentMb, peakResidentMb } from '../support/usage';
 import { fleetDay, PRESENT } from '../tsdb/fleet-day';
 
-/** What the part `fleet` measures for a collector that polls the same fleet. */
-const USUAL_MB = 285;
 /** The target, after which it is not waited for. */
 const MOST_SECONDS = 600;
 
@@ -69,7 +68,7 @@ export const backfill: Part = async (bed, { backfill: duration = '1d' }) => {
     atMost('The last hour is answerable after', hourSeconds, 30, 's'),
     atMost(`${duration} is backfilled and folded after`, daySeconds, MOST_SECONDS, 's'),
     noted('Read by then', 100 * readShare, '%'),
-    atMost('Collector: peak memory', peakResidentMb(collector.pid), USUAL_MB, 'MB'),
+    atMost('Collector: peak memory', peakResidentMb(collector.pid), MOST_COLLECTOR_MB, 'MB'),
     noted('Collector: CPU', cpuMs(collector.pid) / SECOND_MS, 's'),
     noted('PostgreSQL: CPU', (cpuMs(postgresPid) - before.postgres) / SECOND_MS, 's'),
     noted('Prometheus: CPU', (cpuMs(prometheus.pid) - before.prometheus) / SECOND_MS, 's'),

@@ -5,6 +5,7 @@ import { KINDS } from '@/lib/store/series/kinds';
 import { floorTo, HOURS } from '@/lib/store/series/tiers';
 import { INTERVAL_MS, REFERENCE_BROKERS as brokers } from '../fleet/shape';
 import { fastClock, pollsStored, refuseFailures } from '../support/bed';
+import { MOST_COLLECTOR_MB } from '../support/cost';
 import { atMost, figureOf, noted, type Part } from '../support/rows';
 import { peakResidentMb, residentMb } from '../support/usage';
 
@@ -40,7 +41,7 @@ export const churn: Part = async (bed, { speed = 18 }) => {
       what: 'An hour of churn: polls, client series seen',
       figure: `${await pollsStored(postgres, 0)}, ${figureOf(series?.count ?? NaN, '')}`,
     },
-    atMost('Under churn: peak memory', peakResidentMb(collector.pid), 250, 'MB'),
+    atMost('Under churn: peak memory', peakResidentMb(collector.pid), MOST_COLLECTOR_MB, 'MB'),
     noted('Under churn: median memory, minutes 10 to 25', early, 'MB'),
     atMost('Under churn: minutes 45 to 60 against those', late / early, 1.1, '×'),
   ];

@@ -3,10 +3,11 @@ import { costPerPoll, POLLS_PER_FOLD } from '../support/cost';
 import { atMost, figureOf, type Part, type Row } from '../support/rows';
 import { peakResidentMb } from '../support/usage';
 
+/** The two larger ones warm up on as many scrapes, or compiling would count against the smaller. */
 const SIZES = [
-  { brokers: 3, speed: 60, warmUpPolls: 60 },
-  { brokers: 30, speed: 15, warmUpPolls: 20 },
-  { brokers: 300, speed: 1.25, warmUpPolls: 7 },
+  { brokers: 3, speed: 90, warmUpPolls: 60 },
+  { brokers: 30, speed: 25, warmUpPolls: 70 },
+  { brokers: 300, speed: 3, warmUpPolls: 7 },
 ];
 
 /** Clients and partitions grow with the brokers: 2,000 partitions at 3, and 200,000 at 300. */

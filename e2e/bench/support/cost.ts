@@ -1,6 +1,9 @@
 import { pollsStored, refuseFailures, type Postgres } from './bed';
 import { cpuMs } from './usage';
 
+/** The target for the peak memory of a collector of the fleet, whatever it is doing. */
+export const MOST_COLLECTOR_MB = 250;
+
 /** One five-minute fold, and five rounds of the costly admin calls. */
 export const POLLS_PER_FOLD = 30;
 
