@@ -25,6 +25,8 @@ interface Encoder {
 
 interface Connection {
   bytesNeeded: number;
+  bytesBuffered: number;
+  chunks: Buffer[];
   requestQueue: { scheduleCheckPendingRequests(): void };
   connect(): Promise<unknown>;
   authenticate(): Promise<void>;
@@ -90,6 +92,8 @@ export function frameSocket(
   connection.processData = (chunk) => {
     try {
       processData(chunk);
+      // It keeps an empty slice of the last reply, which holds all of that and has the next one copied.
+      if (connection.bytesBuffered === 0) connection.chunks = [];
       if (connection.bytesNeeded > options.maxReplyBytes) options.onBadFrame();
     } catch {
       options.onBadFrame();

@@ -1,4 +1,4 @@
-import { isEqual, uniq } from 'es-toolkit';
+import { isEqual, memoize, uniq } from 'es-toolkit';
 import type { PartitionState } from '@/lib/model/admin-snapshot';
 import { LISTENER_NOT_FOUND } from '../protocol/error-codes';
 import { Reader } from '../protocol/reader';
@@ -48,6 +48,7 @@ function readTopic(
   topic: string,
   known: PartitionState[],
   { listed, onZooKeeper }: ReplyContext,
+  shared: (ids: number[]) => number[],
 ): Topic {
   const unlistedInSync = new Set<number>();
   const offline = new Set<number>();
@@ -58,8 +59,8 @@ function readTopic(
       partition: reader.int32(),
       leader: orNull(reader.int32()),
       leaderEpoch: orNull(reader.int32()),
-      replicas: reader.values(reader.int32),
-      isr: reader.values(reader.int32),
+      replicas: shared(reader.values(reader.int32)),
+      isr: shared(reader.values(reader.int32)),
     };
     const offlineReplicas = reader.values(reader.int32);
     const lost = onZooKeeper ? offlineReplicas : [];
@@ -103,6 +104,8 @@ export function createPartitionDecoder(): (bytes: Buffer, context: ReplyContext)
     if (isSameContext && lastBytes?.equals(bytes)) return last;
     const reader = new Reader(bytes);
     const topics: typeof lastTopics = new Map();
+    // Few lists of brokers serve all partitions, and would else be most of what is kept of each.
+    const shared = memoize((ids: number[]) => ids, { getCacheKey: String });
     reader.structs(() => {
       reader.int16(); // error code: a list of all topics leaves out those in error
       const name = reader.string();
@@ -112,7 +115,7 @@ export function createPartitionDecoder(): (bytes: Buffer, context: ReplyContext)
       const topic =
         isSameContext && known && reader.skipIfNext(known.bytes)
           ? known
-          : readTopic(reader, name, known?.partitions ?? [], context);
+          : readTopic(reader, name, known?.partitions ?? [], context, shared);
       topics.set(name, { ...topic, bytes: bytes.subarray(start, reader.offset) });
     });
 
