@@ -4,8 +4,9 @@ export const mean = (values: readonly number[]): number | null =>
   values.length ? sum(values) / values.length : null;
 
 export function median(values: readonly number[]): number | null {
-  const sorted = values.toSorted((a, b) => a - b);
-  return mean(sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1));
+  // A typed array sorts by value without a call for each comparison.
+  const sorted = new Float64Array(values).sort();
+  return mean([...sorted.subarray((sorted.length - 1) >> 1, (sorted.length >> 1) + 1)]);
 }
 
 /** Leaves out what was not measured. */

@@ -301,15 +301,10 @@ function namedThrottling(
   refusedOn: RefusedBatchLookup,
 ): Condition<Facts>[] {
   const nodes = poll.nodes.map((node) => withMutedClient(node, poll, open));
-  const throttled = new Set(
-    nodes.flatMap(({ clients }) =>
-      clients.filter(({ throttleMs }) => throttleMs).map(clientSeriesKey),
-    ),
-  );
-  if (throttled.size === 0) return [];
-  const ids = new Set(
-    nodes.flatMap(({ clients }) => clients.filter((c) => c.throttleMs).map((c) => c.clientId)),
-  );
+  const held = nodes.flatMap(({ clients }) => clients.filter(({ throttleMs }) => throttleMs));
+  if (held.length === 0) return [];
+  const throttled = new Set(held.map(clientSeriesKey));
+  const ids = new Set(held.map(({ clientId }) => clientId));
   const reported = nodes.flatMap(({ nodeId: id, clients }) =>
     clients
       .filter((client) => ids.has(client.clientId) && throttled.has(clientSeriesKey(client)))

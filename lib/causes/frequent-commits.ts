@@ -1,8 +1,7 @@
-import { sortBy, sum, sumBy } from 'es-toolkit';
+import { sortBy, sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { groupBy } from '@/lib/analysis/group-by';
 import { coordinatorsIn } from '@/lib/analysis/groups/coordinator';
-import { measured } from '@/lib/analysis/statistics';
 import { threshold } from '@/lib/model/thresholds';
 import { named } from '@/lib/text/named';
 import { capital, quantity, say, verb } from '@/lib/text/words';
@@ -83,7 +82,7 @@ function judge(): Judge<Facts> {
     if (poll.groupLag) {
       const byGroup = [...groupBy(poll.groupLag, ({ groupId }) => groupId)];
       readPerSec = new Map(
-        byGroup.map(([id, lags]) => [id, sum(measured(lags.flatMap((lag) => lag.consumedPerSec)))]),
+        byGroup.map(([id, lags]) => [id, sumBy(lags, (lag) => sumBy(lag.consumedPerSec, Number))]),
       );
     }
     const judged = onEach(poll, open);

@@ -10,6 +10,8 @@ import {
   type Skew,
   type WriteSizes,
 } from '@/lib/analysis/topics/skew';
+import type { TopicSample } from '@/lib/model/samples';
+import { ratio as ratioOf } from '@/lib/model/signal-row';
 import { threshold } from '@/lib/model/thresholds';
 import { named } from '@/lib/text/named';
 import { capital, IS, quantity, say } from '@/lib/text/words';
@@ -90,10 +92,17 @@ function conditionOf(
   };
 }
 
+const sizesOf = (sample: TopicSample | undefined): WriteSizes | undefined =>
+  sample && {
+    bytesPerRecord: ratioOf(sample.bytesInPerSec, sample.messagesInPerSec),
+    bytesPerBatch: ratioOf(sample.bytesInPerSec, sample.batchesPerSec),
+  };
+
 /** Remembers each busy topic's last few rounds of offsets. */
 function judge(): Judge<Facts> {
   const tallies = new Map<string, Tally>();
-  let sizes = new Map<string, WriteSizes>();
+  /** Of each topic, the last sample that shows any. */
+  let writes = new Map<string, TopicSample>();
 
   function tallyRound(partitionRates: NonNullable<Poll['partitionRates']>, intervalMs: number) {
     const idle = new Map(tallies);
@@ -120,15 +129,12 @@ function judge(): Judge<Facts> {
     if (poll.gaps.metadata === 'unconfigured') return switchedOff(NO_OFFSETS);
     if (poll.gaps.metadata) return cannotTell(NO_OFFSETS);
     for (const { topics } of poll.nodes) {
-      for (const { topic, bytesInPerSec: bytes, messagesInPerSec, batchesPerSec } of topics) {
-        if (!bytes || !messagesInPerSec) continue;
-        const bytesPerBatch = batchesPerSec ? bytes / batchesPerSec : null;
-        sizes.set(topic, { bytesPerRecord: bytes / messagesInPerSec, bytesPerBatch });
-      }
+      for (const sample of topics)
+        if (sample.bytesInPerSec && sample.messagesInPerSec) writes.set(sample.topic, sample);
     }
     if (!partitionRates) return null;
     tallyRound(partitionRates, poll.intervalMs);
-    sizes = new Map([...sizes].filter(([topic]) => tallies.has(topic)));
+    writes = new Map([...writes].filter(([topic]) => tallies.has(topic)));
 
     const ease = 1 - thresholds.hysteresis;
     const eased = {
@@ -139,7 +145,7 @@ function judge(): Judge<Facts> {
       const open = findings.has(topic);
       const skew = measureSkew(records.map((count) => count / seconds));
       if (!skew || !isSkewed(topic, skew, open ? eased : thresholds)) return [];
-      const isReal = open || steady || isBeyondChance(records, sizes.get(topic));
+      const isReal = open || steady || isBeyondChance(records, sizesOf(writes.get(topic)));
       return isReal ? { topic, skew, open } : [];
     });
     return {

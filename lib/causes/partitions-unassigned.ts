@@ -48,11 +48,12 @@ function heldByTopic(members: GroupMember[]): Map<string, Set<number>> {
 /** The partitions without a member, of each topic of which the group holds some. */
 function* gapsOf({ groupId, members }: ConsumerGroup, poll: Poll) {
   const lags = poll.groupLag && lagsByGroup(poll.groupLag).get(groupId);
+  if (!lags || lags.every(({ consumedPerSec }) => consumedPerSec.every(Boolean))) return;
   for (const [topic, held] of heldByTopic(members)) {
     // A consumer that picks its own partitions commits without being a member.
     const free: number[] = [];
     lags
-      ?.find((lag) => lag.topic === topic)
+      .find((lag) => lag.topic === topic)
       ?.consumedPerSec.forEach((read, partition) => {
         if (!read && !held.has(partition)) free.push(partition);
       });

@@ -61,6 +61,7 @@ function atRisk(lag: GroupLag, poll: Poll, isOpen: boolean) {
 
 function conditionOf(lag: GroupLag, poll: Poll, isOpen: boolean): Condition<Facts> | null {
   const { groupId, topic, positions = [] } = lag;
+  if (!positions.some(Boolean)) return null;
   const risks = atRisk(lag, poll, isOpen);
   const losses = positions.flatMap((position, partition) =>
     position?.lostRecords ? { ...position, partition } : [],
