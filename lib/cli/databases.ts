@@ -24,6 +24,12 @@ export function openConfiguredDatabase(config: Config, service: Service): Promis
   return open(locationOf(config), service);
 }
 
+/** Reads from the replica, and writes to the primary. */
+export function openWithReplica(config: Config, replicaUrl: string, service: Service): Promise<Database> {
+  service.logger.info('Pages and routes read from the replica');
+  return open({ ...locationOf(config), replicaUrl }, service);
+}
+
 /** A database for this run alone. */
 export async function openThrowAwayDatabase(service: Service): Promise<Database> {
   const dataDir = await scratchDirFor('demo');

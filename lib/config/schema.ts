@@ -56,6 +56,10 @@ export function configSchema(forms: FileForms) {
       databaseUrlFile: databaseUrlFileForm(forms)
         .optional()
         .describe('The same, read from a file.'),
+      replicaUrl: forms.secret
+        .transform(databaseUrlIn(forms))
+        .optional()
+        .describe('A streaming replica of that server, from which `brakelight web` reads.'),
       logFormat: choiceForm(['text', 'json'])
         .optional()
         .describe('`text` or `json`. If not set, text on a terminal and JSON elsewhere.'),

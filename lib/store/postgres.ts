@@ -6,7 +6,7 @@ import { SECOND_MS } from '@/lib/model/time-range';
 import type { Connection } from './connection';
 import { createLeases } from './leases/leases';
 import { createReadiness } from './readiness';
-import { parseDatabaseUrl, type Variables } from './server/database-url';
+import { parseDatabaseUrl, type ServerAddress, type Variables } from './server/database-url';
 import { asPgPool, createServerPool, type PoolSettings } from './server/server-pool';
 import { sqlPool } from './sql';
 
@@ -21,7 +21,11 @@ export interface ServerLocation {
   env?: Variables;
   /** The URL as its file has it now, whose user and password each new connection takes. */
   currentUrl?: () => string;
+  /** Takes the reads, for a process that can do with slightly old answers. */
+  replicaUrl?: string;
 }
+
+type Server = { address: ServerAddress } & Pick<PoolSettings, 'login'>;
 
 /** A server that has gone silent closes no connection, so a slow read asks whether it is still there. */
 async function whileAnswering<T>(read: Promise<T>, ready: () => Promise<boolean>): Promise<T> {
@@ -37,20 +41,28 @@ async function whileAnswering<T>(read: Promise<T>, ready: () => Promise<boolean>
 
 /** Each use has a pool of its own, so that no number of open dashboards can delay a poll or a lease. */
 export function connectToPostgres(
-  { url, env = {}, currentUrl }: ServerLocation,
+  { url, env = {}, currentUrl, replicaUrl }: ServerLocation,
   readTimeoutMs: number,
   logger: Logger,
 ): Connection {
   const writeTimeoutMs = Math.max(readTimeoutMs, LEAST_WRITE_TIMEOUT_MS);
   const id = `brakelight-${randomBytes(6).toString('hex')}`;
-  const address = parseDatabaseUrl(url, env);
-  const connectMs = address.connect_timeout
-    ? address.connect_timeout * SECOND_MS
-    : CONNECT_TIMEOUT_MS;
-  const poolOf = (max: number, timeoutMs: number, more: Partial<PoolSettings> = {}) =>
+  const primary: Server = {
+    address: parseDatabaseUrl(url, env),
+    login: currentUrl && (() => parseDatabaseUrl(currentUrl(), env)),
+  };
+  const forReads = replicaUrl ? { address: parseDatabaseUrl(replicaUrl, env) } : primary;
+  const { connect_timeout: connectSeconds } = primary.address;
+  const connectMs = connectSeconds ? connectSeconds * SECOND_MS : CONNECT_TIMEOUT_MS;
+  const poolOf = (
+    { address, login }: Server,
+    max: number,
+    timeoutMs: number,
+    more: Partial<PoolSettings> = {},
+  ) =>
     createServerPool(address, {
       max,
-      login: currentUrl && (() => parseDatabaseUrl(currentUrl(), env)),
+      login,
       connectionTimeoutMillis: timeoutMs,
       query_timeout: timeoutMs,
       ...more,
@@ -65,17 +77,17 @@ export function connectToPostgres(
     query_timeout: timeoutMs + 5_000,
   });
   const pools = {
-    reads: poolOf(6, readTimeoutMs, {
+    reads: poolOf(forReads, 6, readTimeoutMs, {
       ...patient(readTimeoutMs),
       // Also the wait for a free connection, which slow reads may hold until they are cut off.
       connectionTimeoutMillis: readTimeoutMs + 5_000,
     }),
-    writes: poolOf(4, writeTimeoutMs, patient(writeTimeoutMs)),
-    leases: poolOf(1, LEASE_MS / 2, {
+    writes: poolOf(primary, 4, writeTimeoutMs, patient(writeTimeoutMs)),
+    leases: poolOf(primary, 1, LEASE_MS / 2, {
       // Through a pooler a heartbeat is a transaction, whose lock must not outlast the lease.
       timeouts: { lock_timeout: HEARTBEAT_MS, idle_in_transaction_session_timeout: LEASE_MS / 2 },
     }),
-    probes: poolOf(1, PROBE_TIMEOUT_MS),
+    probes: poolOf(forReads, 1, PROBE_TIMEOUT_MS),
   };
   const ready = createReadiness(sqlPool(pools.probes, { prepares: false }), logger);
 
@@ -90,7 +102,7 @@ export function connectToPostgres(
     writes: sqlPool(pools.writes, { prepares: true, signedAs: id }),
     leases: createLeases(sqlPool(pools.leases, { prepares: true }), id),
     withoutDeadline(work) {
-      const pool = poolOf(1, NO_TIMEOUT, { connectionTimeoutMillis: connectMs });
+      const pool = poolOf(primary, 1, NO_TIMEOUT, { connectionTimeoutMillis: connectMs });
       return work(sqlPool(pool, { prepares: false })).finally(() => pool.end());
     },
     requireSpace: () => Promise.resolve(),
