@@ -120,7 +120,7 @@ export function FindingRow({ finding, links }: { finding: ReportedFinding; links
       {finding.incidentId && (
         <Link
           href={links.incident(finding.incidentId)}
-          className="link absolute top-8 right-2 py-0.5 text-xs leading-5 max-lg:hidden"
+          className="link absolute top-8 right-3 py-0.5 text-xs leading-5 max-lg:hidden"
         >
           Incident
         </Link>

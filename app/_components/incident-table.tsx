@@ -27,6 +27,7 @@ export const incidentColumns = (links: ClusterLinks): Column<ToldIncident>[] => 
   {
     key: 'title',
     label: 'Incident',
+    answers: true,
     value: ({ title }) => title,
     text: (incident) => say`${stateOf(incident) ?? ''} ${incident.summary}`,
     cell: (incident) => (

@@ -3,6 +3,7 @@ import { Action } from '@/app/_components/finding-row';
 import { fleetPage } from '@/app/_components/fleet-page';
 import { Link } from '@/app/_components/link';
 import { LinkScope } from '@/app/_components/link-scope';
+import { SubjectLinks } from '@/app/_components/names';
 import { Prose } from '@/app/_components/prose';
 import { DataTable, type Column } from '@/app/_components/table/data-table';
 import { TimeSpan } from '@/app/_components/time';
@@ -18,7 +19,7 @@ import type { TriageQuestion } from '@/lib/model/triage';
 import { formatCount, formatNames } from '@/lib/model/units';
 import { loadFleetTriage, readNameInFleet } from '@/lib/queries/fleet/triage';
 import { asTeam } from '@/lib/queries/scope';
-import { joined, say } from '@/lib/text/words';
+import { joined } from '@/lib/text/words';
 import { OtherNames, QuestionForm } from '../clusters/[name]/_triage/question-form';
 import { askedIn, QUESTION_PARAMETERS } from '../clusters/[name]/_triage/typed-name';
 
@@ -36,7 +37,7 @@ function Why({ answer }: { answer: ClusterAnswer }) {
   return (
     <div
       data-verdict={verdict}
-      className={`min-w-56 space-y-1 wrap-anywhere ${aside ? 'text-muted' : ''}`}
+      className={`min-w-48 space-y-1 wrap-anywhere ${aside ? 'text-muted' : ''}`}
     >
       <p>
         <Prose>{sentence}</Prose>{' '}
@@ -44,8 +45,16 @@ function Why({ answer }: { answer: ClusterAnswer }) {
           <Prose>{joined(qualifiers, ' ')}</Prose>
         </span>
       </p>
-      {holding.slice(0, MOST_ACTIONS).map(({ key, title, action }) => (
-        <Action key={key}>{holding.length > 1 ? say`${title}: ${action}` : action}</Action>
+      {holding.slice(0, MOST_ACTIONS).map(({ key, title, subject, action }) => (
+        <div key={key} className="flex flex-wrap gap-x-2">
+          {holding.length > 1 && (
+            <>
+              <span className="font-medium">{title}</span>
+              <SubjectLinks subject={subject} />
+            </>
+          )}
+          <Action>{action}</Action>
+        </div>
       ))}
       {holding.length > MOST_ACTIONS && (
         <p className="text-muted">
@@ -85,6 +94,7 @@ const columnsFor = (query: Query, question: TriageQuestion): Column<ClusterAnswe
   {
     key: 'summary',
     label: 'Why, and what to do',
+    answers: true,
     value: ({ summary }) => summary,
     cell: (answer) => (
       <LinkScope cluster={answer.cluster} from={query.from} to={query.to}>

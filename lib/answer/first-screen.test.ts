@@ -120,6 +120,8 @@ describe('the verdict', () => {
       ...orders(),
       partition('audit', 0, { leader: 1, replicas: [1, 2, 3], isr: [1, 2] }),
     ];
+    const wasThrottled = watch(SHOP).poll(6, THROTTLED).poll(12, { partitions });
+    expect(wasThrottled.triage().headline).toBe('Warning: under-replicated, and was throttled');
     expect(watch().triage()).toMatchObject({ headline: 'Healthy', warning: null });
     expect(watch().poll(6, { partitions }).triage()).toMatchObject({
       verdict: 'healthy',

@@ -1,4 +1,4 @@
-import { compact, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import { groupBy } from '@/lib/analysis/group-by';
 import { standsForOthers } from '@/lib/causes/client-throttled';
 import type { TimeRange } from '@/lib/model/time-range';
@@ -202,11 +202,8 @@ export function inOneSentence(all: Conclusion): Pick<Answer, 'sentence' | 'quali
   const trouble = found(toldOf(all.slow, all), toldOf(all.throttled, all), all);
   const { sentence, doubt } = trouble ?? nothingFound(all);
   const [before] = all.live ? earlier(all) : [];
-  const but = trouble
-    ? []
-    : compact([lead(warningsOf(all), 'warning'), before && clause(before.sentence)]);
-  const whole =
-    but.length > 0 ? say`${capital(clause(sentence))}, but ${joined(but, '; and ')}.` : sentence;
+  const but = !trouble && (lead(warningsOf(all), 'warning') ?? (before && clause(before.sentence)));
+  const whole = but ? say`${capital(clause(sentence))}, but ${but}.` : sentence;
   const doubts = doubt ? [inItsTense(doubt, all)] : [];
   return {
     sentence: withMoment(inItsTense(whole, all), all),
@@ -216,10 +213,9 @@ export function inOneSentence(all: Conclusion): Pick<Answer, 'sentence' | 'quali
 
 export function headline(all: Conclusion): string {
   const { verdict, live, slow, throttled } = all;
-  if (verdict === 'healthy') {
-    const warning = worstWarning(all);
-    return warning ? `Warning: ${plainText(clause(warning.title))}` : 'Healthy';
-  }
+  const warning = worstWarning(all);
+  const warned = warning && `Warning: ${plainText(clause(warning.title))}`;
+  if (verdict === 'healthy') return warned ?? 'Healthy';
   if (verdict === 'unknown') return 'Cannot tell';
   const parts = (
     [
@@ -238,5 +234,7 @@ export function headline(all: Conclusion): string {
       .join(' and ');
     return what ? { now: what, lost: `${what} when last seen`, past: `was ${what}` }[state] : [];
   });
+  // What holds now must not hide behind what has ended.
+  if (warned && live && ![...slow, ...throttled].some(holds)) phrases.unshift(warned);
   return phrases.join(', and ').replace(/^./, (first) => first.toUpperCase());
 }

@@ -34,7 +34,7 @@ const COLUMNS: Column<Hurt>[] = [
 /** One name is told in full at the top of the page. */
 export const HurtSection = ({
   view: { query },
-  harm: { hurt },
+  harm: { hurt, caveats },
 }: {
   view: ClusterView;
   harm: Harm;
@@ -47,5 +47,6 @@ export const HurtSection = ({
       open={usesTable(query, 'hurt')}
     >
       <DataTable id="hurt" noun="name" rows={hurt} columns={COLUMNS} query={query} pageSize={6} />
+      <p className="text-muted text-xs empty:hidden sm:hidden">{caveats.join(' ')}</p>
     </Fold>
   );

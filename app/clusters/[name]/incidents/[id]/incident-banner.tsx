@@ -60,7 +60,9 @@ export function IncidentBanner({
             </a>
           )}
         </p>
-        <p className={ASIDE}>{harm.caveats.join(' ')}</p>
+        <p className={`${ASIDE} ${harm.hurt.length > 1 ? 'max-sm:hidden' : ''}`}>
+          {harm.caveats.join(' ')}
+        </p>
       </Part>
       <Part title="What to do">
         <Action>{root?.action ?? CAUSES[kind].action}</Action>
