@@ -316,6 +316,6 @@ export const connectionsLimited = defineCause({
   brief,
   margin: {
     signals: ['connectionCount'],
-    words: (count) => `connections to a broker ${count} at most`,
+    words: (count) => `${count} connections on a broker at most`,
   },
 });
