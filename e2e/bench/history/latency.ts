@@ -1,39 +1,34 @@
+import { median } from 'es-toolkit';
 import { times } from '../fleet/shape';
 import { atMost, figureOf, type Row } from '../support/rows';
-import { nameOf, p95, REQUESTS, REVIEW, timeEach } from './requests';
+import type { Reader } from './reader';
+import { API_VIEWS, nameOf, p95, REVIEW } from './requests';
 
-const UP_TO_A_DAY = ['15m', '1h', '6h', '1d'];
-const LIMITS_MS = { day: 300, month: 1000, review: 3000 };
+const UP_TO_A_DAY = times(5, () => ['15m', '1h', '6h', '1d']).flat();
+export const LIMITS_MS = { day: 300, month: 1000, review: 3000 };
 
-export interface Latency {
-  name: string;
-  dayMs: number;
-  monthMs: number;
+/** Each view is asked for once beforehand, which loads its code. */
+async function latencyRow(reader: Reader, view: string): Promise<Row> {
+  const over = (spans: string[]) => reader.timeAfresh(spans.map((s) => `${view}from=now-${s}`));
+  await over(['1d']);
+  const durations = await over(UP_TO_A_DAY);
+  const [dayMs, monthMs] = [p95(durations), Math.max(...(await over(['30d'])))];
+  return {
+    what: `${nameOf(view)}: median and p95 up to a day, 30 days`,
+    figure: [median(durations), dayMs, monthMs].map((ms) => figureOf(ms, 'ms')).join(', '),
+    target: {
+      text: `p95 ≤ ${figureOf(LIMITS_MS.day, 'ms')}, ${figureOf(LIMITS_MS.month, 'ms')}`,
+      met: dayMs <= LIMITS_MS.day && monthMs <= LIMITS_MS.month,
+    },
+  };
 }
 
-/** Each request is sent once beforehand, which loads its code. */
-export async function measureLatencies(url: string, rounds: number): Promise<Latency[]> {
-  const latencies: Latency[] = [];
-  for (const request of REQUESTS) {
-    const over = (spans: string[]) => timeEach(spans.map((s) => `${url}${request}from=now-${s}`));
-    await over(['1d']);
-    const dayMs = p95(await over(times(rounds, () => UP_TO_A_DAY).flat()));
-    const monthMs = p95(await over(times(rounds, () => '30d')));
-    latencies.push({ name: nameOf(request), dayMs, monthMs });
+/** A row for each route and page, and one for the review. */
+export async function latencyRows(reader: Reader): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const view of [...API_VIEWS, ...(await reader.pageViews())]) {
+    rows.push(await latencyRow(reader, view));
   }
-  return latencies;
-}
-
-export const latencyRow = ({ name, dayMs, monthMs }: Latency): Row => ({
-  what: `${name}: p95 up to a day, 30 days`,
-  figure: `${figureOf(dayMs, 'ms')}, ${figureOf(monthMs, 'ms')}`,
-  target: {
-    text: `≤ ${figureOf(LIMITS_MS.day, 'ms')}, ${figureOf(LIMITS_MS.month, 'ms')}`,
-    met: dayMs <= LIMITS_MS.day && monthMs <= LIMITS_MS.month,
-  },
-});
-
-export async function reviewRow(url: string): Promise<Row> {
-  const durations = await timeEach([...REVIEW, ...REVIEW].map((request) => url + request));
-  return atMost('Capacity review: slowest of four', Math.max(...durations), LIMITS_MS.review, 'ms');
+  const reviewMs = Math.max(...(await reader.timeAfresh(REVIEW)));
+  return [...rows, atMost('Capacity review: slowest view', reviewMs, LIMITS_MS.review, 'ms')];
 }

@@ -2,26 +2,38 @@ import { topicName } from '../fleet/shape';
 
 export const API = '/api/v1/clusters/default';
 export const PAGES = '/clusters/default';
-export const REVIEW = [`${API}/capacity?`, `${PAGES}/capacity?`];
+export const REVIEW = [`${API}/capacity?`, `${PAGES}/capacity?`, '/capacity?'];
+
+const [CLIENT, TEAM, TOPIC] = ['client=service-99&', 'team=team-9&', topicName(1)];
+const IN_BOTH = [
+  ...['brokers?', 'clients?', 'topics?', 'groups?', 'incidents?', 'teams?', 'quotas?'],
+  ...['quotas/plan?', 'quotas/fit?bytesIn=5000000&', `quotas/what-if?${CLIENT}`],
+];
 
 /** Each ends where a range can be added. Charts come with the pages that show them. */
-export const REQUESTS = [
-  ...['triage?', 'triage?client=service-99&', 'brokers?', 'clients?', 'quotas?', 'topics?']
-    .concat('groups?', 'partitions?', 'isr-events?', 'incidents?')
-    .map((path) => `${API}/${path}`),
-  `${PAGES}?`,
-  ...['brokers?', 'brokers/1?', 'clients?', 'clients/detail?client=service-99&', 'quotas?']
-    .concat('topics?', `topics/${topicName(1)}?`, 'groups?', 'isr?', 'incidents?')
+export const API_VIEWS = [
+  ...['triage?', `triage?${CLIENT}`, `triage?${TEAM}`, ...IN_BOTH, 'partitions?', 'isr-events?'],
+  ...['isr-map?', 'teams/unowned?', 'series?signal=handlerIdle&'],
+].map((path) => `${API}/${path}`);
+
+export const pageViews = (incidentId: string): string[] => [
+  ...['', CLIENT, TEAM].map((question) => `${PAGES}?${question}`),
+  ...[...IN_BOTH, 'brokers/1?', `clients/detail?${CLIENT}`, `topics/${TOPIC}?`, 'isr?']
+    .concat(`groups?topic=${TOPIC}&`, `incidents/${encodeURIComponent(incidentId)}?`, 'alerts?')
     .map((path) => `${PAGES}/${path}`),
+  ...['/clusters?', '/triage?', '/incidents?'],
 ];
 
 export const nameOf = (request: string): string =>
-  request.replace(API, 'API ').replace(PAGES, 'page ').replace(/ \?$/, ' /').replace(/[?&]$/, '');
+  (request.startsWith(API) ? `API ${request.slice(API.length)}` : `page ${request}`)
+    .replace(PAGES, '/…')
+    .replace(/(incidents\/).*/, '$1ID')
+    .replace(/[?&]$/, '');
 
 /** To the last byte of the reply. */
-export async function timed(url: string): Promise<number> {
+export async function timed(url: string, headers?: HeadersInit): Promise<number> {
   const startedAt = performance.now();
-  const response = await fetch(url);
+  const response = await fetch(url, { headers });
   const body = await response.text();
   const ms = performance.now() - startedAt;
   // A page that fails after it has begun to stream still has status 200.
@@ -29,13 +41,6 @@ export async function timed(url: string): Promise<number> {
     throw new Error(`${url} failed with ${response.status}: ${body.slice(0, 200)}`);
   }
   return ms;
-}
-
-/** One after another. */
-export async function timeEach(urls: string[]): Promise<number[]> {
-  const durations: number[] = [];
-  for (const url of urls) durations.push(await timed(url));
-  return durations;
 }
 
 /** By nearest rank, so of fewer than 20 it is the slowest. */

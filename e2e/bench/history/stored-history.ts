@@ -1,5 +1,5 @@
 import { DEFAULT_RETENTION } from '@/lib/model/cluster-settings';
-import { DAY_MS, HOUR_MS } from '@/lib/model/time-range';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '@/lib/model/time-range';
 import type { Location } from '@/lib/store/testing/places';
 import type { FleetShape } from '../fleet/shape';
 import type { Bed } from '../support/bed';
@@ -19,6 +19,8 @@ export async function beginHistory(bed: Bed, location: Location, shape: FleetSha
   return {
     database,
     begunAt,
+    /** In the latest trouble, while a follower is out of its ISRs. */
+    laggingAt: troubleAt - 2 * MINUTE_MS,
     /** Until each tier holds this share of what it has after 35 days. Trouble comes once a day. */
     async growTo(wanted: number): Promise<void> {
       await copyFrames(pool, begunAt, share, wanted);

@@ -1,10 +1,14 @@
-import { latencyRow, measureLatencies, reviewRow } from '../history/latency';
+import { everythingOn } from '../headline/everything-on';
+import { crowdRows } from '../history/crowd';
+import { latencyRows } from '../history/latency';
+import { Reader } from '../history/reader';
 import { beginHistory } from '../history/stored-history';
 import { noted, type Part } from '../support/rows';
 import { peakResidentMb } from '../support/usage';
 
 /** The most brokers of the fleet's kind for which the embedded database gives no warning. */
 const BROKERS = 6;
+const LONGEST_WAIT_MS = 5000;
 
 /** `brakelight serve` on the embedded database, at the size that it is said to hold. */
 export const embedded: Part = async (bed) => {
@@ -13,12 +17,12 @@ export const embedded: Part = async (bed) => {
   await growTo(1);
   await database.close();
 
-  const server = await bed.brakelight('serve', location, await bed.fleet({ brokers: BROKERS }));
-  const latencies = await measureLatencies(server.url, 2);
-  const slowest = (span: 'dayMs' | 'monthMs') => Math.max(...latencies.map((each) => each[span]));
+  const { path, headers } = await everythingOn(bed, await bed.fleet({ brokers: BROKERS }));
+  const server = await bed.run(['serve', '--config', path], location, null);
+  const reader = new Reader(server, headers);
   const rows = [
-    latencyRow({ name: 'slowest request', dayMs: slowest('dayMs'), monthMs: slowest('monthMs') }),
-    await reviewRow(server.url),
+    ...(await latencyRows(reader)),
+    ...(await crowdRows(reader, LONGEST_WAIT_MS)),
     noted('peak memory', peakResidentMb(server.pid), 'MB'),
   ];
   if (server.stdout.includes('has outgrown')) throw new Error('It warns at its stated size.');

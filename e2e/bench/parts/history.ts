@@ -1,20 +1,23 @@
-import { sum } from 'es-toolkit';
-import { median } from '@/lib/analysis/statistics';
+import { median, sum } from 'es-toolkit';
 import { MINUTE_MS } from '@/lib/model/time-range';
 import { REFERENCE_BROKERS as brokers, times } from '../fleet/shape';
-import { dashboardRows } from '../history/dashboards';
-import { latencyRow, measureLatencies, reviewRow } from '../history/latency';
-import { PAGES, REQUESTS, timeEach } from '../history/requests';
+import { everythingOn } from '../headline/everything-on';
+import { crowdRows } from '../history/crowd';
+import { latencyRows } from '../history/latency';
+import { Reader } from '../history/reader';
+import { API } from '../history/requests';
 import { sizeRows } from '../history/sizes';
 import { beginHistory } from '../history/stored-history';
 import { atMost, type Part } from '../support/rows';
 
-/** One of each API request, over the same 15 minutes. */
-async function quarterHourMs(url: string, to: number): Promise<number> {
+const LISTS = ['triage', 'brokers', 'clients', 'topics', 'groups', 'partitions', 'incidents'];
+
+/** One of each, over the same 15 minutes. */
+async function quarterHourMs(reader: Reader, to: number): Promise<number> {
   const medians: number[] = [];
-  for (const request of REQUESTS.filter((each) => !each.startsWith(PAGES))) {
-    const range = `from=${to - 15 * MINUTE_MS}&to=${to}`;
-    medians.push(median((await timeEach(times(8, () => url + request + range))).slice(3)) ?? NaN);
+  for (const list of LISTS) {
+    const request = `${API}/${list}?from=${to - 15 * MINUTE_MS}&to=${to}`;
+    medians.push(median((await reader.timeAfresh(times(8, () => request))).slice(3)));
   }
   return sum(medians);
 }
@@ -23,22 +26,21 @@ async function quarterHourMs(url: string, to: number): Promise<number> {
 export const history: Part = async (bed) => {
   const location = await bed.place('postgres');
   const { database, begunAt, growTo } = await beginHistory(bed, location, { brokers });
-  const sql = database.connection.writes;
-  const fleet = await bed.fleet({ brokers });
-  const web = await bed.brakelight('web', location, fleet);
+  const { path, headers } = await everythingOn(bed, await bed.fleet({ brokers }));
+  const start = (command: string) => bed.run([command, '--config', path], location, null);
+  const reader = new Reader(await start('web'), headers);
 
   await growTo(0.1);
-  const withATenthMs = await quarterHourMs(web.url, begunAt);
+  const withATenthMs = await quarterHourMs(reader, begunAt);
   await growTo(1);
-  const withAllMs = await quarterHourMs(web.url, begunAt);
-  const sizes = await sizeRows(sql, brokers);
+  const withAllMs = await quarterHourMs(reader, begunAt);
+  const sizes = await sizeRows(database.connection.writes, brokers);
 
-  await bed.brakelight('collect', location, fleet);
+  await start('collect');
   return [
     ...sizes,
     atMost('15-minute queries, with ten times the history', withAllMs / withATenthMs, 1.5, '×'),
-    ...(await measureLatencies(web.url, 5)).map(latencyRow),
-    await reviewRow(web.url),
-    ...(await dashboardRows(web.url, sql)),
+    ...(await latencyRows(reader)),
+    ...(await crowdRows(reader)),
   ];
 };

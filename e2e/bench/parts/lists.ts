@@ -1,47 +1,44 @@
 import { MINUTE_MS } from '@/lib/model/time-range';
-import { CLIENTS_PER_BROKER, INTERVAL_MS, times } from '../fleet/shape';
-import { API, nameOf, p95, PAGES, timeEach } from '../history/requests';
-import { fastClock, pollsStored } from '../support/bed';
+import { CLIENTS_PER_BROKER, times } from '../fleet/shape';
+import { LIMITS_MS } from '../history/latency';
+import { Reader } from '../history/reader';
+import { API, nameOf, p95, PAGES } from '../history/requests';
+import { beginHistory } from '../history/stored-history';
 import { atMost, noted, type Part, type Row } from '../support/rows';
 
-const LEAST = { clients: 10_000, partitions: 20_000 };
-const BROKERS = Math.ceil(LEAST.clients / CLIENTS_PER_BROKER);
-const RANGE_MS = 15 * MINUTE_MS;
-const LIMIT_MS = 1000;
+const LEAST = { 'clients/totals': 10_000, partitions: 20_000 };
+const BROKERS = Math.ceil(10_000 / CLIENTS_PER_BROKER);
+/** Enough for every poll to be kept back to the latest trouble. */
+const SHARE_OF_HISTORY = 0.06;
 
 const REQUESTS = [
   ...['clients?', 'clients?q=service-12&', 'clients?sort=clientId&page=200&']
     .concat('isr?', 'isr?q=events-17&', 'isr?sort=name&page=2000&')
     .map((path) => `${PAGES}/${path}`),
-  ...['clients?format=csv&', 'partitions?format=csv&', 'names?q=service-12&'].map(
-    (path) => `${API}/${path}`,
-  ),
+  ...['clients?', 'clients?format=csv&', 'clients/totals?format=csv&']
+    .concat('partitions?format=csv&', 'names?q=service-12&')
+    .map((path) => `${API}/${path}`),
 ];
 
 /** Searching, sorting, paging and exporting over 10,000 clients and 20,000 partitions. */
-export const lists: Part = async (bed, { speed = 10 }) => {
-  const postgres = await bed.postgres();
-  const clock = fastClock(speed);
-  const range = { from: clock.start, to: clock.start + RANGE_MS };
-  const lagging = { from: range.to - 5 * MINUTE_MS, to: range.to + RANGE_MS };
-  const fleet = await bed.fleet({ brokers: BROKERS, ownClients: true, lagging }, clock);
-  const collector = await bed.brakelight('collect', postgres.location, fleet);
-  await pollsStored(postgres, RANGE_MS / INTERVAL_MS);
-  await collector.stop();
-  fleet.stop();
+export const lists: Part = async (bed) => {
+  const location = await bed.place('postgres');
+  const history = await beginHistory(bed, location, { brokers: BROKERS, ownClients: true });
+  await history.growTo(SHARE_OF_HISTORY);
+  const reader = new Reader(await bed.run(['web'], location, null), {});
 
-  const web = await bed.brakelight('web', postgres.location, fleet);
-  const inRange = (request: string) => `${web.url}${request}from=${range.from}&to=${range.to}`;
+  const to = history.laggingAt;
+  const inRange = (request: string) => `${request}from=${to - 15 * MINUTE_MS}&to=${to}`;
   const rows: Row[] = [];
   for (const [list, least] of Object.entries(LEAST)) {
-    const csv = await (await fetch(inRange(`${API}/${list}?format=csv&`))).text();
+    const csv = await reader.text(inRange(`${API}/${list}?format=csv&`));
     const count = csv.trimEnd().split('\n').length - 1;
     if (count < least) throw new Error(`The list of ${list} has only ${count} rows.`);
     rows.push(noted(`Long lists, ${list}`, count, 'rows'));
   }
   for (const request of REQUESTS) {
-    const [, ...durations] = await timeEach(times(21, () => inRange(request)));
-    rows.push(atMost(`Long lists, ${nameOf(request)}: p95`, p95(durations), LIMIT_MS, 'ms'));
+    const [, ...durations] = await reader.timeAfresh(times(21, () => inRange(request)));
+    rows.push(atMost(`Long lists, ${nameOf(request)}: p95`, p95(durations), LIMITS_MS.day, 'ms'));
   }
   return rows;
 };
