@@ -110,7 +110,7 @@ export interface ClientSummary extends ClientSeries {
 }
 
 /** A `ClientSummary` over all its brokers. */
-export interface ClientTotal extends Omit<ClientSummary, 'brokers'> {
+export interface ClientSeriesTotal extends Omit<ClientSummary, 'brokers'> {
   measuredOn: number[];
   throttledOn: number[];
   /** On the broker that throttled it longest. */

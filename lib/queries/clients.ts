@@ -1,11 +1,15 @@
 import { createLimitLookup } from '@/lib/analysis/quotas/precedence';
-import type { ClientTotal } from '@/lib/model/history';
+import type { ClientSeriesTotal } from '@/lib/model/history';
 import type { ClientSeries, Quota } from '@/lib/model/quota';
 import { ownerOf } from '@/lib/model/teams';
 import { isExpectedClient } from '@/lib/analysis/expected';
 import type { ClusterScope } from './scope';
 
-function toClientRow(total: ClientTotal, limit: Quota | null, { cluster, teams }: ClusterScope) {
+function toClientRow(
+  total: ClientSeriesTotal,
+  limit: Quota | null,
+  { cluster, teams }: ClusterScope,
+) {
   const { quotaType, throttledOn, meanUsage, peakUsage } = total;
   // Spelled out, as spreading makes each of 20,000 rows several times slower to build and to read.
   return {

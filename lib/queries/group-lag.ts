@@ -56,11 +56,14 @@ async function explainRound(
   const { cluster } = scope;
   // A team's group may read another team's topic, or be held back by a quota that is not the team's.
   const store = withStandIns(scope.store);
-  const lags = await store.groupLag(cluster.id, { from: at, to: at }, only);
+  const lagsRead = store.groupLag(cluster.id, { from: at, to: at }, only);
   const lately = { from: at - CAUSE_ROUNDS * offsetsRoundMs(intervalMs), to: at };
-  const [{ topics, leaders }, clients, findings] = await Promise.all([
+  const [lags, { topics, leaders }, clients, findings] = await Promise.all([
+    lagsRead,
     loadTopicSummaries({ ...scope, store, range: lately }, only.topic),
-    lags.some(mayBeBehind) ? store.clientSummaries(cluster.id, lately) : [],
+    lagsRead.then((read) =>
+      read.some(mayBeBehind) ? store.clientSummaries(cluster.id, lately) : [],
+    ),
     store.findings(cluster.id, { from: at, to: at }),
   ]);
   const leaderless = uniq(lags.map(({ topic }) => topic)).filter((topic) =>

@@ -49,7 +49,7 @@ async function loadThrottledSeconds(
     .filter(({ least, most }) => most > least && stepMs > 2 * (cluster.intervalMs ?? 0))
     .sort((a, b) => b.most - b.least - (a.most - a.least))
     .slice(0, rereads);
-  for (const step of doubtful) {
+  async function reread(step: (typeof doubtful)[number]) {
     const within = {
       from: Math.max(range.from, step.at),
       to: Math.min(range.to, step.at + stepMs - 1),
@@ -58,6 +58,7 @@ async function loadThrottledSeconds(
     const [finer = 0] = await loadThrottledSeconds(scope, [lists[step.owner] ?? []], 0);
     step.least = Math.min(step.most, Math.max(step.least, finer));
   }
+  await Promise.all(doubtful.map(reread));
   return lists.map((_, index) =>
     sum(steps.map(({ owner, least }) => (owner === index ? least : 0))),
   );

@@ -111,15 +111,7 @@ function catchUpSeconds(partitions: PartitionLag[]): number | null {
   return times.length === 0 || times.includes(null) ? null : Math.max(...measured(times));
 }
 
-function placeOf({ positions, lagRecords }: GroupLag, partition: number) {
-  const position = positions?.[partition];
-  const noneLost = positions && lagRecords[partition] != null ? 0 : null;
-  return {
-    position: position?.state ?? null,
-    lostRecords: position ? position.lostRecords : noneLost,
-    secondsUntilDeleted: position?.secondsUntilDeleted ?? null,
-  };
-}
+const UNJUDGED: LagCause = { kind: 'unknown', summary: '' };
 
 export function explainLag(facts: LagFacts): GroupOnTopic {
   const { lag, topic, leaders, unnamedLeaders, limitOn } = facts;
@@ -147,37 +139,47 @@ export function explainLag(facts: LagFacts): GroupOnTopic {
     isBusyElsewhere: false,
     isBetweenCommits: false,
   };
-  const figures = Array.from(
-    { length: Math.max(lag.lagRecords.length, leaders.length) },
-    (_, partition) => ({
+  const possibleLeaders = new Map(
+    unnamedLeaders?.map((each) => [each.partition, each.possibleLeaders]),
+  );
+  const partitions: PartitionLag[] = [];
+  // Each is made whole at once, and judged below: a cluster has tens of thousands.
+  for (
+    let partition = 0;
+    partition < Math.max(lag.lagRecords.length, leaders.length);
+    partition++
+  ) {
+    const lagRecords = lag.lagRecords[partition] ?? null;
+    const position = lag.positions?.[partition];
+    const noneLost = lag.positions && lagRecords !== null ? 0 : null;
+    partitions.push({
       partition,
       leader: leaders[partition] ?? null,
-      possibleLeaders: unnamedLeaders?.find((each) => each.partition === partition)
-        ?.possibleLeaders,
+      possibleLeaders: possibleLeaders.get(partition),
       servedBy: servers.get(partition),
       consumer: consumers.get(partition) ?? null,
-      lagRecords: lag.lagRecords[partition] ?? null,
+      lagRecords,
       lagSeconds: lag.lagSeconds[partition] ?? null,
       consumedPerSec: lag.consumedPerSec[partition] ?? null,
       producedPerSec: topic?.partitionRates?.[partition] ?? null,
-      ...placeOf(lag, partition),
-    }),
-  );
-  const contexts = new Map(
-    [...groupBy(figures, ({ consumer }) => consumer)].map(([consumer, own]) => [
-      consumer,
-      {
-        ...context,
-        isBusyElsewhere: consumer !== null && own.some(isWorkingOffBacklog),
-        isBetweenCommits: isBetweenCommits(own),
-      },
-    ]),
-  );
-  const partitions = figures.map((each): PartitionLag => {
-    const cause = lagCause(each, contexts.get(each.consumer) ?? context);
-    const isHeld = holds.some((hold) => hold.cause === cause);
-    return Object.assign(each, { cause: isHeld ? cause : withPositionNote(cause, each.position) });
-  });
+      position: position?.state ?? null,
+      lostRecords: position ? position.lostRecords : noneLost,
+      secondsUntilDeleted: position?.secondsUntilDeleted ?? null,
+      cause: UNJUDGED,
+    });
+  }
+  for (const [consumer, own] of groupBy(partitions, ({ consumer }) => consumer)) {
+    const ofConsumer = {
+      ...context,
+      isBusyElsewhere: consumer !== null && own.some(isWorkingOffBacklog),
+      isBetweenCommits: isBetweenCommits(own),
+    };
+    for (const each of own) {
+      const cause = lagCause(each, ofConsumer);
+      const isHeld = holds.some((hold) => hold.cause === cause);
+      each.cause = isHeld ? cause : withPositionNote(cause, each.position);
+    }
+  }
   const worst = partitions.reduce<PartitionLag | null>(
     (found, each) => (found && byLag(found, each) <= 0 ? found : each),
     null,

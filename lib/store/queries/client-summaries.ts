@@ -26,10 +26,10 @@ export async function tallyClients(
     filter.clientId !== undefined &&
     (await findKeys(sql, clusterId, 'client', { startingWith: [filter.clientId] }));
   const only = ofClient ? new Map([...ofClient].filter(([, key]) => matches(key))) : matches;
-  const { tally, keyOf } = await tallyRange(sql, clusterId, 'client', range, only);
+  const tally = await tallyRange(sql, clusterId, 'client', range, only);
   const measured = tally.measuredRows().sort((a, b) => a.source - b.source);
   const series = [...groupBy(measured, (row) => row.series).values()];
-  return { tally, series: series.map((rows) => ({ key: keyOf(rows[0]), rows })) };
+  return { tally, series: series.map((rows) => ({ key: rows[0].key, rows })) };
 }
 
 export function usageIn(tally: Tally, row: TallyRow): ClientSummary['brokers'][number] {

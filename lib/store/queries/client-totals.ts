@@ -1,4 +1,4 @@
-import type { ClientTotal } from '@/lib/model/history';
+import type { ClientSeriesTotal } from '@/lib/model/history';
 import type { ClientSeries } from '@/lib/model/quota';
 import type { TimeRange } from '@/lib/model/time-range';
 import type { Sql } from '../sql';
@@ -13,7 +13,7 @@ export async function clientTotals(
   clusterId: number,
   range: TimeRange,
   filter: Partial<ClientSeries> = {},
-): Promise<ClientTotal[]> {
+): Promise<ClientSeriesTotal[]> {
   const { tally, series } = await tallyClients(sql, clusterId, range, filter);
   return series.map(({ key: [clientId, user, quotaType, grouped], rows }) => {
     const throttledOn: number[] = [];

@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/analysis/group-by';
 import type { PartitionId, PartitionState } from '@/lib/model/admin-snapshot';
 import type { Held } from '@/lib/model/history';
 import type { TimeRange } from '@/lib/model/time-range';
@@ -35,6 +36,30 @@ export async function partitionsAt(
   return documentsOf<PartitionState[]>(rows).flatMap((states) =>
     states.sort((a, b) => a.partition - b.partition),
   );
+}
+
+/** `partitionsAt` for two times. A state that held at both is read once, and is in both lists. */
+export async function partitionsAtBoth(sql: Sql, clusterId: number, first: number, second: number) {
+  const heldAt = (time: string) => `(at <= ${time} AND (until IS NULL OR until > ${time}))`;
+  const rows = await sql.rows<DocumentRow & { topic: string; atFirst: boolean; atSecond: boolean }>(
+    `SELECT topic, ${heldAt('$2')} AS "atFirst", ${heldAt('$3')} AS "atSecond",
+       '[' || string_agg(document, ',') || ']' AS document
+     FROM partition_changes WHERE cluster_id = $1 AND (${heldAt('$2')} OR ${heldAt('$3')})
+     GROUP BY 1, 2, 3 ORDER BY topic COLLATE "C"`,
+    [clusterId, Math.floor(first), Math.floor(second)],
+  );
+  const parts = rows.map((row) => ({
+    ...row,
+    states: JSON.parse(row.document) as PartitionState[],
+  }));
+  const topics = [...groupBy(parts, ({ topic }) => topic).values()];
+  const statesOf = (time: 'atFirst' | 'atSecond') =>
+    topics.flatMap((own) =>
+      own
+        .flatMap((part) => (part[time] ? part.states : []))
+        .sort((a, b) => a.partition - b.partition),
+    );
+  return [statesOf('atFirst'), statesOf('atSecond')] as const;
 }
 
 /** Every state that held at some time in the range, by topic, partition and time. */

@@ -8,7 +8,7 @@ import { MINUTE_MS, SECOND_MS, type TimeRange } from '@/lib/model/time-range';
 import type { Sql } from '../sql';
 import { brokerSeries } from './broker-series';
 import { partitionRates } from './partition-rates';
-import { partitionsAt } from './partitions';
+import { partitionsAtBoth } from './partitions';
 import { topicSummaries } from './topic-summaries';
 
 /** A whole week in five-minute steps would be 60,000 rows for 30 brokers. */
@@ -62,10 +62,7 @@ export async function placement(
   clusterId: number,
   { peakAt, end }: { peakAt: number; end: number },
 ): Promise<Placement> {
-  const [atPeak, latest] = await Promise.all([
-    partitionsAt(sql, clusterId, peakAt),
-    partitionsAt(sql, clusterId, end),
-  ]);
+  const [atPeak, latest] = await partitionsAtBoth(sql, clusterId, peakAt, end);
   const isAssumed = atPeak.length === 0 && latest.length > 0;
   return { atPeak: isAssumed ? latest : atPeak, latest, isAssumed };
 }

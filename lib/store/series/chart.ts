@@ -50,7 +50,9 @@ export async function chart<Name extends KindName>(
   );
 
   const selection = { clusterId, kind: KINDS[name], ids: [...keys.keys()], sources };
-  const tally = new Tally(selection.kind.fields, times.length, (id) => keys.has(id));
+  const tally = new Tally(selection.kind.fields, times.length, ({ ids }) =>
+    ids.map((id) => keys.get(id)),
+  );
   for (const segment of planSegments(range, tier, state)) {
     for (const frame of await readFrames(sql, selection, segment)) {
       const last = bucketOf(frame.at);

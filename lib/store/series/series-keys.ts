@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Sql } from '../sql';
 import { hashId } from '../stored-forms';
 import { KINDS, type KindName, type SeriesKeys } from './kinds';
+import type { FrameList, KeysByPlace } from './tally';
 
 export const seriesId = (key: SeriesKeys[KindName]): number => hashId(JSON.stringify(key));
 
@@ -36,7 +37,7 @@ const remembered = new LRUCache<number, SeriesKeys[KindName]>({
 });
 
 /** The keys of these ids. The database is asked only for those not seen before. */
-export async function keysOf<Name extends KindName>(
+async function keysOf<Name extends KindName>(
   sql: Sql,
   clusterId: number,
   kind: Name,
@@ -55,4 +56,25 @@ export async function keysOf<Name extends KindName>(
     keys.set(id, key);
   }
   return keys;
+}
+
+/** Kept for as long as the list is. A 52-bit id is slow to look up, and a cluster has tens of thousands. */
+const ofLists = new WeakMap<FrameList, KeysByPlace<unknown>>();
+
+/** The keys of each list's series. A name that has expired is undefined. */
+export async function keysOfLists<Name extends KindName>(
+  sql: Sql,
+  clusterId: number,
+  kind: Name,
+  lists: FrameList[],
+): Promise<KeysByPlace<SeriesKeys[Name]>[]> {
+  const unknown = lists.filter((list) => !ofLists.has(list)).flatMap(({ ids }) => ids);
+  const found = await keysOf(sql, clusterId, kind, unknown);
+  return lists.map((list) => {
+    const known = ofLists.get(list);
+    if (known) return known as KeysByPlace<SeriesKeys[Name]>;
+    const keys = list.ids.map((id) => found.get(id));
+    if (!keys.includes(undefined)) ofLists.set(list, keys);
+    return keys;
+  });
 }

@@ -3,8 +3,8 @@ import type { Sql } from '../sql';
 import { KINDS, type KindName, type SeriesKeys } from './kinds';
 import { readFrames, readLists } from './read-frames';
 import { loadTierState, planSegments } from './segments';
-import { keysOf, type KeysById } from './series-keys';
-import { Tally, type Cell, type TallyRow } from './tally';
+import { keysOfLists, type KeysById } from './series-keys';
+import { Tally, type Cell, type FrameList, type KeysByPlace } from './tally';
 import { DAYS, POLLS } from './tiers';
 
 export interface SeriesTotal<Name extends KindName> {
@@ -24,28 +24,28 @@ export async function tallyRange<Name extends KindName>(
   name: Name,
   range: TimeRange,
   only: Only<Name> = () => true,
-) {
+): Promise<Tally<SeriesKeys[Name]>> {
   const kind = KINDS[name];
-  const isNamed = only instanceof Map;
-  const keys: KeysById<Name> = isNamed ? only : new Map<number, SeriesKeys[Name]>();
-  const isWanted = (id: number) => keys.has(id);
-  const selection = { clusterId, kind, ids: isNamed ? [...only.keys()] : undefined };
+  const selection = { clusterId, kind, ids: only instanceof Map ? [...only.keys()] : undefined };
   const state = await loadTierState(sql, clusterId);
-  const tally = new Tally(kind.fields, 1, isWanted);
+  const wanted = new Map<FrameList, KeysByPlace<SeriesKeys[Name]>>();
+  const tally = new Tally<SeriesKeys[Name]>(kind.fields, 1, (list) =>
+    only instanceof Map ? list.ids.map((id) => only.get(id)) : (wanted.get(list) ?? []),
+  );
 
   for (const segment of planSegments(range, kind.rollups ? DAYS : POLLS, state)) {
-    const lists = await readLists(sql, selection, segment);
-    if (!isNamed) {
-      const ids: number[] = [];
-      for (const { whole } of lists) for (const id of whole.ids) if (!isWanted(id)) ids.push(id);
-      for (const [id, key] of await keysOf(sql, clusterId, name, ids)) {
-        if (only(key)) keys.set(id, key);
-      }
+    let lists = await readLists(sql, selection, segment);
+    if (!(only instanceof Map)) {
+      const added = lists.map(({ whole }) => whole).filter((list) => !wanted.has(list));
+      const keys = await keysOfLists(sql, clusterId, name, added);
+      added.forEach((list, index) =>
+        wanted.set(list, keys[index]?.map((key) => (key && only(key) ? key : undefined)) ?? []),
+      );
+      lists = lists.filter(({ whole }) => wanted.get(whole)?.some(Boolean));
     }
-    const useful = lists.filter(({ whole }) => whole.ids.some(isWanted));
-    for (const frame of await readFrames(sql, selection, segment, useful)) tally.add(frame);
+    for (const frame of await readFrames(sql, selection, segment, lists)) tally.add(frame);
   }
-  return { tally, keyOf: ({ id }: TallyRow) => keys.get(id) as SeriesKeys[Name] };
+  return tally;
 }
 
 /** Totals over a range, by source, for the given series or for all that were measured. */
@@ -56,10 +56,10 @@ export async function summarize<Name extends KindName>(
   range: TimeRange,
   only?: Only<Name>,
 ): Promise<SeriesTotal<Name>[]> {
-  const { tally, keyOf } = await tallyRange(sql, clusterId, name, range, only);
+  const tally = await tallyRange(sql, clusterId, name, range, only);
   return tally.measuredRows().map((row) => ({
     id: row.id,
-    key: keyOf(row),
+    key: row.key,
     source: row.source,
     cell: (field) => tally.cell(row, field),
   }));

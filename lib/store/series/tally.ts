@@ -30,13 +30,17 @@ export interface Cell {
   throttledSeconds: number;
 }
 
-export interface TallyRow {
+export interface TallyRow<Key = unknown> {
   source: number;
   id: number;
+  key: Key;
   /** Stands for `id` within one tally. A small number is a much quicker key. */
   series: number;
   offset: number;
 }
+
+/** What names each series of a list. One without a key is not wanted, and gets no row. */
+export type KeysByPlace<Key> = readonly (Key | undefined)[];
 
 /** Slots of a frame whose cells follow one another too. */
 interface Run {
@@ -63,21 +67,23 @@ const THROTTLED = 5;
 const CELL_SIZE = 6;
 
 /** Adds up frames of any tier, by source, series and bucket. Lists, charts and folds all use it. */
-export class Tally {
-  readonly rows: TallyRow[] = [];
+export class Tally<Key = unknown> {
+  readonly rows: TallyRow<Key>[] = [];
   private cells = new Float64Array(0);
   private readonly seriesById = new Map<number, number>();
-  private readonly seriesByList = new Map<FrameList, number[]>();
+  private readonly seriesByList = new Map<
+    FrameList,
+    { keys: KeysByPlace<Key>; numbers: number[] }
+  >();
   private readonly sources = new Map<
     number,
     { offsets: Map<number, number>; lists: Map<FrameList, Places> }
   >();
 
-  /** A frame that is read whole holds series for which `isWanted` spares the work. */
   constructor(
     private readonly fields: number,
     private readonly buckets = 1,
-    private readonly isWanted: (id: number) => boolean = () => true,
+    private readonly keysIn = ({ ids }: FrameList) => ids as KeysByPlace<Key>,
   ) {}
 
   /** `share` is the part of the frame's time that falls into this bucket. */
@@ -148,7 +154,7 @@ export class Tally {
   }
 
   /** A list keeps the place of a series that has gone, so a row may hold nothing. */
-  measuredRows(): TallyRow[] {
+  measuredRows(): TallyRow<Key>[] {
     const { cells, rowSize } = this;
     return this.rows.filter(({ offset }) => {
       for (let cell = offset; cell < offset + rowSize; cell += CELL_SIZE) {
@@ -172,12 +178,19 @@ export class Tally {
     const firstNew = rows.length * rowSize;
     places = { offsets: [], runs: [] };
     let run: Run | undefined;
-    for (const series of this.seriesOf(list)) {
+    const { keys, numbers } = this.seriesOf(list);
+    for (const series of numbers) {
       const place = places.offsets.length;
       let offset = series === NO_ROW ? NO_ROW : known.offsets.get(series);
       if (offset === undefined) {
         known.offsets.set(series, (offset = rows.length * rowSize));
-        rows.push({ source, id: list.ids[place] as number, series, offset });
+        rows.push({
+          source,
+          id: list.ids[place] as number,
+          key: keys[place] as Key,
+          series,
+          offset,
+        });
       }
       places.offsets.push(offset);
       if (offset === NO_ROW) run = undefined;
@@ -189,18 +202,19 @@ export class Tally {
     return places;
   }
 
-  private seriesOf(list: FrameList): number[] {
-    const { seriesById, seriesByList } = this;
-    const numbers =
-      seriesByList.get(list) ??
-      list.ids.map((id) => {
-        if (!this.isWanted(id)) return NO_ROW;
-        let series = seriesById.get(id);
-        if (series === undefined) seriesById.set(id, (series = seriesById.size));
-        return series;
-      });
-    seriesByList.set(list, numbers);
-    return numbers;
+  private seriesOf(list: FrameList) {
+    const known = this.seriesByList.get(list);
+    if (known) return known;
+    const { seriesById } = this;
+    const keys = this.keysIn(list);
+    const numbers = list.ids.map((id, place) => {
+      if (keys[place] === undefined) return NO_ROW;
+      let series = seriesById.get(id);
+      if (series === undefined) seriesById.set(id, (series = seriesById.size));
+      return series;
+    });
+    this.seriesByList.set(list, { keys, numbers });
+    return { keys, numbers };
   }
 
   private addCells(start: number, end: number): void {
