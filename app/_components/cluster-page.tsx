@@ -9,6 +9,7 @@ import { ClusterNotices } from './shell/cluster-notices';
 import { explainFailure } from './shell/failure';
 import { NotReadYet } from './shell/not-read-yet';
 import { PageAge } from './shell/page-age';
+import { ShownAt } from './shell/shown-at';
 
 /** Makes a page of a cluster: notices above it, range and marks for its charts, failures explained. */
 export function clusterPage<Params = object>(
@@ -30,6 +31,7 @@ export function clusterPage<Params = object>(
         return (
           <LinkScope cluster={view.cluster.name} from={view.query.from} to={view.query.to}>
             <ChartScope range={view.range} marks={marks}>
+              <ShownAt now={view.now} />
               <ClusterNotices view={view} backfill={backfill} />
               {isAllUnread(backfill, view.range) ? <NotReadYet>{content}</NotReadYet> : content}
               {view.live && <PageAge key={view.now} renderedAt={view.now} />}

@@ -17,6 +17,7 @@ import { QuickFind } from './shell/quick-find';
 import { RangePicker } from './shell/range-picker';
 import { ShareLink } from './shell/share-link';
 import { Shell } from './shell/shell';
+import { ShownAt } from './shell/shown-at';
 
 export interface FleetView {
   viewer: Viewer;
@@ -74,6 +75,7 @@ export function fleetPage(
           </>
         }
       >
+        <ShownAt now={renderedAt} />
         {await content(searchParams).catch(explainFailure)}
       </Shell>
     );

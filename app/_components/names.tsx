@@ -4,15 +4,16 @@ import { partitionName } from '@/lib/model/admin-snapshot';
 import type { Subject } from '@/lib/model/finding';
 import type { ClientIdentity } from '@/lib/model/quota';
 import { isWithheld, withheldAs } from '@/lib/model/withheld';
+import { visibleName } from '@/lib/text/visible-name';
 import { brokerColor } from './chart/colors';
 import { LinkToName } from './link-scope';
 import { Owner } from './owner';
 
 /** Keeps a name's own spaces, and stops its writing direction from leaking into the sentence. */
 export function Name({ children: name }: { children: string }) {
-  const shown = shortName(name);
+  const [shown, whole] = [shortName(name), visibleName(name)];
   return (
-    <bdi title={shown === name ? undefined : name} className="wrap-anywhere whitespace-pre-wrap">
+    <bdi title={shown === whole ? undefined : whole} className="wrap-anywhere whitespace-pre-wrap">
       {name.trim() ? shown : `“${shown}”`}
     </bdi>
   );

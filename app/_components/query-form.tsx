@@ -3,6 +3,7 @@
 import Form from 'next/form';
 import { useState, type ComponentProps } from 'react';
 import type { Query } from '@/app/_lib/search-params';
+import { visibleName } from '@/lib/text/visible-name';
 
 interface QueryFormProps extends Omit<ComponentProps<typeof Form>, 'action'> {
   query: Query;
@@ -60,6 +61,11 @@ export const TextField = ({ label, width = 'w-full sm:w-40', ...input }: TextFie
       autoComplete="off"
       spellCheck={false}
       {...input}
+      defaultValue={
+        typeof input.defaultValue === 'string'
+          ? visibleName(input.defaultValue)
+          : input.defaultValue
+      }
     />
   </label>
 );

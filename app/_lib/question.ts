@@ -1,4 +1,5 @@
 import type { TriageQuestion } from '@/lib/model/triage';
+import { visibleName } from '@/lib/text/visible-name';
 
 /** A field that was left empty asks nothing. */
 export const questionOf = ({ client, user, topic, group }: TriageQuestion): TriageQuestion => ({
@@ -10,5 +11,5 @@ export const questionOf = ({ client, user, topic, group }: TriageQuestion): Tria
 
 export const describeQuestion = (question: TriageQuestion): string =>
   Object.entries(questionOf(question))
-    .map(([kind, name]) => `${kind} “${String(name)}”`)
+    .map(([kind, name]) => `${kind} “${visibleName(String(name))}”`)
     .join(', ');

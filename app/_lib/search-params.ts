@@ -1,3 +1,5 @@
+import { asEscape } from '@/lib/text/visible-name';
+
 export type SearchParams = Record<string, string | string[] | undefined>;
 export type Query = Record<string, string | undefined>;
 export type QueryChanges = Record<string, string | number | null | undefined>;
@@ -13,10 +15,15 @@ export const toQuery = (params: SearchParams): Query =>
     Object.entries(params).map(([key, value]) => [key, Array.isArray(value) ? value[0] : value]),
   );
 
+/** A URL cannot hold one. Its escape is read back as a pasted name is. */
+const LONE_SURROGATE = /\p{Cs}/gu;
+
 /** Null and undefined leave a parameter out. An empty string stays: a client id may be empty. */
 export function withQuery(path: string, query: QueryChanges): string {
   const search = new URLSearchParams(
-    Object.entries(query).flatMap(([key, value]) => (value == null ? [] : [[key, String(value)]])),
+    Object.entries(query).flatMap(([key, value]) =>
+      value == null ? [] : [[key, String(value).replace(LONE_SURROGATE, asEscape)]],
+    ),
   ).toString();
   return search ? `${path}?${search}` : path;
 }

@@ -1,6 +1,7 @@
 import type { Words } from '@/lib/model/words';
 import { bareName } from '@/lib/text/pasted-name';
 import { plainText } from '@/lib/text/plain-text';
+import { visibleName } from '@/lib/text/visible-name';
 import type { Query } from './search-params';
 
 export type CellValue = Words | Date | number | boolean | null | undefined;
@@ -33,19 +34,19 @@ export function csvCell(value: CellValue) {
 }
 
 const collator = new Intl.Collator('en', { numeric: true });
-const folded = (text: string) => text.normalize().toLowerCase();
+const folded = (text: string) => visibleName(text).normalize().toLowerCase();
 
 /** Keeps rows that hold every word in their texts, in any letter case. A word may be a pasted name. */
 function searchRows<Row>(rows: Row[], fields: Field<Row>[], search = ''): Row[] {
-  const words = folded(bareName(search))
+  const words = bareName(search)
     .split(/\s+/)
-    .map((word) => bareName(word, { isUser: true }))
+    .map((word) => folded(bareName(word, { isUser: true })))
     .filter(Boolean);
   if (words.length === 0) return rows;
   const searched = fields.filter(({ format }) => !format);
   return rows.filter((row) => {
     const texts = searched.flatMap(({ value, text }) => [value?.(row), text?.(row)]);
-    const text = folded(texts.filter(isWords).map(plainText).join('\n'));
+    const text = folded(texts.filter(isWords).map(plainText).join(' '));
     return words.every((word) => text.includes(word));
   });
 }

@@ -137,6 +137,7 @@ export function clusterColumns({ asked, now, withLimits }: TableView): Column<Cl
     },
     {
       key: 'verdict',
+      answers: true,
       label: to ? 'At the end' : 'Now',
       value: ({ latest }) => latest.verdict,
       text: ({ latest }) => latest.summary,

@@ -81,7 +81,7 @@ test.each(['/clusters/default', '/api/v1/clusters/default/triage'])(
     expect(await refusalOf(path, { method: 'POST', body: 'x'.repeat(70_000) })).toMatch(
       /^413 .*64/,
     );
-    expect(await refusalOf(`${path}?client=a%00`)).toMatch(/^400 client: .*NUL/);
+    expect(await refusalOf(`${path}?topic=a%00`)).toMatch(/^400 topic: .*NUL/);
     expect(await refusalOf(path.replace('default', 'a%00'))).toMatch(/^400 .*NUL/);
     expect(await refusalOf(path.replace('default', '%E0%A4%A'))).toMatch(/^400 .*%-escape/);
     expect(await refusalOf(path, { method: 'TRACE' })).toMatch(/^405 .*TRACE/);

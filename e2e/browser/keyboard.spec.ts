@@ -13,13 +13,37 @@ test('Ctrl-K finds a client, a topic, a group and a broker', async ({ page, requ
     await page.keyboard.press('Control+k');
     await expect(page.getByRole('combobox', { name: 'Find' })).toBeFocused();
     await page.keyboard.type(text);
-    await expect(page.getByRole('option', { name: 'Is Kafka slow for' })).toBeVisible();
+    await expect(page.getByRole('listbox')).toHaveAttribute('aria-busy', 'false');
     const kinds = await page.getByRole('option').locator('span').allInnerTexts();
     const place = kinds.findIndex((note) => note.endsWith(kind));
     for (let step = 0; step < place; step++) await page.keyboard.press('ArrowDown');
     await page.keyboard.press('Enter');
     await expect(page).toHaveURL(address);
   }
+});
+
+test('Ctrl-K takes an Enter that follows the typing at once', async ({ page }) => {
+  await open(page, `${DEMO}/setup`);
+  for (const [text, address] of [
+    ['orders-1', /isr\?topic=orders&partition=1$/],
+    ['what if', /quotas\/what-if$/],
+    ['groups', /groups$/],
+  ] as const) {
+    await page.keyboard.press('Control+k');
+    await page.keyboard.type(`${text}\n`);
+    await expect(page).toHaveURL(address);
+  }
+});
+
+test('the link to a paused page is of the range that it shows', async ({ page }) => {
+  await open(page, `${DEMO}/teams`);
+  await page.getByTitle(/Pause/).click();
+  await page.clock.setFixedTime(Date.now() + 3_600_000);
+  const csv = await page.getByRole('link', { name: 'CSV' }).first().getAttribute('href');
+  const to = Number(new URL(csv!, page.url()).searchParams.get('to'));
+  await page.getByTitle('Link to this view').click();
+  const link = page.locator('pre', { hasText: '/teams?' });
+  expect(Date.parse(new URL(await link.innerText()).searchParams.get('to')!)).toBe(to);
 });
 
 test('triage is read and narrowed without a pointer', async ({ page }) => {
@@ -56,7 +80,7 @@ test('a table is searched, sorted and exported, all through its URL', async ({ p
   const csv = await request.get(
     (await page.getByRole('link', { name: 'CSV' }).getAttribute('href'))!,
   );
-  expect(await csv.text()).toMatch(/^\ufeffclientId,.*\r\ncheckout,,produce,true,.*\r\n$/);
+  expect(await csv.text()).toMatch(/^\ufeffclientId,.*\r\ncheckout,,true,[\d.]+,produce,.*\r\n$/);
 });
 
 test.describe('before any script runs', () => {

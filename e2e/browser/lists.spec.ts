@@ -67,7 +67,7 @@ const LISTS: List[] = [
   { path: '/quotas?', route: '/quotas/changes', search: 'history.q=produce' },
   { path: '/groups?', route: '/groups', search: 'groups.q=keeping+up' },
   { path: '/topics/orders?', route: '/partitions', search: 'partitions.q=broker+1' },
-  { path: '/clients?', route: '/clients', search: 'q=c+produce' },
+  { path: '/clients?', route: '/clients/totals', search: 'q=c+produce' },
   { path: '/clients/detail?client=checkout&', route: '/clients', search: 'q=produce' },
   { path: '/topics?', route: '/topics', search: 'q=skewed' },
   { path: '/brokers?', route: '/brokers', search: 'q=broker+2' },

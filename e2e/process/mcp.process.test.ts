@@ -52,7 +52,7 @@ test("the SDK's client gets the API's answers, within its token's view", async (
     ['triage', { cluster: 'prod' }, 'no cluster named “prod”'],
     ['triage', { from: 'lunch' }, 'lunch'],
     ['triage', { client: ['a'] }, 'client: Expected a text or a number'],
-    ['triage', { client: 'a\0' }, 'NUL'],
+    ['triage', { topic: 'a\0' }, 'NUL'],
     ['clients', { format: 'csv' }, 'no parameter “format”'],
     ['incident', {}, 'id: '],
   ]) {

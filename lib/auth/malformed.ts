@@ -6,6 +6,8 @@ import { Rejection } from './replies';
 const MAX_URL_BYTES = 16 * 1024;
 export const MAX_HEADER_BYTES = 64 * 1024;
 const MAX_PARAMETER_LENGTH = 4096;
+/** Kafka takes a NUL in a client id, user or group, and so must a search for one. */
+const TAKES_ANY_NAME = /^(?:client|user|group|who|(?:.+\.)?q)$/;
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
 
 const badAddress = (message: string) => new Rejection(400, 'invalid-address', message);
@@ -21,7 +23,8 @@ function decodedPath(path: string): string {
 function checkParameter(value: string, key: string): void {
   const refuse = (why: string) =>
     new Rejection(400, 'invalid-parameter', `${key.slice(0, 40)}: ${why}`);
-  if (value.includes('\0')) throw refuse('This cannot hold a NUL character.');
+  if (value.includes('\0') && !TAKES_ANY_NAME.test(key))
+    throw refuse('This cannot hold a NUL character.');
   if (value.length > MAX_PARAMETER_LENGTH) {
     throw refuse(`This has ${value.length} characters, and the most is ${MAX_PARAMETER_LENGTH}.`);
   }

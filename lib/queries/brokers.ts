@@ -1,6 +1,7 @@
 import { maxBy } from 'es-toolkit';
 import type { BrokerSummary } from '@/lib/model/history';
 import type { Store } from '@/lib/store/store';
+import { loadBrokerStanding, type BrokerStanding } from './broker-standing';
 import type { ClusterScope } from './scope';
 import { loadVolumes } from './volumes';
 
@@ -20,15 +21,17 @@ const toBrokerRow = ({ signals, lowest, highest, failure, ...broker }: BrokerSum
   isrExpands: wholeCount(signals.isrExpands),
 });
 
-export type BrokerRow = ReturnType<typeof toBrokerRow> & {
-  peakDiskShare: number | null;
-  fullestVolume: string | null;
-};
+export type BrokerRow = ReturnType<typeof toBrokerRow> &
+  BrokerStanding & {
+    peakDiskShare: number | null;
+    fullestVolume: string | null;
+  };
 
 export async function loadBrokers(scope: ClusterScope): Promise<BrokerRow[]> {
-  const [nodes, volumes] = await Promise.all([
+  const [nodes, volumes, standingOf] = await Promise.all([
     scope.store.brokerSummaries(scope.cluster.id, scope.range),
     loadVolumes(scope),
+    loadBrokerStanding(scope),
   ]);
   return nodes
     .filter(({ role }) => role === 'broker')
@@ -37,6 +40,7 @@ export async function loadBrokers(scope: ClusterScope): Promise<BrokerRow[]> {
       const fullest = maxBy(own, ({ peakShare }) => peakShare);
       return {
         ...toBrokerRow(node),
+        ...standingOf(node.id, node.up !== false && !node.failure),
         peakDiskShare: fullest?.peakShare ?? null,
         fullestVolume: fullest?.path ?? null,
       };

@@ -1,16 +1,9 @@
 import { uniq } from 'es-toolkit';
 import { distance } from 'fastest-levenshtein';
-import type { NameKind } from '@/lib/model/words';
+import { partitionName } from '@/lib/model/admin-snapshot';
 import type { ClientIdentity } from '@/lib/model/quota';
-import { bareName, userNamedBy } from '@/lib/text/pasted-name';
+import { closenessTo, partitionMeantBy, type FoundName } from '@/lib/text/name-search';
 import type { ClusterScope } from './scope';
-
-export interface FoundName {
-  kind: NameKind;
-  name: string;
-  /** A broker's host. */
-  detail: string | null;
-}
 
 /** Names that hold the text: whole matches first, then those that start with it, then the shortest. */
 export async function findNames(
@@ -29,8 +22,9 @@ export async function findNames(
           .then((nodes) => nodes.filter(({ role }) => role === 'broker')),
     cluster.bootstrap ? [] : store.topicSummaries(cluster.id, range),
   ]);
-  const named = (kind: NameKind, names: (string | null)[]): FoundName[] =>
+  const named = (kind: FoundName['kind'], names: (string | null)[]): FoundName[] =>
     uniq(names).flatMap((name) => (name === null ? [] : [{ kind, name, detail: null }]));
+  const partition = partitionMeantBy(text);
   const all = [
     ...named(
       'client',
@@ -48,6 +42,10 @@ export async function findNames(
       'group',
       groups.map(({ groupId }) => groupId),
     ),
+    ...named(
+      'partition',
+      partition ? partitions.map(partitionName).filter((n) => n.toLowerCase() === partition) : [],
+    ),
     ...brokers.map(({ id, host }): FoundName => ({
       kind: 'broker',
       name: String(id),
@@ -55,19 +53,15 @@ export async function findNames(
     })),
   ];
 
-  const user = userNamedBy(text);
-  const wanted = (user ?? bareName(text)).toLowerCase();
-  const rankOf = ({ kind, name, detail }: FoundName) => {
-    const lower = name.toLowerCase();
-    const searched = kind === 'broker' ? `broker ${name} ${detail ?? ''}`.toLowerCase() : lower;
-    if (name === text) return 0;
-    if (user !== undefined && kind !== 'user') return -1;
-    return [lower === wanted, lower.startsWith(wanted), searched.includes(wanted)].indexOf(true);
-  };
+  const closeness = closenessTo(text);
   return all
-    .map((found) => ({ found, rank: rankOf(found) }))
-    .filter(({ rank }) => rank >= 0)
-    .sort((a, b) => a.rank - b.rank || (wanted ? a.found.name.length - b.found.name.length : 0))
+    .flatMap((found) => {
+      const rank = closeness(found);
+      return rank === null ? [] : { found, rank };
+    })
+    .sort(
+      (a, b) => a.rank - b.rank || (text.trim() ? a.found.name.length - b.found.name.length : 0),
+    )
     .slice(0, limit)
     .map(({ found }) => found);
 }

@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { QUESTION_KINDS, type QuestionKind } from '@/lib/model/triage';
+import { nameShownAs } from './visible-name';
 
 /** Spaces of every kind, and the invisible marks that are copied along with a word. */
 const PADDING = /^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu;
@@ -10,16 +11,19 @@ const PRINCIPAL = /^User:\s*/i;
 
 const unpadded = (text: string) => text.replace(PADDING, '');
 
-/** What a pasted text may name, from the text as it stands to the barest reading of it. */
-export function readingsOf(pasted: string, { isUser = false } = {}): string[] {
+function unwrapped(pasted: string, { isUser = false } = {}): string[] {
   const trimmed = unpadded(pasted);
   const unquoted = QUOTED.exec(trimmed)?.slice(1).join('') ?? trimmed;
   const bare = unpadded(unquoted);
-  return uniq([pasted, trimmed, unquoted, bare, isUser ? bare.replace(PRINCIPAL, '') : bare]);
+  return [pasted, trimmed, unquoted, bare, isUser ? bare.replace(PRINCIPAL, '') : bare];
 }
 
+/** What a pasted text may name, from the text as it stands to the barest reading of it, each also with its escapes read. */
+export const readingsOf = (pasted: string, options?: { isUser: boolean }): string[] =>
+  uniq(unwrapped(pasted, options).flatMap((text) => [text, nameShownAs(text)]));
+
 export const bareName = (pasted: string, options?: { isUser: boolean }): string =>
-  readingsOf(pasted, options).at(-1) ?? pasted;
+  unwrapped(pasted, options).at(-1) ?? pasted;
 
 /** For a text that might name anything: the user, if it says that it is one. */
 export function userNamedBy(pasted: string): string | undefined {

@@ -3,6 +3,7 @@ import type { Evidence } from '@/lib/model/finding';
 import { QUOTA_TYPES } from '@/lib/model/quota';
 import { formatUsage, formatUtc, UNIT_FORMATS, type Unit } from '@/lib/model/units';
 import type { InPlainText, Part, Words } from '@/lib/model/words';
+import { visibleName } from './visible-name';
 import { partsOf, say } from './words';
 
 export function partText(part: Part): string {
@@ -22,11 +23,11 @@ export function partText(part: Part): string {
     case 'verb':
       return part.present;
     default:
-      return part.name;
+      return visibleName(part.name);
   }
 }
 
-/** Times are in UTC, and names whole and as they are. */
+/** Times are in UTC, and names whole, with escapes for their control characters. */
 export const plainText = (words: Words): string => partsOf(words).map(partText).join('');
 
 export const evidenceText = ({ label, observed, threshold }: Evidence): string =>

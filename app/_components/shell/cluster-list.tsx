@@ -23,7 +23,7 @@ export function FleetSidebar({ clusters, range }: FleetSidebarProps) {
   return (
     <>
       <FleetNavigation />
-      <nav aria-label="Clusters" className="mb-36 overflow-y-auto max-lg:hidden">
+      <nav aria-label="Clusters" className="min-h-16 flex-1 overflow-y-auto max-lg:hidden">
         <p className="eyebrow px-2 py-1">One cluster</p>
         {clusters.map(({ name }) => (
           <Link

@@ -1,19 +1,14 @@
 'use client';
 
-import { Command } from 'cmdk';
-import { useEffect, useState } from 'react';
-import { clusterLinks, linkTo, type RangeParams } from '@/app/_lib/links';
+import { useEffect, useId, useRef, useState, type KeyboardEvent } from 'react';
+import type { RangeParams } from '@/app/_lib/links';
 import { withQuery } from '@/app/_lib/search-params';
 import { formatList } from '@/lib/model/units';
-import type { findFleetNames } from '@/lib/queries/fleet/names';
-import { bareName, userNamedBy } from '@/lib/text/pasted-name';
+import { finderOptions, type Found } from './finder-options';
 import { useFleetSections } from './fleet-navigation';
 import { useSections } from './navigation';
 
 const TYPING_PAUSE_MS = 100;
-const MOST_CLUSTERS = 5;
-
-type Found = Awaited<ReturnType<typeof findFleetNames>>;
 
 /** Null if the search failed. */
 async function search(text: string, prefer: string | undefined, signal: AbortSignal) {
@@ -35,10 +30,12 @@ interface FinderProps {
 export function Finder({ clusters, current, range, onChoose }: FinderProps) {
   const [text, setText] = useState('');
   const [answer, setAnswer] = useState<{ text: string; found: Found | null }>();
-  const [selected, setSelected] = useState('');
+  const [selected, setSelected] = useState<string>();
+  /** Enter was pressed before the answer to the text was in. */
+  const [entered, setEntered] = useState(false);
+  const [id, list] = [useId(), useRef<HTMLUListElement>(null)];
   const [sections, fleetSections] = [useSections(), useFleetSections()];
-  const isFleet = clusters.length > 1;
-  const here = isFleet ? current : clusters[0];
+  const here = clusters.length > 1 ? current : clusters[0];
 
   useEffect(() => {
     const abort = new AbortController();
@@ -54,67 +51,54 @@ export function Finder({ clusters, current, range, onChoose }: FinderProps) {
   }, [here, text]);
 
   const settled = answer?.text === text;
-  const typed = text.trim().toLowerCase();
-  const where = (cluster: string, ...notes: (string | null)[]) =>
-    [isFleet && cluster, ...notes].filter(Boolean).join(' · ');
-  const acrossClusters = (path: string, client?: string) =>
-    withQuery(path, { from: range.from, to: range.to, client });
-  const pages = [
-    ...clusters
-      .filter((name) => isFleet && typed && name.toLowerCase().includes(typed))
-      .slice(0, MOST_CLUSTERS)
-      .map((name) => ({ href: clusterLinks(name, range).triage(), label: name, note: 'cluster' })),
-    ...(here === undefined
-      ? []
-      : sections.map(({ path, label }) => ({
-          href: clusterLinks(here, range).page(path),
-          label,
-          note: where(here, 'page'),
-        }))),
-    ...(isFleet ? fleetSections : []).map(({ path, label }) => ({
-      href: acrossClusters(path),
-      label,
-      note: where('all clusters', 'page'),
-    })),
-  ];
-  const question = (href: string, place: string) => ({
-    href,
-    label: `Is Kafka slow for “${userNamedBy(text) ?? bareName(text)}”?`,
-    note: where(place, 'triage'),
-  });
-  const questions = [
-    ...(here === undefined
-      ? []
-      : [question(clusterLinks(here, range).triage({ client: text }), here)]),
-    ...(isFleet ? [question(acrossClusters('/triage', text), 'all clusters')] : []),
-  ];
-  const options = [
-    ...(answer?.found?.names ?? []).map(({ cluster, kind, name, detail }) => ({
-      href: linkTo(clusterLinks(cluster, range), { kind, name }),
-      label: kind === 'broker' ? `Broker ${name}` : name || '(empty client id)',
-      note: where(cluster, detail, kind),
-    })),
-    ...pages.filter(({ label }) => label.toLowerCase().includes(typed)),
-    ...(typed && settled ? questions : []),
-  ];
+  const names = answer?.found?.names ?? [];
+  const options = finderOptions(text, names, { clusters, here, range, sections, fleetSections });
+  const place = Math.max(
+    0,
+    options.findIndex(({ href }) => href === selected),
+  );
+  const chosen = entered && (settled || selected !== undefined) ? options[place]?.href : undefined;
   const unread = (answer?.found?.unread ?? []).map(({ cluster }) => cluster);
-  const active = options.find(({ href }) => href === selected) ?? options[0];
+
+  useEffect(() => {
+    if (chosen) onChoose(chosen);
+  }, [chosen, onChoose]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === 'Enter') {
+      // Or it would press the button that gets the focus back.
+      event.preventDefault();
+      setEntered(true);
+    }
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const next = (place + step + options.length) % options.length;
+    setSelected(options[next]?.href);
+    list.current?.children[next]?.scrollIntoView({ block: 'nearest' });
+  }
 
   return (
-    <Command
-      label="Find"
-      shouldFilter={false}
-      vimBindings={false}
-      loop
-      // Until the answer is in, the first option is that of an earlier text.
-      onKeyDown={(event) => event.key === 'Enter' && !settled && event.preventDefault()}
-      value={active?.href ?? ''}
-      onValueChange={setSelected}
-    >
-      <Command.Input
+    <>
+      <input
+        role="combobox"
+        aria-label="Find"
+        aria-expanded
+        aria-autocomplete="list"
+        aria-controls={id}
+        aria-activedescendant={options.length > 0 ? `${id}-${place}` : undefined}
+        autoComplete="off"
+        autoCapitalize="off"
+        spellCheck={false}
         value={text}
-        onValueChange={setText}
-        placeholder="Client, user, topic, group or broker"
+        onChange={(event) => {
+          setText(event.target.value);
+          setSelected(undefined);
+          setEntered(false);
+        }}
+        onKeyDown={onKeyDown}
+        placeholder="Page, client, user, topic, partition, group or broker"
         className="placeholder:text-muted h-12 w-full border-b px-4 text-base outline-none"
       />
       {answer?.found === null && (
@@ -127,19 +111,29 @@ export function Finder({ clusters, current, range, onChoose }: FinderProps) {
           The names in {formatList(unread)} could not be read.
         </p>
       )}
-      <Command.List key={answer?.text} className="max-h-96 overflow-y-auto p-1.5">
-        {options.map(({ href, label, note }) => (
-          <Command.Item
+      <ul
+        key={answer?.text}
+        ref={list}
+        id={id}
+        role="listbox"
+        aria-label="Found"
+        aria-busy={!settled}
+        className="max-h-96 overflow-y-auto p-1.5"
+      >
+        {options.map(({ href, label, note }, index) => (
+          <li
             key={href}
-            value={href}
-            onSelect={() => onChoose(href)}
-            className="menu-item data-[selected=true]:bg-accent-soft cursor-pointer"
+            id={`${id}-${index}`}
+            role="option"
+            aria-selected={index === place}
+            onClick={() => onChoose(href)}
+            className="menu-item aria-selected:bg-accent-soft cursor-pointer"
           >
             <bdi className="truncate">{label}</bdi>
             <span className="text-muted ml-auto shrink-0 text-xs">{note}</span>
-          </Command.Item>
+          </li>
         ))}
-      </Command.List>
-    </Command>
+      </ul>
+    </>
   );
 }

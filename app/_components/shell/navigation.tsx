@@ -8,6 +8,7 @@ import {
   GitCompareArrows,
   Gauge,
   Layers,
+  ListEnd,
   Server,
   Siren,
   TrendingUp,
@@ -17,35 +18,62 @@ import {
 } from 'lucide-react';
 import { usePathname, useSearchParams } from 'next/navigation';
 import { clusterLinks } from '@/app/_lib/links';
+import { quotaTabs } from '@/app/_lib/quota-tabs';
 import { Link } from '../link';
 import { Menu } from '../menu';
+import type { Page } from './finder-options';
 import { useRole } from './role-scope';
 
-const SECTIONS = [
-  { path: '', label: 'Triage', Icon: Activity },
-  { path: '/clients', label: 'Clients', Icon: Users },
-  { path: '/quotas', label: 'Quotas', Icon: Gauge },
-  { path: '/isr', label: 'ISR', Icon: GitCompareArrows },
-  { path: '/brokers', label: 'Brokers', Icon: Server },
-  { path: '/topics', label: 'Topics', Icon: Layers },
+interface Section extends Page {
+  Icon: LucideIcon;
+  /** Its label on a narrow screen. */
+  short?: string;
+  ofAllTeams?: true;
+}
+
+const SECTIONS: Section[] = [
+  { path: '', label: 'Triage', Icon: Activity, also: 'home verdict' },
+  { path: '/clients', label: 'Clients', Icon: Users, also: 'producers users throttled' },
+  {
+    path: '/groups',
+    label: 'Consumer groups',
+    short: 'Groups',
+    Icon: ListEnd,
+    also: 'consumers lag',
+  },
+  { path: '/quotas', label: 'Quotas', Icon: Gauge, also: 'limits' },
+  { path: '/isr', label: 'ISR', Icon: GitCompareArrows, also: 'replicas replication partitions' },
+  { path: '/brokers', label: 'Brokers', Icon: Server, also: 'uptime' },
+  { path: '/topics', label: 'Topics', Icon: Layers, also: 'skew' },
   { path: '/incidents', label: 'Incidents', Icon: Siren },
-  { path: '/alerts', label: 'Alerts', Icon: Bell },
+  { path: '/alerts', label: 'Alerts', Icon: Bell, also: 'silences' },
   { path: '/teams', label: 'Teams', Icon: Building2, ofAllTeams: true },
-  { path: '/capacity', label: 'Capacity', Icon: TrendingUp, ofAllTeams: true },
-  { path: '/setup', label: 'Setup', Icon: Wrench, ofAllTeams: true },
+  {
+    path: '/capacity',
+    label: 'Capacity',
+    Icon: TrendingUp,
+    also: 'review forecast',
+    ofAllTeams: true,
+  },
+  { path: '/setup', label: 'Setup', Icon: Wrench, also: 'doctor', ofAllTeams: true },
 ];
 
 /** Those that the viewer's role can open. */
-export function useSections() {
+export function useSections(): Section[] {
   const role = useRole();
-  return SECTIONS.filter(({ ofAllTeams }) => role !== 'member' || !ofAllTeams);
+  const tabs = quotaTabs(role)
+    .slice(1)
+    .map((tab) => ({ ...tab, also: 'quotas' }));
+  return SECTIONS.filter(({ ofAllTeams }) => role !== 'member' || !ofAllTeams).map((section) =>
+    section.path === '/quotas' ? { ...section, tabs } : section,
+  );
 }
 
 function usePlace() {
   const [, , cluster, section] = usePathname().split('/');
   return {
     inCluster: Boolean(cluster),
-    path: section ? `/${section === 'groups' ? 'topics' : section}` : '',
+    path: section ? `/${section}` : '',
     range: Object.fromEntries(useSearchParams()),
   };
 }
@@ -53,6 +81,7 @@ function usePlace() {
 interface NavigationLink {
   href: string;
   label: string;
+  short?: string;
   Icon: LucideIcon;
   isCurrent: boolean;
 }
@@ -61,17 +90,22 @@ export function NavigationLinks({ label, links }: { label: string; links: Naviga
   return (
     <nav
       aria-label={label}
-      className="flex flex-wrap gap-x-0.5 max-lg:w-full lg:flex-col lg:gap-y-0.5"
+      className="flex max-lg:w-full max-lg:flex-wrap lg:min-h-0 lg:flex-col lg:gap-y-0.5 lg:overflow-y-auto"
     >
-      {links.map(({ href, label, Icon, isCurrent }) => (
+      {links.map(({ href, label, short, Icon, isCurrent }) => (
         <Link
           key={label}
           href={href}
           aria-current={isCurrent ? 'page' : undefined}
-          className="text-muted hover:bg-sunken hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink flex h-8 shrink-0 items-center gap-2.5 rounded-md px-2 text-[13px] lg:px-2.5 font-medium -outline-offset-2 aria-[current]:font-semibold"
+          className="text-muted hover:bg-sunken hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink flex h-8 shrink-0 items-center gap-2.5 rounded-md px-1.5 sm:px-2 text-[13px] lg:px-2.5 font-medium -outline-offset-2 aria-[current]:font-semibold"
         >
           <Icon aria-hidden className="size-4 max-lg:hidden" />
-          {label}
+          <span className={short && 'max-lg:sr-only'}>{label}</span>
+          {short && (
+            <span aria-hidden className="lg:hidden">
+              {short}
+            </span>
+          )}
         </Link>
       ))}
     </nav>

@@ -1,7 +1,8 @@
 'use client';
 
 import { Search } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useCallback, useEffect, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { useNavigation } from '../use-navigation';
 import { Finder } from './finder';
 
@@ -9,47 +10,55 @@ import { Finder } from './finder';
 export function QuickFind({ clusters, current }: { clusters: string[]; current?: string }) {
   const navigation = useNavigation();
   const dialog = useRef<HTMLDialogElement>(null);
-  const [open, setOpen] = useState(false);
+  /** Counts the openings, each of which starts with an empty finder. Null while it is closed. */
+  const [opening, setOpening] = useState<number | null>(null);
+
+  const open = useCallback(() => {
+    // At once, so that the next key finds the field.
+    flushSync(() => setOpening((last) => (last ?? 0) + 1));
+    dialog.current?.showModal();
+  }, []);
+  function close() {
+    dialog.current?.close();
+    setOpening(null);
+  }
 
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
       if (event.key.toLowerCase() !== 'k' || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
-      setOpen((wasOpen) => !wasOpen);
+      if (dialog.current?.open) close();
+      else open();
     }
     document.addEventListener('keydown', onKeyDown);
     return () => document.removeEventListener('keydown', onKeyDown);
-  }, []);
-  useEffect(() => {
-    if (!open) return dialog.current?.close();
-    dialog.current?.showModal();
-    dialog.current?.querySelector('input')?.focus();
   }, [open]);
 
   function choose(href: string) {
-    setOpen(false);
+    close();
     navigation.open(href);
   }
   return (
     <>
       <button
         type="button"
-        onClick={() => setOpen(true)}
+        onClick={open}
         className="button text-muted mr-auto font-normal md:w-80 md:justify-start"
       >
         <Search aria-hidden className="size-3.5" />
-        <span className="max-md:sr-only">Find a client, topic or broker</span>
+        <span className="max-md:sr-only">Find a page, client or topic</span>
         <kbd className="ml-auto font-sans text-xs max-md:hidden">Ctrl K</kbd>
       </button>
       <dialog
         ref={dialog}
         aria-label="Find"
-        onClose={() => setOpen(false)}
-        onClick={(event) => event.target === event.currentTarget && setOpen(false)}
+        onClose={(event) => event.currentTarget.open || close()}
+        onClick={(event) => event.target === event.currentTarget && close()}
         className="card text-ink mx-auto mt-[12vh] w-xl max-w-[94vw] shadow-2xl backdrop:bg-black/40"
       >
-        {open && (
+        {opening !== null && (
           <Finder
+            key={opening}
             clusters={clusters}
             current={current}
             range={navigation.query}

@@ -133,7 +133,7 @@ export function RangePicker({ renderedAt, ownRange, defaultSpanMs }: RangePicker
             <button className="button">Show</button>
           </form>
           <form
-            key={typed.from + typed.to}
+            key={`${query.from} ${query.to} ${zone}`}
             onSubmit={(event) => submit(event, Date.now())}
             className="grid grid-cols-[minmax(0,1fr)_auto] items-end gap-1.5 border-t pt-3"
           >

@@ -5,6 +5,7 @@ import { useState } from 'react';
 import { absoluteParams, rangeOrNull } from '@/app/_lib/range-input';
 import { CommandBlock } from '../command-block';
 import { Menu } from '../menu';
+import { readShownAt } from './shown-at';
 
 interface PageRange {
   hasOwnRange?: boolean;
@@ -15,7 +16,7 @@ function addressOfThisView({ hasOwnRange, defaultSpanMs }: PageRange): string {
   const url = new URL(location.href);
   const range =
     !hasOwnRange &&
-    rangeOrNull(Object.fromEntries(url.searchParams), Date.now(), 'UTC', defaultSpanMs);
+    rangeOrNull(Object.fromEntries(url.searchParams), readShownAt(), 'UTC', defaultSpanMs);
   for (const [end, time] of Object.entries(range ? absoluteParams(range) : {})) {
     url.searchParams.set(end, time);
   }

@@ -20,7 +20,7 @@ export async function Shell({ sidebar, toolbar, status, children }: ShellProps) 
       <a href="#content" className="button fixed top-2 left-2 z-50 not-focus:sr-only">
         Skip to the content
       </a>
-      <header className="bg-surface z-35 flex flex-wrap items-center justify-between gap-2 border-b px-3 py-2 lg:fixed lg:inset-y-0 lg:left-0 lg:w-48 lg:flex-col lg:flex-nowrap lg:items-stretch lg:justify-start lg:gap-3 lg:border-r lg:border-b-0 print:hidden">
+      <header className="bg-surface z-35 flex flex-wrap items-center justify-between gap-2 border-b px-3 py-2 lg:fixed lg:inset-y-0 lg:left-0 lg:w-48 lg:flex-col lg:flex-nowrap lg:items-stretch lg:justify-start lg:gap-3 lg:border-r lg:border-b-0 roomy:pb-44 print:hidden">
         <Link
           href="/"
           className="flex h-8 items-center gap-2 px-1 text-[15px] font-semibold tracking-tight"
@@ -45,7 +45,7 @@ export async function Shell({ sidebar, toolbar, status, children }: ShellProps) 
       >
         <OwnerScope teams={await loadOwners()}>{children}</OwnerScope>
       </main>
-      <footer className="text-muted z-35 space-y-2 p-3 text-xs lg:fixed lg:bottom-0 lg:left-0 lg:w-48 print:hidden">
+      <footer className="text-muted roomy:z-35 max-w-48 space-y-2 p-3 text-xs roomy:fixed roomy:bottom-0 roomy:left-0 roomy:w-48 print:hidden">
         {status && <p className="px-1">{status}</p>}
         <p className="flex gap-3 px-1">
           <Link href={RUNBOOK_PATH}>Runbook</Link>

@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { CSSProperties, ReactNode } from 'react';
 import { changeQuery, type Query } from '@/app/_lib/search-params';
+import { shortName } from '@/app/_lib/short-name';
 import {
   arrange,
   csvCell,
@@ -92,7 +93,7 @@ export function DataTable<Row extends object>({
   const rank = (column: Column<Row>) =>
     column === drawn[0] ? 'row-name' : answering.includes(column) ? 'row-answer' : '';
   const sources = drawn.flatMap(({ label, source }) => (source ? [`${label}: ${source}`] : []));
-  const searchable = rows.length > FEW_ROWS || Boolean(search);
+  const searchable = rows.length > FEW_ROWS || search !== undefined;
 
   function heading(column: Column<Row>) {
     const { key, label, format } = column;
@@ -104,7 +105,12 @@ export function DataTable<Row extends object>({
       [params.page]: null,
     });
     return (
-      <th key={key} scope="col" aria-sort={order} className={`${rank(column)} ${format ? 'text-right' : ''}`}>
+      <th
+        key={key}
+        scope="col"
+        aria-sort={order}
+        className={`${rank(column)} ${format ? 'text-right' : ''}`}
+      >
         {holdsData(column) ? (
           <Link
             href={href}
@@ -148,7 +154,10 @@ export function DataTable<Row extends object>({
             {shown.rows.map((row, index) => (
               <tr key={index} className="hover:bg-sunken/60">
                 {drawn.map((column) => (
-                  <td key={column.key} className={`${rank(column)} ${column.format ? 'text-right' : 'sm:first:min-w-32'}`}>
+                  <td
+                    key={column.key}
+                    className={`${rank(column)} ${column.format ? 'text-right' : 'sm:first:min-w-32'}`}
+                  >
                     {cellOf(column, row)}
                   </td>
                 ))}
@@ -160,7 +169,7 @@ export function DataTable<Row extends object>({
       {shown.total === 0 && (
         <p className="text-muted border-t px-3 py-8 text-center wrap-anywhere">
           {search
-            ? `No ${noun} matches “${search}”. Try fewer letters, or a longer range.`
+            ? `No ${noun} matches “${shortName(search)}”. Try fewer letters, or a longer range.`
             : `No ${noun} in this range. Try a longer one.`}
         </p>
       )}

@@ -3,6 +3,7 @@
 import { Search } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { tableParams } from '@/app/_lib/table-state';
+import { visibleName } from '@/lib/text/visible-name';
 import { useNavigation } from '../use-navigation';
 
 const TYPING_PAUSE_MS = 250;
@@ -12,7 +13,7 @@ export function SearchBox({ id, label }: { id?: string; label: string }) {
   const { query, change, progress } = useNavigation();
   const input = useRef<HTMLInputElement>(null);
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
-  const inUrl = query[params.search] ?? '';
+  const inUrl = visibleName(query[params.search] ?? '');
 
   useEffect(() => {
     if (input.current && input.current !== document.activeElement) input.current.value = inUrl;
@@ -22,7 +23,7 @@ export function SearchBox({ id, label }: { id?: string; label: string }) {
   function search(text: string) {
     clearTimeout(timer.current);
     timer.current = setTimeout(
-      () => change({ [params.search]: text || null, [params.page]: null }, 'replace'),
+      () => change({ [params.search]: text, [params.page]: null }, 'replace'),
       TYPING_PAUSE_MS,
     );
   }

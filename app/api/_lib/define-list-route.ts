@@ -20,10 +20,10 @@ import {
   type Route,
 } from './define-route';
 import { nextCursor, pagingQuery, readCursor, writeCursor } from './paging';
-import { nameParam } from './schemas';
+import { anyNameParam, nameParam } from './schemas';
 
 export const listQuery = {
-  q: nameParam.optional().describe('Words that an entry must hold, as on its page.'),
+  q: anyNameParam.optional().describe('Words that an entry must hold, as on its page.'),
   sort: nameParam
     .optional()
     .describe('A field, or a column of the CSV file, after `-` for descending.'),

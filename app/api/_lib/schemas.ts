@@ -3,11 +3,14 @@ import { z } from 'zod';
 /** Null where it was not measured. */
 export const measured = z.number().nullable();
 
-/** A client id, user, topic or group in a query. PostgreSQL's text cannot hold a NUL. */
-export const nameParam = z
-  .string()
-  .max(4096)
-  .refine((name) => !name.includes('\0'), 'A name cannot hold a NUL character');
+/** A client id, user or group, or a search for one. Kafka takes any character in these. */
+export const anyNameParam = z.string().max(4096);
+
+/** Any other text in a query. PostgreSQL's text cannot hold a NUL. */
+export const nameParam = anyNameParam.refine(
+  (name) => !name.includes('\0'),
+  'A name cannot hold a NUL character',
+);
 
 export const wholeNumberParam = z
   .string()

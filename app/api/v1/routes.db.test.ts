@@ -203,7 +203,7 @@ describeOnBothDatabases('the API', (database) => {
     [{ from: T0 + 9 * STEP }, 'invalid-range', 'is after'],
     [{ limit: 0 }, 'invalid-parameter', 'limit'],
     [{ sort: 'colour' }, 'invalid-parameter', 'sort'],
-    [{ client: 'a\0b' }, 'invalid-parameter', 'NUL'],
+    [{ sort: 'a\0b' }, 'invalid-parameter', 'NUL'],
     [{ clinet: 'checkout' }, 'invalid-parameter', '“clinet”. Did you mean “client”?'],
     [{ client_id: 'checkout' }, 'invalid-parameter', 'Did you mean “client”?'],
     [{ zzz: '' }, 'invalid-parameter', 'are from, to, client, user'],

@@ -4,6 +4,7 @@ import { clusterPage } from '@/app/_components/cluster-page';
 import { FindingRows } from '@/app/_components/finding-list';
 import { Fold } from '@/app/_components/fold';
 import { IncidentTable } from '@/app/_components/incident-table';
+import { keepDemoFaultsInView } from '@/app/_data/demo-range';
 import { usesTable } from '@/app/_lib/uses-table';
 import { isNarrowed } from '@/lib/answer/answer-facts';
 import { rootCauses } from '@/lib/answer/harm-order';
@@ -27,6 +28,7 @@ import { VerdictHistory } from './_triage/verdict-history';
 export const metadata = { title: 'Triage' };
 
 export default clusterPage(async (asker) => {
+  await keepDemoFaultsInView(asker);
   const { team } = asker.query;
   const view = team ? asTeam(asker, team) : asker;
   const asked = await askedIn(view.query, (text) => readTypedName(view, text));

@@ -2,7 +2,7 @@ import type { Quota } from '@/lib/model/quota';
 import { indexQuotas, rankOf } from './precedence';
 
 /** Holds the place of a name that was not given. No name can hold it. */
-export const ANY_NAME = '\0';
+export const ANY_NAME = '\0any name';
 
 export interface CandidateRule extends Quota {
   rank: number;

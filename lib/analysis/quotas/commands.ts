@@ -4,7 +4,7 @@ import type { Quota, QuotaEntity, QuotaTool } from '@/lib/model/quota';
 import type { Words } from '@/lib/model/words';
 import { joined } from '@/lib/text/words';
 import type { Room } from '../capacity/fit/room';
-import { kafkaConfigs, type Limits } from './as-code/shell';
+import { canBePasted, kafkaConfigs, type Limits } from './as-code/shell';
 import {
   describeRounding,
   kubectlPatch,
@@ -87,6 +87,7 @@ function asResource({ entity, before, after }: EntityEdit, { quotas }: QuotaSetu
             'Terraform removes only a limit that it manages. If this one was set by hand, first apply a resource that has it.',
           ]
         : []),
+      ...undecodedBytes(entity, 'terraform'),
     ],
   };
 }
@@ -103,7 +104,10 @@ function asPatch({ entity, before, after }: EntityEdit, { strimzi }: QuotaSetup)
   };
 }
 
-function asUserInstead({ entity, after }: EntityEdit, { tool }: QuotaSetup): string[] {
+function asUserInstead(
+  { entity, after }: Pick<EntityEdit, 'entity' | 'after'>,
+  { tool }: QuotaSetup,
+): string[] {
   const isClientId = tool === 'strimzi' && entity.clientId && entity.user === undefined;
   if (!isClientId || Object.values(after).includes(null)) return [];
   const fields = Object.entries(strimziQuotas(entity, after)).map(
@@ -111,6 +115,32 @@ function asUserInstead({ entity, after }: EntityEdit, { tool }: QuotaSetup): str
   );
   return [
     `To keep it as code instead, set ${fields.join(', ')} in spec.quotas of the KafkaUser that the client signs in as; all clients of that user then share it.`,
+  ];
+}
+
+/** Kafka decodes a name before it looks for a quota, so one that is set for the decoded name does apply. */
+function undecodedBytes({ user, clientId }: QuotaEntity, tool: QuotaTool): string[] {
+  if (![user, clientId].some((name) => name?.includes('\ufffd'))) return [];
+  return [
+    'Kafka reads any bytes that are not UTF-8 as “\ufffd”, so this rule covers every name that differs only in those. Keep that character as it is.',
+    ...(tool === 'shell'
+      ? ['Run the command in a UTF-8 locale, such as with LC_ALL=C.UTF-8.']
+      : []),
+  ];
+}
+
+/** For an edit that `entityCommand` has no command for: why not, and what does work. */
+export function withoutCommand(edit: Pick<EntityEdit, 'entity' | 'after' | 'setup'>): string[] {
+  const { user, clientId } = edit.entity;
+  const why = [user, clientId].includes('')
+    ? 'kafka-configs.sh reads an empty name as the default'
+    : 'the name holds a character that cannot be pasted into a terminal';
+  return [
+    `No command is given, as ${why}. Kafka’s Admin API, alterClientQuotas, takes the name as it is.`,
+    ...(canBePasted(clientId)
+      ? []
+      : ['Or give the client a plain client.id, and set the limit for that.']),
+    ...asUserInstead(edit, edit.setup ?? BY_HAND),
   ];
 }
 
@@ -126,7 +156,7 @@ export function entityCommand(edit: EntityEdit): Commands | null {
   const notes = whyNot
     ? [`${whyNot} So this one is set by command.`, ...asUserInstead(edit, setup)]
     : strimziWarning(setup, entity);
-  return { tool: 'shell', command, undo, notes };
+  return { tool: 'shell', command, undo, notes: [...notes, ...undecodedBytes(entity, 'shell')] };
 }
 
 /** Edits of one entity, a step each. Terraform needs one step, as separate resources would remove each other's limits. */

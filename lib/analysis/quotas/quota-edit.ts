@@ -12,7 +12,14 @@ import { named } from '@/lib/text/named';
 import { joined, list, say, time } from '@/lib/text/words';
 import { remarkOnLimit } from '../capacity/fit/fit-text';
 import { groupBy } from '../group-by';
-import { BY_HAND, quotaCommand, withCommands, type Commands, type QuotaSetup } from './commands';
+import {
+  BY_HAND,
+  quotaCommand,
+  withCommands,
+  withoutCommand,
+  type Commands,
+  type QuotaSetup,
+} from './commands';
 import { formatLimit, quotaTypeOf } from './limit-text';
 import { findQuota, isSameEntity, reachOfRule, type Reached } from './reach';
 
@@ -79,7 +86,10 @@ export function planQuotaEdit(rule: Quota, known: Known, used = 0): QuotaEditPla
         };
   return {
     ...plan,
-    effect: [...effect, ...(commands?.notes ?? [])],
+    effect: [
+      ...effect,
+      ...(commands?.notes ?? withoutCommand({ entity, after: { [key]: value }, setup })),
+    ],
     commands: commands && omit(commands, ['tool', 'notes']),
     tool: commands?.tool ?? 'shell',
   };
@@ -88,7 +98,7 @@ export function planQuotaEdit(rule: Quota, known: Known, used = 0): QuotaEditPla
 /** The plan as a point of advice, with its effect before its command. */
 export const adviceOf = (text: Words, { effect, tooMuch, commands, tool }: QuotaEditPlan): Advice =>
   withCommands(
-    joined(compact([text, tooMuch]), ' '),
+    joined(compact([text, tooMuch, ...(commands ? [] : effect)]), ' '),
     commands && { ...commands, tool, notes: effect },
   );
 
@@ -161,7 +171,9 @@ export function withUndo(
       ...edit,
       undo: commands?.command ?? null,
       undoWarning: undoWarning(edit, present.get(ruleOf(edit)) ?? null),
-      undoNotes: commands?.notes ?? [],
+      undoNotes:
+        commands?.notes ??
+        withoutCommand({ entity: edit.entity, after: { [edit.key]: edit.before }, setup: own }),
     };
   });
 }

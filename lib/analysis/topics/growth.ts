@@ -3,6 +3,7 @@ import { InputError } from '@/lib/model/input-error';
 import { kafkaTool } from '@/lib/text/kafka-command';
 import { shellQuote } from '@/lib/text/shell-quote';
 import { formatShare } from '@/lib/model/units';
+import { canBePasted } from '../quotas/as-code/shell';
 
 const greatestCommonDivisor = (a: number, b: number): number =>
   b === 0 ? a : greatestCommonDivisor(b, a % b);
@@ -34,8 +35,7 @@ interface GrowthQuestion {
 }
 
 function safeSteps({ topic, after, bootstrap, groupIds, compacted }: GrowthQuestion): Advice[] {
-  // A terminal acts on a pasted control character even inside quotes.
-  const canBeNamed = groupIds.length > 0 && !groupIds.some((id) => /\p{Cc}/u.test(id));
+  const canBeNamed = groupIds.length > 0 && groupIds.every(canBePasted);
   const groups = canBeNamed
     ? groupIds.map((id) => `--group ${shellQuote(id)}`).join(' ')
     : '--all-groups';

@@ -1,6 +1,6 @@
 import { sortBy } from 'es-toolkit';
-import { bareName, userNamedBy } from '@/lib/text/pasted-name';
-import { findNames, type FoundName } from '../names';
+import { closenessTo, type FoundName } from '@/lib/text/name-search';
+import { findNames } from '../names';
 import { loadClusters, type Viewer } from '../scope';
 import type { AskedTime } from '../sharing/asked';
 import { askEachCluster, scopeIn } from './each-cluster';
@@ -24,11 +24,7 @@ export async function findFleetNames(
     const found = await findNames(scopeIn(viewer, cluster, time), text, limit);
     return found.map((name, place) => ({ name, place, cluster }));
   });
-  const wanted = (userNamedBy(text) ?? bareName(text)).toLowerCase();
-  const closeness = ({ name }: FoundName) => {
-    const lower = name.toLowerCase();
-    return [name === text || lower === wanted, lower.startsWith(wanted), true].indexOf(true);
-  };
+  const closeness = closenessTo(text);
   const names = sortBy(replies.flat(), [
     ({ name }) => closeness(name),
     ({ cluster }) => (cluster.name === prefer ? 0 : cluster.retiredAt === null ? 1 : 2),

@@ -1,23 +1,24 @@
 import { z } from 'zod';
 import { defineRoute } from '@/app/api/_lib/define-route';
-import { nameParam, rangeQuery, unreadClusters } from '@/app/api/_lib/schemas';
+import { anyNameParam, nameParam, rangeQuery, unreadClusters } from '@/app/api/_lib/schemas';
 import { NAME_KINDS } from '@/lib/model/words';
 import { findFleetNames } from '@/lib/queries/fleet/names';
 
 const BEST_MATCHES = 30;
 
 export const GET = defineRoute({
-  summary: 'The clients, users, topics, groups and brokers of any cluster that best match a text',
+  summary:
+    'The clients, users, topics, partitions, groups and brokers of any cluster that best match a text',
   query: {
     ...rangeQuery,
-    q: nameParam.default(''),
+    q: anyNameParam.default(''),
     prefer: nameParam.optional().describe('The cluster that comes first among equal matches.'),
   },
   reply: z.object({
     names: z.array(
       z.object({
         cluster: z.string(),
-        kind: z.enum(NAME_KINDS),
+        kind: z.enum([...NAME_KINDS, 'partition']),
         name: z.string(),
         detail: z.string().nullable(),
       }),

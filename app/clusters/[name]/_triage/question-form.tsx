@@ -5,6 +5,7 @@ import { describeQuestion } from '@/app/_lib/question';
 import type { Query } from '@/app/_lib/search-params';
 import { shortenWords } from '@/app/_lib/short-name';
 import { QUESTION_KINDS, type TriageQuestion } from '@/lib/model/triage';
+import { visibleName } from '@/lib/text/visible-name';
 import { asking, type Asked } from './typed-name';
 
 const LABEL = 'Client, user, topic or group';
@@ -62,7 +63,7 @@ export function QuestionForm({
         name="who"
         aria-label={LABEL}
         placeholder={LABEL}
-        defaultValue={unsure?.text}
+        defaultValue={unsure && visibleName(unsure.text)}
         autoCapitalize="off"
         autoComplete="off"
         spellCheck={false}

@@ -4,9 +4,18 @@ import { BrokerLink } from '@/app/_components/names';
 import type { Column } from '@/app/_components/table/data-table';
 import type { BrokerRow } from '@/lib/queries/brokers';
 import { SIGNAL_DESCRIPTIONS } from '@/app/_lib/signal-descriptions';
-import { formatByteRate, formatMs, formatNumber, formatShare } from '@/lib/model/units';
+import {
+  formatByteRate,
+  formatMs,
+  formatNumber,
+  formatShare,
+  UNIT_FORMATS,
+} from '@/lib/model/units';
 import type { ClusterViewer } from '@/lib/queries/scope';
 import { BrokerState, stateOf } from './broker-state';
+
+const placeOf = ({ host, rack }: Pick<BrokerRow, 'host' | 'rack'>) =>
+  [host, rack].filter(Boolean).join(' · ');
 
 export function brokerColumns({ cluster }: ClusterViewer): Column<BrokerRow>[] {
   const figure = (
@@ -41,14 +50,44 @@ export function brokerColumns({ cluster }: ClusterViewer): Column<BrokerRow>[] {
       label: 'Broker',
       value: ({ id }) => id,
       text: ({ id }) => `Broker ${id}`,
-      cell: ({ id }) => <BrokerLink id={id} />,
+      cell: ({ id, host, rack }) => (
+        <>
+          <BrokerLink id={id} />
+          <span className="text-muted block text-xs wrap-anywhere max-sm:hidden">
+            {placeOf({ host, rack })}
+          </span>
+        </>
+      ),
     },
     {
       key: 'up',
       label: 'State',
+      answers: true,
       value: ({ up }) => up,
       text: (row) => stateOf(row).label,
       cell: (row) => <BrokerState broker={row} />,
+    },
+    {
+      key: 'outOfSyncReplicas',
+      label: 'Out of sync',
+      answers: true,
+      source: 'Metadata: its own replicas that are outside their ISR',
+      value: (row) => row.outOfSyncReplicas,
+      format: formatNumber,
+      cell: ({ outOfSyncReplicas: count }) =>
+        count ? (
+          <Badge tone="warning">{formatNumber(count)}</Badge>
+        ) : (
+          <Measured value={count} format={formatNumber} />
+        ),
+    },
+    figure('uptimeSeconds', UNIT_FORMATS.seconds),
+    {
+      key: 'leaders',
+      label: 'Leaders',
+      source: SIGNAL_DESCRIPTIONS.leaderCount.source,
+      value: (row) => row.leaders,
+      format: formatNumber,
     },
     figure('handlerIdle', formatShare),
     lowest('lowestHandlerIdle', handlerIdle),
@@ -63,7 +102,7 @@ export function brokerColumns({ cluster }: ClusterViewer): Column<BrokerRow>[] {
       value: (row) => row.peakProduceP99Ms,
       format: formatMs,
     },
-    figure('isrShrinks', formatNumber),
+    { key: 'isrShrinks', value: (row) => row.isrShrinks, format: formatNumber },
     {
       key: 'peakDiskShare',
       label: 'Fullest volume',
@@ -81,9 +120,8 @@ export function brokerColumns({ cluster }: ClusterViewer): Column<BrokerRow>[] {
     },
     {
       key: 'host',
-      label: 'Host',
       value: ({ host }) => host,
-      text: ({ host, rack }) => [host, rack].filter(Boolean).join(' · '),
+      text: placeOf,
     },
     { key: 'dialect', value: ({ dialect }) => dialect },
     { key: 'fullestVolume', value: ({ fullestVolume }) => fullestVolume },

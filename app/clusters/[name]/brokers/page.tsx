@@ -46,7 +46,7 @@ export default clusterPage(async (view) => {
     <>
       <PageHeader
         title="Brokers"
-        hint="Means over the range, unless a column says otherwise. Open a broker to see where its request time goes."
+        hint="State, replicas out of sync, uptime and leaders at the end of the range; idle and bytes are means over it."
       />
       <LaggingRates view={view} />
       <DataTable

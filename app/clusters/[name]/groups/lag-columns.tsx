@@ -64,6 +64,7 @@ export const RETENTION_COLUMNS: Column<Lag>[] = [
 export const CAUSE_COLUMN: Column<Lag> = {
   key: 'why',
   label: 'Why',
+  answers: true,
   text: ({ cause: { kind, summary } }) =>
     kind === 'keeping-up' ? CAUSES[kind].label : say`${CAUSES[kind].label}: ${summary}`,
   cell: ({ cause: { kind, summary }, ...lag }) => (

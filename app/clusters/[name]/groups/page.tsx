@@ -4,11 +4,11 @@ import { EmptyState } from '@/app/_components/empty-state';
 import { Link } from '@/app/_components/link';
 import { NoneOfTheTeams } from '@/app/_components/none-of-the-teams';
 import { Prose } from '@/app/_components/prose';
+import { PageHeader } from '@/app/_components/section';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { loadGroupLagReport } from '@/lib/queries/group-lag';
 import { named } from '@/lib/text/named';
 import { say } from '@/lib/text/words';
-import { TopicsHeader } from '../topics/topics-header';
 import { groupDetail } from './group-detail';
 import { GroupTable } from './group-table';
 import { LagNotice, MeasuredAt, UnreadGroups } from './lag-notice';
@@ -23,9 +23,8 @@ async function allGroups(view: ClusterView) {
   );
   return (
     <>
-      <TopicsHeader
-        links={view.links}
-        path="/groups"
+      <PageHeader
+        title="Consumer groups"
         hint={
           <>
             Each group’s lag on each topic. The furthest behind come first.{' '}

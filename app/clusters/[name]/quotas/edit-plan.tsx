@@ -23,7 +23,7 @@ export function EditPlan({
           <Prose>{tooMuch}</Prose>
         </Notice>
       )}
-      {commands ? (
+      {commands && (
         <>
           <CommandBlock label={LABELS[tool]} text={commands.command} />
           {commands.undo && <CommandBlock label="Undo" text={commands.undo} />}
@@ -38,11 +38,6 @@ export function EditPlan({
             )}
           </p>
         </>
-      ) : (
-        <p>
-          No command is shown: the name holds a control character, which a terminal would act on.
-          Use the Admin API.
-        </p>
       )}
     </div>
   );

@@ -8,17 +8,9 @@ import { PageHeader, Section } from '@/app/_components/section';
 import { NotForMembers } from '@/app/_components/shell/role-scope';
 import { Tabs } from '@/app/_components/tabs';
 import type { ClusterView } from '@/app/_data/cluster-view';
+import { quotaTabs, type QuotaPath } from '@/app/_lib/quota-tabs';
 import { InputError } from '@/lib/model/input-error';
 import { whyQuotasAreUnknown } from '@/lib/queries/quota-facts';
-
-const TABS = {
-  '/quotas': 'All quotas',
-  '/quotas/resolve': 'Which applies?',
-  '/quotas/what-if': 'What if',
-  '/quotas/plan': 'Plan',
-  '/quotas/fit': 'Does it fit?',
-};
-const OF_ALL_TEAMS = ['/quotas/plan', '/quotas/fit'];
 
 export function QuotaHeader({
   view,
@@ -26,16 +18,14 @@ export function QuotaHeader({
   hint,
 }: {
   view: ClusterView;
-  path: keyof typeof TABS;
+  path: QuotaPath;
   hint: string;
 }) {
-  const tabs = Object.entries(TABS)
-    .filter(([to]) => view.role !== 'member' || !OF_ALL_TEAMS.includes(to))
-    .map(([to, label]) => ({
-      label,
-      href: view.links.page(to),
-      current: to === path,
-    }));
+  const tabs = quotaTabs(view.role).map(({ path: to, label }) => ({
+    label,
+    href: view.links.page(to),
+    current: to === path,
+  }));
   return <PageHeader title="Quotas" hint={hint} actions={<Tabs tabs={tabs} />} />;
 }
 

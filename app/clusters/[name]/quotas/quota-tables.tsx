@@ -118,6 +118,7 @@ export const quotaColumns = (links: ClusterLinks, facts: QuotaFacts): Column<Quo
   {
     key: 'peakShare',
     label: 'Peak use',
+    answers: true,
     value: ({ peakShare }) => peakShare,
     format: formatShare,
     source:
@@ -201,7 +202,7 @@ function describeChange({ key, before, after, initial }: QuotaChange): string {
 }
 
 function Undo({ undo, undoWarning, undoNotes }: UndoableChange) {
-  if (!undo) return <Hint>No command: the name holds a control character.</Hint>;
+  if (!undo) return <Hint>{undoNotes.join(' ')}</Hint>;
   return (
     <details className="max-w-xl space-y-1.5">
       <summary className="text-accent w-fit">Undo</summary>
@@ -229,6 +230,7 @@ export const CHANGE_COLUMNS: Column<UndoableChange>[] = [
   {
     key: 'change',
     label: 'Change',
+    answers: true,
     text: describeChange,
     source: 'DescribeClientQuotas, compared from poll to poll',
   },

@@ -40,6 +40,7 @@ export const teamColumns = (links?: ClusterLinks): Column<TeamUsage>[] => [
   {
     key: 'throttledSeconds',
     label: 'Throttled',
+    answers: true,
     value: ({ throttledSeconds }) => throttledSeconds,
     format: formatSeconds,
     cell: ({ throttledSeconds }) =>

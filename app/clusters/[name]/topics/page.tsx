@@ -4,6 +4,7 @@ import { Link } from '@/app/_components/link';
 import { NoneOfTheTeams } from '@/app/_components/none-of-the-teams';
 import { Notice } from '@/app/_components/notice';
 import { Prose } from '@/app/_components/prose';
+import { PageHeader } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
 import { whyAdminIsMissing } from '@/app/_data/metrics-alone';
 import { TABLE_PARAMETERS } from '@/app/_lib/table-state';
@@ -11,7 +12,6 @@ import { loadTopicAdvisories } from '@/lib/queries/topic';
 import { loadTopicList } from '@/lib/queries/topic-summaries';
 import { formatCount } from '@/lib/model/units';
 import { topicColumns } from './topic-columns';
-import { TopicsHeader } from './topics-header';
 
 export const metadata = { title: 'Topics' };
 
@@ -23,9 +23,8 @@ export default clusterPage(async (view) => {
   const unshown = advisories.length - ADVISORIES_SHOWN;
   return (
     <>
-      <TopicsHeader
-        links={links}
-        path="/topics"
+      <PageHeader
+        title="Topics"
         hint="Means over the range, ranked by the produce requests that each topic costs."
       />
       {advisories.length > 0 && (

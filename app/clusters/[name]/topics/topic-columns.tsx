@@ -53,7 +53,7 @@ export function topicColumns(advisories: ReportedFinding[]): Column<ListedTopic>
       ),
     },
     TEAM_COLUMN,
-    figure('requestsPerSec', 'Requests/s', formatNumber, SOURCES.requests),
+    { ...figure('requestsPerSec', 'Requests/s', formatNumber, SOURCES.requests), answers: true },
     figure('recordsPerSec', 'Records/s', formatNumber, SOURCES.records),
     figure('bytesInPerSec', 'In', formatByteRate, SOURCES.bytesIn),
     figure('bytesOutPerSec', 'Out', formatByteRate, SOURCES.bytesOut),

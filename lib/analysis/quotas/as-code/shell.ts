@@ -20,10 +20,10 @@ export type Limits = Record<string, number | null>;
 
 /**
  * kafka-configs.sh reads an empty name as the default entity, and a terminal acts on a pasted
- * control character even inside quotes.
+ * control character even inside quotes. No argument can hold a NUL or a lone surrogate.
  */
 export const canBePasted = (name: string | null | undefined) =>
-  typeof name !== 'string' || /^\P{Cc}+$/u.test(name);
+  typeof name !== 'string' || /^[^\p{Cc}\p{Cs}]+$/u.test(name);
 
 /** Null for an entity whose name cannot be passed safely. */
 export function kafkaConfigs(

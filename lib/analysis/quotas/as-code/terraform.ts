@@ -18,6 +18,7 @@ export function whyNoResource(entity: QuotaEntity): string | null {
   const [only, another] = partsOf(entity);
   if (!only || another) return 'A kafka_quota resource names a user or a client id, never both.';
   if (only.name === '') return 'A kafka_quota resource reads an empty name as the default.';
+  if (/\p{Cs}/u.test(only.name ?? '')) return 'Terraform has no way to write this name.';
   return only.name !== null && only.name !== only.name.normalize('NFC')
     ? 'Terraform would change this name, as it composes the accents in every string.'
     : null;

@@ -137,6 +137,7 @@ export function ReplayTable({
         {
           key: 'outcome',
           label: 'With this limit',
+          answers: true,
           text: (row) => outcomeOf(row).label,
           sortKey: ({ replay }) => replay?.throttledSeconds,
           cell: (row) => <Outcome {...row} />,

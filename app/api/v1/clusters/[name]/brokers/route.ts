@@ -28,6 +28,9 @@ export const GET = defineListRoute({
     failure: z.string().nullable().describe('Why its metrics could not be read.'),
     peakDiskShare: measured.describe('Of its fullest volume.'),
     fullestVolume: z.string().nullable().describe('A log directory on that volume.'),
+    uptimeSeconds: measured.describe('This and the next two are as of the last poll in the range.'),
+    leaders: measured.describe('The partitions that it leads.'),
+    outOfSyncReplicas: measured.describe('Its own replicas that are outside their ISR.'),
   }),
   load: async (scope) => ({ rows: await loadBrokers(scope), columns: brokerColumns(scope) }),
 });

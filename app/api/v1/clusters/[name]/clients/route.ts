@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { clientColumns } from '@/app/clusters/[name]/clients/client-columns';
 import { loadClients, type ClientRow } from '@/lib/queries/clients';
 import { defineListRoute } from '@/app/api/_lib/define-list-route';
-import { measured, nameParam, owningTeam } from '@/app/api/_lib/schemas';
+import { measured, anyNameParam, owningTeam } from '@/app/api/_lib/schemas';
 import { QUOTA_TYPES } from '@/lib/model/quota';
 
 const NOT_MEASURED = { throttled: null, throttledSeconds: null };
@@ -11,8 +11,8 @@ export const GET = defineListRoute({
   summary: 'Clients, worst first: one entry for each identity and type of quota',
   name: 'clients',
   query: {
-    client: nameParam.optional(),
-    user: nameParam.optional(),
+    client: anyNameParam.optional(),
+    user: anyNameParam.optional(),
     quotaType: z
       .enum(QUOTA_TYPES)
       .optional()

@@ -6,7 +6,7 @@ import { GROUP_PROTOCOLS } from '@/lib/model/admin-snapshot';
 import type { WithTeam } from '@/lib/model/teams';
 import { loadGroupLag } from '@/lib/queries/group-lag';
 import { defineListRoute } from '@/app/api/_lib/define-list-route';
-import { measured, nameParam, owningTeam } from '@/app/api/_lib/schemas';
+import { measured, anyNameParam, nameParam, owningTeam } from '@/app/api/_lib/schemas';
 import { LAG_CAUSE_KINDS } from '@/lib/analysis/topics/lag-cause';
 
 const lag = {
@@ -25,7 +25,7 @@ const lag = {
 export const GET = defineListRoute({
   summary: "Each consumer group's lag on each topic, as last measured in the range, worst first",
   name: 'groups',
-  query: { group: nameParam.optional(), topic: nameParam.optional() },
+  query: { group: anyNameParam.optional(), topic: nameParam.optional() },
   item: z.object({
     groupId: z.string(),
     topic: z.string(),

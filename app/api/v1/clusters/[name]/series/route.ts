@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
-import { measured, nameParam, wholeNumberParam } from '@/app/api/_lib/schemas';
+import { measured, anyNameParam, nameParam, wholeNumberParam } from '@/app/api/_lib/schemas';
 import { loadSeries } from '@/lib/queries/series';
 
 const series = z.object({
@@ -16,11 +16,11 @@ export const GET = defineClusterRoute({
   query: {
     signal: z.string('Name a signal; /api/v1/signals lists them').trim(),
     broker: wholeNumberParam.optional(),
-    client: nameParam.optional(),
-    user: nameParam.optional(),
+    client: anyNameParam.optional(),
+    user: anyNameParam.optional(),
     topic: nameParam.optional(),
     partition: wholeNumberParam.optional(),
-    group: nameParam.optional(),
+    group: anyNameParam.optional(),
     statistic: z
       .enum(['mean', 'lowest', 'highest'])
       .optional()

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { nameParam } from '@/app/api/_lib/schemas';
+import { anyNameParam, nameParam } from '@/app/api/_lib/schemas';
 
 const question = {
-  client: nameParam.optional(),
-  user: nameParam.optional(),
+  client: anyNameParam.optional(),
+  user: anyNameParam.optional(),
   topic: nameParam.optional(),
-  group: nameParam.optional(),
+  group: anyNameParam.optional(),
 };
 
 export const triageQuery = {

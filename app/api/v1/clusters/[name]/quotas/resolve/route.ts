@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { words } from '@/lib/answer/reply-schemas';
 import { requireQuotaFacts } from '@/lib/queries/quota-facts';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
-import { measured, nameParam } from '@/app/api/_lib/schemas';
+import { measured, anyNameParam } from '@/app/api/_lib/schemas';
 import { candidateRules } from '@/lib/analysis/quotas/candidate-rules';
 import { explainClient } from '@/lib/analysis/quotas/explain-client';
 import { clusterCeiling } from '@/lib/analysis/quotas/limit-text';
@@ -13,8 +13,8 @@ export const GET = defineClusterRoute({
   summary:
     'The quota that wins for a client, for each key that has one. 404 if they were never read.',
   query: {
-    client: nameParam.optional().describe('Without it, an empty client id.'),
-    user: nameParam.optional().describe('Without it, ANONYMOUS.'),
+    client: anyNameParam.optional().describe('Without it, an empty client id.'),
+    user: anyNameParam.optional().describe('Without it, ANONYMOUS.'),
   },
   reply: z.object({
     quotas: z.array(

@@ -3,7 +3,7 @@ import { isoTime, words } from '@/lib/answer/reply-schemas';
 import { requireQuotaFacts } from '@/lib/queries/quota-facts';
 import { loadWhatIf } from '@/lib/queries/quota-what-if';
 import { defineClusterRoute } from '@/app/api/_lib/define-route';
-import { measured, nameParam } from '@/app/api/_lib/schemas';
+import { measured, anyNameParam, nameParam } from '@/app/api/_lib/schemas';
 import { parseProposal } from '@/lib/analysis/quotas/proposal';
 import { QUOTA_TOOLS } from '@/lib/model/quota';
 import { identity, quotaEntity, quotaRule } from '../quota-schemas';
@@ -56,9 +56,9 @@ export const GET = defineClusterRoute({
     key: text('By default `producer_byte_rate`.'),
     limit: text('Per broker, such as `5242880` or `5 MiB`. By default the recommended limit.'),
     burst: text('The size of a burst to time, such as `95 MiB`.'),
-    client: nameParam.optional(),
+    client: anyNameParam.optional(),
     defaultClient: flag('client'),
-    user: nameParam.optional(),
+    user: anyNameParam.optional(),
     defaultUser: flag('user'),
     ip: nameParam.optional(),
     defaultIp: flag('address'),
