@@ -46,6 +46,7 @@ export const incidentColumns = (links: ClusterLinks): Column<ToldIncident>[] => 
   {
     key: 'openedAt',
     label: 'Opened',
+    answers: true,
     value: ({ openedAt }) => new Date(openedAt),
   },
   {

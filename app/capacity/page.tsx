@@ -46,6 +46,7 @@ const COLUMNS: Column<Review>[] = [
   {
     key: 'actions',
     label: 'To do',
+    answers: true,
     value: (review) => (isEmpty(review) ? null : review.actions.length),
     cell(review) {
       const { actions } = review;

@@ -85,6 +85,7 @@ const columnsFor = (query: Query, question: TriageQuestion): Column<ClusterAnswe
   {
     key: 'verdict',
     label: 'Verdict',
+    answers: true,
     value: ({ verdict }) => verdict,
     text: ({ headline }) => headline,
     sortKey: ({ verdict }) => WORST_FIRST.indexOf(verdict),

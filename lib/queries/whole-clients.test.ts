@@ -30,7 +30,7 @@ it('gives each pair of user and client id one row, with the limit that holds it 
 });
 
 it('does not say “not throttled” while one of the delays was not measured', () => {
-  expect(wholeClientsOf([row('fetch', {}), row('produce', { peakThrottleMs: null })])).toMatchObject([
-    { throttled: null, throttledSeconds: null, peakThrottleMs: null, quota: null },
-  ]);
+  expect(
+    wholeClientsOf([row('fetch', {}), row('produce', { peakThrottleMs: null })]),
+  ).toMatchObject([{ throttled: null, throttledSeconds: null, peakThrottleMs: null, quota: null }]);
 });

@@ -54,8 +54,12 @@ export async function ClusterNotices({
         <Notice>
           <details>
             <summary className="list-none">
-              <strong className="font-semibold">Demo.</strong> Faults recorded on real brokers, amid
-              simulated traffic and history. <span className="link">Connect your own cluster</span>
+              <strong className="font-semibold">Demo.</strong>{' '}
+              <span className="sm:hidden">Partly simulated.</span>
+              <span className="max-sm:hidden">
+                Faults recorded on real brokers, amid simulated traffic and history.
+              </span>{' '}
+              <span className="link">Connect your own cluster</span>
             </summary>
             <div className="mt-2 mb-1 space-y-2">
               <p>

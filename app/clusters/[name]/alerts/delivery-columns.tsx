@@ -16,6 +16,7 @@ export const deliveryColumns = (now: number): Column<DeliveryRecord>[] => [
   {
     key: 'state',
     label: 'State',
+    answers: true,
     value: ({ state }) => state,
     text: (row) => stateOf(row).label,
     cell: (row) => <DeliveryBadge delivery={row} />,

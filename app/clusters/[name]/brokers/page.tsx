@@ -7,7 +7,9 @@ import { PageHeader } from '@/app/_components/section';
 import { NotForMembers } from '@/app/_components/shell/role-scope';
 import { DataTable } from '@/app/_components/table/data-table';
 import { TABLE_PARAMETERS } from '@/app/_lib/table-state';
-import { loadBrokers } from '@/lib/queries/brokers';
+import { loadBrokers, type BrokerRow } from '@/lib/queries/brokers';
+import { named } from '@/lib/text/named';
+import { say } from '@/lib/text/words';
 import { brokerColumns } from './broker-columns';
 
 export const metadata = { title: 'Brokers' };
@@ -22,6 +24,17 @@ const SIGNALS = [
   'requestsPerSec',
   'errorsPerSec',
 ] as const;
+
+/** Said first, as the table may have several pages. */
+function troubleOf(brokers: BrokerRow[]) {
+  const line = (label: string, has: (broker: BrokerRow) => boolean) => {
+    const ids = brokers.filter(has).map(({ id }) => id);
+    return ids.length > 0 ? say`${label}: ${named.brokers(ids)}. ` : '';
+  };
+  const down = line('Down', ({ up }) => up === false);
+  const behind = line('Out of sync', (row) => row.up !== false && Boolean(row.outOfSyncReplicas));
+  return say`${down}${behind}`;
+}
 
 export default clusterPage(async (view) => {
   const { links } = view;
@@ -46,7 +59,7 @@ export default clusterPage(async (view) => {
     <>
       <PageHeader
         title="Brokers"
-        hint="State, replicas out of sync, uptime and leaders at the end of the range; idle and bytes are means over it."
+        hint={say`${troubleOf(brokers)}State, replicas, uptime and leaders are as at the end of the range; idle and bytes are means over it.`}
       />
       <LaggingRates view={view} />
       <DataTable

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { redirect } from 'next/navigation';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { EmptyState } from '@/app/_components/empty-state';
@@ -8,9 +9,10 @@ import { PageHeader } from '@/app/_components/section';
 import type { ClusterView } from '@/app/_data/cluster-view';
 import { loadGroupLagReport } from '@/lib/queries/group-lag';
 import { named } from '@/lib/text/named';
-import { say } from '@/lib/text/words';
+import { capital, say } from '@/lib/text/words';
 import { groupDetail } from './group-detail';
 import { GroupTable } from './group-table';
+import { CAUSES } from './lag-columns';
 import { LagNotice, MeasuredAt, UnreadGroups } from './lag-notice';
 
 export const metadata = { title: 'Consumer groups' };
@@ -18,6 +20,11 @@ export const metadata = { title: 'Consumer groups' };
 async function allGroups(view: ClusterView) {
   const { reading, lags, groups } = await loadGroupLagReport(view);
   const listed = new Set(lags.map(({ groupId }) => groupId));
+  const troubled = uniq(
+    lags.flatMap(({ groupId, cause }) =>
+      ['warning', 'critical'].includes(CAUSES[cause.kind].tone) ? groupId : [],
+    ),
+  );
   const unlisted = (groups ?? []).flatMap(({ groupId, unread }) =>
     unread || listed.has(groupId) ? [] : groupId,
   );
@@ -27,8 +34,12 @@ async function allGroups(view: ClusterView) {
         title="Consumer groups"
         hint={
           <>
-            Each group’s lag on each topic. The furthest behind come first.{' '}
-            <MeasuredAt reading={reading} />
+            {troubled.length > 0 && (
+              <strong className="text-ink font-medium">
+                <Prose>{say`${capital(named.groups(troubled, 3))} ${troubled.length === 1 ? 'needs' : 'need'} a look.`}</Prose>{' '}
+              </strong>
+            )}
+            The furthest behind come first. <MeasuredAt reading={reading} />
           </>
         }
       />

@@ -22,6 +22,7 @@ export function TimelineTable({ query, entries }: { query: Query; entries: Timel
     {
       key: 'summary',
       label: 'Detail',
+      answers: true,
       value: ({ summary }) => plainText(summary),
       cell: ({ summary }) => (
         <p className="line-clamp-4 min-w-64 wrap-anywhere">

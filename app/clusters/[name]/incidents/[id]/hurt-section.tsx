@@ -15,6 +15,7 @@ const COLUMNS: Column<Hurt>[] = [
   {
     key: 'certain',
     label: 'Hurt',
+    answers: true,
     value: ({ certain }) => certain,
     cell: (one) => <Badge tone={one.certain ? 'warning' : 'unknown'}>{certaintyOfHurt(one)}</Badge>,
   },

@@ -77,6 +77,7 @@ export const planColumns = (links: ClusterLinks): Column<PlannedLimit>[] => [
   {
     key: 'limit',
     label: 'Planned',
+    answers: true,
     value: ({ limit }) => limit,
     format: String,
     cell: ({ entity, key, limit }) =>

@@ -24,6 +24,7 @@ const columns = (ofUser: boolean): Column<CandidateRule>[] => [
   {
     key: 'value',
     label: 'Limit per broker',
+    answers: true,
     value: ({ value }) => value,
     text: ({ key, value }) => formatLimit(key, value),
   },
