@@ -14,7 +14,8 @@ test('a misspelt parameter is refused, and a tracking one is not', async ({ page
 test('the box works out what a name is, and adds it to the question if asked', async ({ page }) => {
   await open(page, `${DEMO}?client=checkout`);
   await nameBox(page).fill('page-views');
-  await page.getByRole('button', { name: 'Add to the question' }).click();
+  await page.getByLabel('Add to the question').check();
+  await nameBox(page).press('Enter');
   await expect(page).toHaveURL(/\?client=checkout&topic=page-views$/);
   await nameBox(page).fill('page-veiws');
   await nameBox(page).press('Enter');

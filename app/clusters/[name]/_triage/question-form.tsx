@@ -86,14 +86,10 @@ export function QuestionForm({
       )}
       <button className="button button-primary">Check</button>
       {isNarrowed && (
-        <button
-          name="add"
-          value="true"
-          className="button"
-          title={`Together with ${describeQuestion(question)}`}
-        >
+        <label className="ml-1.5 flex items-center gap-1.5 text-[13px]">
+          <input key={describeQuestion(question)} type="checkbox" name="add" value="true" />
           Add to the question
-        </button>
+        </label>
       )}
       {(isNarrowed || team) && (
         <Link href={asking({ ...query, team: undefined }, {})} className="link ml-1.5 text-[13px]">
