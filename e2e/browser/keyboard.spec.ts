@@ -62,6 +62,7 @@ test('triage is read and narrowed without a pointer', async ({ page }) => {
   await verdictOf(page).getByRole('link', { name: 'client “checkout”' }).press('Enter');
   await expect(verdictOf(page).getByRole('heading')).toHaveText('Throttled');
 
+  await page.locator('[data-folded-charts] > summary').press('Enter');
   const chart = page.getByRole('figure', { name: 'Handler idle' });
   await chart.locator('[data-plot]').press('ArrowLeft');
   await expect(chart.getByRole('status')).toContainText(/Broker 1\s*\d+%/);
