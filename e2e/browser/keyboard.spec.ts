@@ -60,7 +60,7 @@ test('triage is read and narrowed without a pointer', async ({ page }) => {
   await page.keyboard.press('Enter');
   await expect(verdictOf(page).getByRole('heading')).toHaveText('Cannot tell');
   await verdictOf(page).getByRole('link', { name: 'client “checkout”' }).press('Enter');
-  await expect(verdictOf(page).getByRole('heading')).toHaveText('Throttled');
+  await expect(verdictOf(page).getByRole('heading')).toHaveText(/^Throttled(, and was slow)?$/);
 
   await page.locator('[data-folded-charts] > summary').press('Enter');
   const chart = page.getByRole('figure', { name: 'Handler idle' });

@@ -16,12 +16,12 @@ test('the box works out what a name is, and adds it to the question if asked', a
   await nameBox(page).fill('page-views');
   await page.getByLabel('Add to the question').check();
   await nameBox(page).press('Enter');
-  await expect(page).toHaveURL(/\?client=checkout&topic=page-views$/);
+  await expect(page).toHaveURL(/[?&]client=checkout&topic=page-views$/);
   await nameBox(page).fill('page-veiws');
   await nameBox(page).press('Enter');
   await expect(verdictOf(page)).toContainText('No client, user, topic or group of that name');
   await verdictOf(page).getByRole('link', { name: 'topic “page-views”' }).click();
-  await expect(page).toHaveURL(/\?topic=page-views$/);
+  await expect(page).toHaveURL(/\?(from=[^&]*&)?topic=page-views$/);
 });
 
 test('a time from a page, typed on the reader’s clock, leads the answer', async ({

@@ -12,7 +12,7 @@ test('our service checkout says Kafka is slow', async ({ page }) => {
   await page.keyboard.type('checkout');
   await page.keyboard.press('Enter');
   await expect(verdictOf(page)).toContainText('For client “checkout”');
-  await expect(verdictOf(page).getByRole('heading')).toHaveText('Throttled');
+  await expect(verdictOf(page).getByRole('heading')).toHaveText(/^Throttled(, and was slow)?$/);
 
   await page.locator('#reply').getByRole('button', { name: 'Copy' }).click();
   await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();

@@ -152,10 +152,10 @@ describe('a passed check', () => {
       limit: 'the limit is 30%',
     }));
 
-  it('says why a number past the limit did not count', () =>
+  it('owns up to a number past the limit', () =>
     expect(marginOn(undefined)).toEqual({
       worst: 'handlers 5% idle at the least',
-      limit: expect.stringContaining('a brief spike'),
+      limit: expect.stringContaining('no finding'),
     }));
 
   it('has none where nothing was measured', () => expect(marginOn([3])).toBeNull());

@@ -32,7 +32,7 @@ function marginOf({ kind, brokers }: PassedCheck, nodes: Extremes[], thresholds:
   if (!margin.limit) return { worst: words };
   const limit = thresholds[margin.limit];
   const isPast = end === 'lowest' ? worst < limit : worst > limit;
-  const why = isPast ? ', but a brief spike or a broker’s warm-up does not count' : '';
+  const why = isPast ? ', but that reading alone makes no finding' : '';
   return { worst: words, limit: `the limit is ${format(limit)}${why}` };
 }
 

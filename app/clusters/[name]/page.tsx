@@ -51,7 +51,8 @@ export default clusterPage(async (asker) => {
 
   return (
     <>
-      <div className="space-y-2 sm:space-y-3">
+      {/* On a phone the box and the strip follow the causes, so that their actions stay in sight. */}
+      <div className="flex flex-col gap-2 sm:gap-3">
         <VerdictBanner view={view} triage={triage} asked={asked} />
         <QuestionForm view={asker} asked={asked} team={team ? view.memberOf[0] : undefined} />
         <VerdictHistory view={view} triage={triage} />

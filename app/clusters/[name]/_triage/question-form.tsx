@@ -56,7 +56,7 @@ export function QuestionForm({
       query={{ ...query, ...question }}
       keep={['from', 'to', 'at', ...QUESTION_KINDS]}
       aria-label="Narrow the verdict"
-      className="flex flex-wrap items-center gap-1.5 print:hidden"
+      className="flex flex-wrap items-center gap-1.5 max-sm:order-1 print:hidden"
     >
       <span className="mr-1.5 text-[13px] font-medium max-sm:hidden">Who says it is slow?</span>
       <input

@@ -22,7 +22,7 @@ export function VerdictHistory({
   return (
     <section
       aria-label="Over the range"
-      className={`card px-3 pb-0.5 sm:px-4 ${changes.length > 0 ? 'pt-6' : 'pt-3'}`}
+      className={`card px-3 pb-0.5 max-sm:order-1 sm:px-4 ${changes.length > 0 ? 'pt-6' : 'pt-3'}`}
     >
       <ChartScope range={range} marks={changes}>
         <VerdictStrip timeline={timeline} />
