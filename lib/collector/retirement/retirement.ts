@@ -21,8 +21,6 @@ import { createTroubleLog } from '../trouble-log';
 import { predecessorOf, wasEdited } from './succession';
 
 const REPORT_MS = 2 * SECOND_MS;
-/** While nothing could be retired. Only a list that starts later changes that, and it looks itself. */
-const CALM_ROUNDS = 30;
 
 /** False if it is retired already, or a running collector has it. */
 export const retire = (pool: SqlPool, name: string): Promise<boolean> =>
@@ -59,28 +57,24 @@ async function dropIfEdited(pool: SqlPool, list: WatchList): Promise<void> {
   if (known && wasEdited(known, lists)) await dropWatchList(pool, list.id);
 }
 
-/**
- * On a shared database, retires what the list that this one replaces had, and no other list has.
- * True if this is the only list, and it has every cluster.
- */
-async function retireReplaced(pool: SqlPool, listId: string, logger: Logger): Promise<boolean> {
+/** On a shared database, retires what the list that this one replaces had, and no other list has. */
+async function retireReplaced(pool: SqlPool, listId: string, logger: Logger): Promise<void> {
   const lists = await watchLists(pool);
   const own = lists.find(({ id }) => id === listId);
-  if (!own) return false;
+  if (!own) return;
   const old = predecessorOf(own, lists);
   const listed = new Set(lists.flatMap((list) => (list === old ? [] : list.clusters)));
-  const unlisted = (await unretiredClusters(pool)).filter(({ name }) => !listed.has(name));
   // One in no list at all came with an upgrade or a backup, and its collector may be yet to start.
-  const left = unlisted.filter(
+  const left = (await unretiredClusters(pool)).filter(
     ({ name, kafkaId, lastPollAt }) =>
-      old?.clusters.includes(name) ||
-      (kafkaId !== null && own.kafkaIds.includes(kafkaId)) ||
-      own.seenAt - (lastPollAt ?? own.since) > DAY_MS,
+      !listed.has(name) &&
+      (old?.clusters.includes(name) ||
+        (kafkaId !== null && own.kafkaIds.includes(kafkaId)) ||
+        own.seenAt - (lastPollAt ?? own.since) > DAY_MS),
   );
   const names = left.map(({ name }) => name);
   await retireEach(pool, names, logger);
   if (old) await replaceWatchList(pool, old, own.id);
-  return lists.length === 1 && unlisted.length === 0;
 }
 
 async function isSteady(leases: Leases): Promise<boolean> {
@@ -97,7 +91,6 @@ export function startRetiring(
   const stopping = new AbortController();
   const trouble = createTroubleLog(logger);
   let hasReported = false;
-  let roundsUntilLook = 0;
 
   /** True if there is no need for another. */
   async function round(): Promise<boolean> {
@@ -107,8 +100,7 @@ export function startRetiring(
       hasReported = true;
       if (hasEveryCluster) return false;
       // After an outage every list looks gone, until its collectors have reconnected.
-      if (--roundsUntilLook > 0 || !(await isSteady(leases))) return false;
-      if (await retireReplaced(pool, list.id, logger)) roundsUntilLook = CALM_ROUNDS;
+      if (await isSteady(leases)) await retireReplaced(pool, list.id, logger);
       return false;
     }
     // The embedded database has one process, so its config is the whole truth.
