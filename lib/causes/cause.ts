@@ -42,6 +42,8 @@ export interface BrokerView {
   readAt: number | null;
   /** A reading from shortly before any trouble began on it, to measure growth against. */
   before: NodeSample | null;
+  /** What its clients used then, by `clientSeriesKey`. `before` itself lists none. */
+  usageBefore: () => Map<string, number> | undefined;
   hasUsual: (signal: BaselineSignal) => boolean;
   /** The median of its last readings without trouble; null with too few. */
   usual: (signal: BaselineSignal) => number | null;

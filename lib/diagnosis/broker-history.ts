@@ -4,6 +4,7 @@ import type { Thresholds } from '@/lib/model/thresholds';
 import type { Observation } from '@/lib/model/observation';
 import type { DiagnosisMemory } from '@/lib/model/poll-batch';
 import type { BrokerSignals } from '@/lib/model/broker-signals';
+import { clientSeriesKey, type QuotaType } from '@/lib/model/quota';
 import type { NodeSample } from '@/lib/model/samples';
 import { USUAL_INTERVAL_MS } from '@/lib/model/sparse-polls';
 import { median } from '@/lib/analysis/statistics';
@@ -16,11 +17,32 @@ const CALM_LEAD_MS = 30 * SECOND_MS;
 /** Trouble that lasts this long is the broker's new normal. */
 const NEW_NORMAL_MS = 6 * HOUR_MS;
 
+interface Calm {
+  at: number;
+  sample: NodeSample;
+  usage: BrokerView['usageBefore'];
+}
+
+/** Two of these are kept for every broker and seldom read, so the clients are kept in columns. */
+function calmOf(at: number, { clients, ...rest }: NodeSample): Calm {
+  const types = clients.map(({ quotaType }) => quotaType);
+  const users = clients.map(({ user }) => user);
+  const ids = clients.map(({ clientId }) => clientId);
+  const usages = clients.map(({ usage }) => usage ?? 0);
+  const keyAt = (quotaType: QuotaType, i: number) =>
+    clientSeriesKey({ quotaType, user: users[i] ?? null, clientId: ids[i] ?? null });
+  return {
+    at,
+    sample: { ...rest, clients: [] },
+    usage: () => new Map(types.map((type, i) => [keyAt(type, i), usages[i] ?? 0])),
+  };
+}
+
 interface History {
   recent: NodeSample[];
   readAt: number | null;
-  calm: NodeSample | null;
-  nextCalm: { at: number; sample: NodeSample } | null;
+  calm: Calm | null;
+  nextCalm: Calm | null;
   baselines: Map<BaselineSignal, number[]>;
   silent: boolean;
   away: boolean;
@@ -87,6 +109,7 @@ export function createBrokerHistory(thresholds: Thresholds, memory: DiagnosisMem
     // The rates of a sparse poll reach further back, and so into the start.
     const reachBackSeconds = Math.max(0, intervalMs - USUAL_INTERVAL_MS) / SECOND_MS;
     const upAtStart = (now.signals.uptimeSeconds ?? sinceBack) - reachBackSeconds;
+    const { calm } = history;
     const baseline = (signal: BaselineSignal) => history.baselines.get(signal) ?? [];
     const hasUsual = (signal: BaselineSignal) =>
       baseline(signal).length >= BASELINE_READINGS.fewest;
@@ -97,7 +120,8 @@ export function createBrokerHistory(thresholds: Thresholds, memory: DiagnosisMem
       readAt: history.readAt,
       silent: history.silent,
       backAt: history.backAt,
-      before: history.calm,
+      before: calm?.sample ?? null,
+      usageBefore: () => calm?.usage(),
       hasUsual,
       usual: (signal) => (hasUsual(signal) ? median(baseline(signal)) : null),
       secondsUp: Number.isFinite(secondsUp) ? secondsUp : null,
@@ -129,10 +153,10 @@ export function createBrokerHistory(thresholds: Thresholds, memory: DiagnosisMem
       }
       addToBaselines(history, now.signals);
       if (now.signals.handlerIdle === null) return;
-      history.calm ??= now;
       if (history.nextCalm && at - history.nextCalm.at < CALM_LEAD_MS) return;
-      history.calm = history.nextCalm?.sample ?? history.calm;
-      history.nextCalm = { at, sample: now };
+      const calm = calmOf(at, now);
+      history.calm = history.nextCalm ?? history.calm ?? calm;
+      history.nextCalm = calm;
     },
   };
 }

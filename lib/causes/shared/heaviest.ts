@@ -51,11 +51,10 @@ export type Heaviest = z.infer<typeof heaviest>;
 
 function rankByGrowth<T>(
   now: T[],
-  then: T[] | undefined,
+  earlier: Map<string, number | null> | undefined,
   keyOf: (item: T) => string,
   loadOf: (item: T) => number | null,
 ) {
-  const earlier = then && new Map(then.map((item) => [keyOf(item), loadOf(item)]));
   const ranked = now
     .map((item) => {
       const value = loadOf(item) ?? 0;
@@ -90,7 +89,7 @@ function speakForPoll(now: NodeSample, of: keyof typeof USAGE, intervalMs: numbe
 
 /** Null where the broker reports no client for this kind of quota, or not those that loaded it. */
 export function heaviestClients(
-  { now, before: then }: BrokerView,
+  { now, usageBefore }: BrokerView,
   { cluster, intervalMs }: Poll,
   of: keyof typeof USAGE,
 ): Heaviest | null {
@@ -99,7 +98,7 @@ export function heaviestClients(
   if (!speakForPoll(now, of, intervalMs)) return null;
   const { shown, standsOut } = rankByGrowth(
     clients,
-    then?.clients,
+    usageBefore(),
     clientSeriesKey,
     (c) => c.usage,
   );
@@ -118,7 +117,13 @@ export function heaviestClients(
 
 export function heaviestTopics(broker: BrokerView, of: keyof typeof TOPIC_LOAD): Heaviest {
   const name = ({ topic }: TopicSample) => topic;
-  const ranked = rankByGrowth(broker.now.topics, broker.before?.topics, name, (topic) => topic[of]);
+  const earlier = broker.before?.topics.map((topic) => [topic.topic, topic[of]] as const);
+  const ranked = rankByGrowth(
+    broker.now.topics,
+    earlier && new Map(earlier),
+    name,
+    (topic) => topic[of],
+  );
   const loads = ranked.shown.map(({ item, value, before }) => ({
     of,
     topic: item.topic,
