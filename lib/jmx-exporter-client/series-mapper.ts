@@ -53,6 +53,16 @@ function helpOf(name: string, texts: Options['help']) {
   return rank && help && !name.includes(rank) ? { ...help, attribute: SOME_PERCENTILE } : help;
 }
 
+/** Brokers mostly have the same series of a family. With one list, they share what is planned from it. */
+const lastLists = new WeakMap<Family, Meanings[]>();
+
+function sharedList(family: Family, series: Meanings[]): Meanings[] {
+  const last = lastLists.get(family);
+  if (last && sameSeries(last, series)) return last;
+  lastLists.set(family, series);
+  return series;
+}
+
 /** Where each family's series stand in the list. */
 function byFamily(all: readonly MappedSeries[]) {
   const families = new Map<Family, { series: Meanings[]; places: number[] }>();
@@ -65,7 +75,7 @@ function byFamily(all: readonly MappedSeries[]) {
   return Array.from(families, ([family, { series, places }]) => ({
     family,
     places,
-    samples: { series, values: new Float64Array(places.length) },
+    samples: { series: sharedList(family, series), values: new Float64Array(places.length) },
   }));
 }
 
