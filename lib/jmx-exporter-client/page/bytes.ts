@@ -1,10 +1,6 @@
 export const viewOf = (bytes: Buffer): DataView =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
-/** For long texts, where the call costs less than it saves. */
-export const hasAt = (bytes: Buffer, at: number, text: Buffer): boolean =>
-  at + text.length <= bytes.length && text.compare(bytes, at, at + text.length) === 0;
-
 /**
  * Eight bytes a step, and no allocation: several times quicker than comparing slices of a string.
  * Read as floats, no UTF-8 text is -0, and a NaN only sends its line the slow way.

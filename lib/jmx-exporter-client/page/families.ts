@@ -11,6 +11,7 @@ import { type Keys, plainKey, tagsOf } from '../tags';
 import { viewOf } from './bytes';
 import { parseLabels, unfoldLabels } from './labels';
 import type { Layout } from './layout';
+import type { KnownText } from './line-count';
 
 /** What one series may mean. Which of it holds depends on the rest of its page. */
 export interface Meanings {
@@ -37,9 +38,7 @@ export interface Series extends Meanings {
 }
 
 /** The comment lines that open a family, and the name that follows them. */
-export interface Heading {
-  text: Buffer;
-  commentLines: number;
+export interface Heading extends KnownText {
   help: string;
 }
 

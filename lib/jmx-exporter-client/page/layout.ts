@@ -1,24 +1,21 @@
 import { sameSeries } from '@/lib/model/readings';
 import type { Series } from './families';
+import type { KnownText } from './line-count';
 
 /** How Java ends the line of a series that is zero. */
 export const ZERO = Buffer.from(' 0.0\n');
 const FEWEST_IN_A_RUN = 4;
+/** Runs are looked for among so many of a family's lines, which bounds the text that they keep. */
+const MOST_LINES_FOR_RUNS = 5000;
 /** Past this many series that went in a row, the rest of the family is looked up line by line, once. */
 const LOOK_AHEAD = 100;
-
-/** Idle lines in a row, as one text. */
-export interface Run {
-  text: Buffer;
-  lines: number;
-}
 
 /** A family's lines on one page. Pages that have the same lines share it. */
 export class Layout {
   static readonly EMPTY = new Layout([]);
   /** The lines that are of use. */
   readonly series: readonly Series[];
-  private runs: (Run | undefined)[] | undefined;
+  private runs: (KnownText | undefined)[] | undefined;
 
   constructor(readonly lines: readonly Series[]) {
     const used = lines.filter(({ isOfUse }) => isOfUse);
@@ -26,11 +23,11 @@ export class Layout {
   }
 
   /**
-   * The run that begins at this line. Most of a filtered page is the histograms of request types
+   * The idle lines in a row that begin at this one. Most of a filtered page is the histograms of request types
    * that the broker has never had, and they are passed over with a comparison for each run.
    */
-  runAt(place: number): Run | undefined {
-    return (this.runs ??= runsOf(this.lines))[place];
+  runAt(place: number): KnownText | undefined {
+    return (this.runs ??= runsOf(this.lines.slice(0, MOST_LINES_FOR_RUNS)))[place];
   }
 
   forgetRuns(): void {
@@ -38,8 +35,8 @@ export class Layout {
   }
 }
 
-function runsOf(lines: readonly Series[]): (Run | undefined)[] {
-  const runs = lines.map((): Run | undefined => undefined);
+function runsOf(lines: readonly Series[]): (KnownText | undefined)[] {
+  const runs = lines.map((): KnownText | undefined => undefined);
   for (let from = 0, to = 0; from < lines.length; from = ++to) {
     while (lines[to]?.isIdle) to++;
     if (to - from < FEWEST_IN_A_RUN) continue;

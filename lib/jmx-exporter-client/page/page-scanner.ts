@@ -1,10 +1,9 @@
 import type { Limits } from '@/lib/model/cluster-settings';
-import { formatBytes, formatNumber } from '@/lib/model/units';
-import { htmlPage, pastLimit, ScrapeError } from '../scrape-error';
 import { withoutSuffix } from '../safe-name';
-import { hasAt, sameBytes, viewOf } from './bytes';
+import { sameBytes, viewOf } from './bytes';
 import { type Families, familiesFor, type Family, type Meanings, type Series } from './families';
 import { FamilyLines, ZERO } from './layout';
+import { LineCount } from './line-count';
 import { readPlainValue } from './plain-value';
 
 export interface FamilySamples {
@@ -42,14 +41,13 @@ const LONGEST_HEADING = 1000;
 
 /**
  * Reads Prometheus text as it arrives, and holds only what is wanted. Most lines are known by
- * comparing bytes. Others are cut out as Latin-1; only the labels of new series are decoded as UTF-8.
+ * comparing bytes with the last page's. Others are cut out as Latin-1; only the labels of new series are decoded as UTF-8.
  */
 export class PageScanner {
   private readonly gathered = new Map<Family, FamilyLines>();
   private readonly order: Family[];
+  private readonly count: LineCount;
   private unfinished = '';
-  private lines = 0;
-  private sawSeries = false;
   private help = '';
   /** Where the HELP line begins, while only comments have followed it in this chunk. */
   private helpAt = -1;
@@ -63,10 +61,11 @@ export class PageScanner {
   private current = new FamilyLines();
 
   constructor(
-    private readonly limits: Limits,
+    limits: Limits,
     private readonly families: Families = familiesFor(),
     private readonly last: LastPage = { families: new Map() },
   ) {
+    this.count = new LineCount(limits);
     this.order = [...last.families.keys()];
   }
 
@@ -82,7 +81,7 @@ export class PageScanner {
     start = this.readLines(start, chunk.lastIndexOf(NEWLINE));
     this.name = { ...this.name, view: viewOf(Buffer.from(this.lastName, 'latin1')), at: 0 };
     this.unfinished += this.textOf(start, chunk.length);
-    if (this.unfinished.length > this.limits.lineBytes) throw this.tooLong(this.unfinished);
+    this.count.checkLength(this.unfinished);
   }
 
   end(): Page {
@@ -98,7 +97,9 @@ export class PageScanner {
 
   /** How the text that has arrived ends. Ask before `end`. */
   ending(): Ending {
-    const isMidLine = this.sawSeries ? this.unfinished.trim() !== '' : NAME.test(this.unfinished);
+    const isMidLine = this.count.sawSeries
+      ? this.unfinished.trim() !== ''
+      : NAME.test(this.unfinished);
     return { isMidLine, hasHelp: this.help !== '', lastName: this.lastName };
   }
 
@@ -145,7 +146,7 @@ export class PageScanner {
     while (current.next < layout.lines.length) {
       const series = layout.lines[current.next] as Series;
       const run = series.isOfUse ? undefined : layout.runAt(current.next);
-      if (run && this.passOver(start, run.text, run.lines)) {
+      if (run && this.count.passOver(this.bytes, start, run)) {
         current.next += run.lines;
         start += run.text.length;
         continue;
@@ -156,7 +157,7 @@ export class PageScanner {
       const plainEnd = readPlainValue(view, valueStart, current.values, slot);
       const end = plainEnd < 0 ? this.endOfValue(valueStart) : plainEnd;
       if (end < 0) break;
-      this.countLine(start, end);
+      this.count.add(this.bytes, start, end);
       if (series.isOfUse && plainEnd < 0) this.takeValue(this.textOf(valueStart, end));
       else if (series.isOfUse) current.count++;
       else if (series.isIdle && !this.isZero(valueStart, end)) {
@@ -183,9 +184,12 @@ export class PageScanner {
     const family = this.order[this.gathered.size];
     if (!family?.heading || this.bytes[start] !== HASH || family.name === this.lastName)
       return start;
-    const { text, commentLines, help } = family.heading;
+    const { text, help } = family.heading;
     const after = this.bytes[start + text.length];
-    if ((after !== OPENING_BRACE && after !== SPACE) || !this.passOver(start, text, commentLines))
+    if (
+      (after !== OPENING_BRACE && after !== SPACE) ||
+      !this.count.passOver(this.bytes, start, family.heading)
+    )
       return start;
     const nameAt = start + text.length - family.name.length;
     this.help = help;
@@ -198,19 +202,10 @@ export class PageScanner {
     let start = from;
     while (start <= lastEnd && this.hasSameName(start, lastEnd)) {
       const end = this.bytes.indexOf(NEWLINE, start);
-      this.countLine(start, end);
+      this.count.add(this.bytes, start, end);
       start = end + 1;
     }
     return start;
-  }
-
-  /** Counts its lines if this text stands here, and could break no limit. */
-  private passOver(start: number, text: Buffer, lines: number): boolean {
-    const { lineBytes, seriesPerBroker } = this.limits;
-    const isWithinLimits = text.length <= lineBytes && this.lines + lines <= seriesPerBroker;
-    if (!isWithinLimits || !hasAt(this.bytes, start, text)) return false;
-    this.lines += lines;
-    return true;
   }
 
   private isZero(valueStart: number, end: number): boolean {
@@ -218,15 +213,8 @@ export class PageScanner {
   }
 
   private readLine(start: number, end: number): void {
-    this.countLine(start, end);
+    this.count.add(this.bytes, start, end);
     this.readContent(start, end);
-  }
-
-  private countLine(start: number, end: number): void {
-    if (end - start > this.limits.lineBytes) throw this.tooLong(this.textOf(start, end));
-    if (++this.lines > this.limits.seriesPerBroker) {
-      throw pastLimit(`over ${formatNumber(this.limits.seriesPerBroker)} lines`, 'seriesPerBroker');
-    }
   }
 
   private readContent(start: number, end: number): void {
@@ -237,13 +225,13 @@ export class PageScanner {
         if (!line.startsWith('# HELP ')) return;
         this.help = line.slice(7);
         this.helpAt = start;
-        this.helpLine = this.lines;
+        this.helpLine = this.count.lines;
         return;
       }
       const name = NAME.exec(line)?.[0];
       if (!name) {
         const indent = BLANK.exec(line)?.[0].length;
-        if (!indent) throw this.unreadable(line);
+        if (!indent) throw this.count.unreadable(line);
         return this.readContent(start + indent, end);
       }
       this.readName(name, start, line.slice(name.length));
@@ -271,7 +259,7 @@ export class PageScanner {
     if (!family) this.valueOf(rest.slice(rest.lastIndexOf('}') + 1));
     else if (!family.heading && helpAt >= 0 && at - helpAt < LONGEST_HEADING) {
       const text = Buffer.from(this.bytes.subarray(helpAt, at + name.length));
-      family.heading = { text, commentLines: this.lines - this.helpLine, help };
+      family.heading = { text, lines: this.count.lines - this.helpLine, help };
     }
     this.enter(family, name, at);
   }
@@ -280,7 +268,7 @@ export class PageScanner {
     this.name = { view: this.view, at, length: name.length };
     this.lastName = name;
     this.family = family;
-    this.sawSeries = true;
+    this.count.sawSeries = true;
     if (!family) return;
     let lines = this.gathered.get(family);
     if (!lines) {
@@ -298,7 +286,7 @@ export class PageScanner {
     const labelBytes = this.textOf(start, labelsEnd);
     const expected = this.current.takeExpected(labelBytes);
     const series = expected ?? this.families.seriesOf(family, labelBytes);
-    if (!series) throw this.unreadable('');
+    if (!series) throw this.count.unreadable();
     if (!expected) this.current.insert(series);
     if (series.isOfUse) this.takeValue(this.textOf(labelsEnd, end));
     else series.isIdle &&= this.isZero(labelsEnd, end);
@@ -312,28 +300,7 @@ export class PageScanner {
 
   private valueOf(text: string): number {
     const word = VALUE_AND_TIME.exec(text)?.[1];
-    if (word === undefined) throw this.unreadable('');
+    if (word === undefined) throw this.count.unreadable();
     return Number(word.replace(/inf.*/i, 'Infinity'));
-  }
-
-  private foreignPage(line: string): ScrapeError | null {
-    if (this.sawSeries) return null;
-    if (/^\s*</.test(line)) return htmlPage();
-    if (!/^\s*(\{\s*("|$)|\[\s*(\{|$))/.test(line)) return null;
-    return new ScrapeError(
-      'wrong-protocol',
-      'answered with JSON, not Prometheus text. If it is Jolokia, its path must end in /jolokia.',
-    );
-  }
-
-  private tooLong(line: string): ScrapeError {
-    const what = `a line of over ${formatBytes(this.limits.lineBytes)}`;
-    return this.foreignPage(line) ?? pastLimit(what, 'lineLength');
-  }
-
-  /** The line is not quoted: a server may echo the credentials that it was sent. */
-  private unreadable(line: string): ScrapeError {
-    const message = `sent a page whose line ${this.lines} is not Prometheus text.`;
-    return this.foreignPage(line) ?? new ScrapeError('garbled', message);
   }
 }
