@@ -136,6 +136,29 @@ describeOnBothDatabases('the store', (database) => {
     ]);
   });
 
+  it('adds a client up over its brokers, alone or among other types of quota', async () => {
+    const request = { ...client('moves', 7, 30), quotaType: 'request' };
+    const on = (poll, broker, usage, throttleMs) => [
+      node(broker, { clients: [request, client('moves', usage, throttleMs)] }),
+      node(3, { clients: [client('moves', 10 + poll), client('unread', 1, null), request] }),
+    ];
+    const { id, store } = await stored(
+      batch(at(0), { nodes: on(0, 2, 100, 40) }),
+      batch(at(1), { nodes: on(1, 1, 300, 0) }),
+    );
+    const producers = await store.clientTotals(id, polls(0, 1), { quotaType: 'produce' });
+    expect(producers).toEqual([
+      {
+        ...{ ...produce('moves'), grouped: false, measuredOn: [1, 2, 3], throttledOn: [2] },
+        ...{ throttledSeconds: 10, peakThrottleMs: 40, peakUsage: 300, meanUsage: 210.5 },
+      },
+      expect.objectContaining({ clientId: 'unread', peakThrottleMs: null, meanUsage: 1 }),
+    ]);
+    const all = await store.clientTotals(id, polls(0, 1));
+    expect(all.filter(({ quotaType }) => quotaType === 'produce')).toEqual(producers);
+    expect(all).toHaveLength(3);
+  });
+
   it('gives back any name as it was sent', async () => {
     const long = Array.from({ length: 5000 }, (_, index) => index).join();
     const names = [ODD, '', long, 'a'];
@@ -224,6 +247,13 @@ describeOnBothDatabases('the store', (database) => {
       }),
     );
     expect(await store.partitions(id)).toEqual([partition('t', 0, [1])]);
+    for (const [peakAt, end] of [[at(1), at(2)], [at(2), at(1)], [at(2), at(3)]]) {
+      expect(await store.placement(id, { peakAt, end })).toEqual({
+        atPeak: await store.partitionsAt(id, peakAt),
+        latest: await store.partitionsAt(id, end),
+        isAssumed: false,
+      });
+    }
     expect(await store.partitionsAt(id, at(1), { topic: 't' })).toEqual([partition('t', 0)]);
     expect(
       await Promise.all(['t', 'gone'].map((topic) => store.partitionSizes(id, topic))),

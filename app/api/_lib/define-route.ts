@@ -1,6 +1,7 @@
 import { mapValues } from 'es-toolkit';
 import { z } from 'zod';
 import { checkParameters } from '@/app/_lib/parameters';
+import { oncePer } from '@/lib/analysis/once-per';
 import { withPastedNames } from '@/lib/queries/pasted-names';
 import { findCluster, type ClusterScope, type Viewer } from '@/lib/queries/scope';
 import { sharedAnswer, timesOf } from '@/lib/queries/sharing/asked';
@@ -39,6 +40,10 @@ export type Route = ((
   context: { params: Promise<PathParams> },
 ) => Promise<Response>) & { spec: RouteSpec };
 
+const NO_QUERY = {};
+/** Zod compiles an object's schema at its first use. */
+const schemaOf = oncePer((shape: z.ZodRawShape) => z.object(shape));
+
 /** Every route takes `from` and `to`, and no other parameter but its own. */
 export function parseQuery<Shape extends z.ZodRawShape>(
   shape: Shape | undefined,
@@ -46,7 +51,7 @@ export function parseQuery<Shape extends z.ZodRawShape>(
 ): QueryOf<Shape> {
   const { searchParams } = new URL(url);
   checkParameters(searchParams, Object.keys({ ...shape, ...rangeQuery }));
-  return parseInput(z.object(shape), Object.fromEntries(searchParams));
+  return parseInput(schemaOf(shape ?? NO_QUERY), Object.fromEntries(searchParams)) as QueryOf<Shape>;
 }
 
 const replyWith = ({ reply }: RouteSpec, result: unknown): Response =>
@@ -95,7 +100,7 @@ export function defineClusterRoute<Reply extends z.ZodType, Shape extends z.ZodR
       const cluster = await findCluster(context, context.params.name ?? '');
       const times = timesOf({ ...context, cluster }, given);
       const scope = { ...context, cluster, ...times };
-      const query = parseInput(z.object(shape), given);
+      const query = parseInput(schemaOf(shape), given);
       const load = async (asker: typeof scope) =>
         definition.load({
           ...asker,

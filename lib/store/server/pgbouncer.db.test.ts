@@ -66,10 +66,12 @@ describe.skipIf(!findPostgresBin() || !findPgbouncer())('through PgBouncer', () 
     );
     onTestFinished(close);
     await direct.writes.transaction(async (sql) => {
-      await sql.run('LOCK TABLE clusters');
+      await sql.run('LOCK TABLE clusters, partition_sizes');
       const cutOff = { code: QUERY_CUT_OFF };
       await expect(store.cluster('any')).rejects.toMatchObject(cutOff);
-      await expect(store.clusters()).rejects.toMatchObject(cutOff);
+      await expect(store.partitionSizes(1, 'any')).rejects.toMatchObject(cutOff);
+      const asBytes = connection.reads.sql.bytes('SELECT int4send(id) FROM clusters', []);
+      await expect(asBytes).rejects.toMatchObject(cutOff);
     });
     const inTransaction = (pool) => pool.transaction((sql) => sql.rows(TIMEOUT));
     expect(await inTransaction(connection.writes)).toEqual([{ timeout: '1min' }]);
