@@ -23,11 +23,17 @@ async function latencyRow(reader: Reader, view: string): Promise<Row> {
   };
 }
 
+/** One view that fails should not cost the minutes that the others took. */
+function failedRow(view: string, error: unknown): Row {
+  console.error(error);
+  return { what: nameOf(view), figure: 'failed', target: { text: 'answers', met: false } };
+}
+
 /** A row for each route and page, and one for the review. */
 export async function latencyRows(reader: Reader): Promise<Row[]> {
   const rows: Row[] = [];
   for (const view of [...API_VIEWS, ...(await reader.pageViews())]) {
-    rows.push(await latencyRow(reader, view));
+    rows.push(await latencyRow(reader, view).catch((error: unknown) => failedRow(view, error)));
   }
   const reviewMs = Math.max(...(await reader.timeAfresh(REVIEW)));
   return [...rows, atMost('Capacity review: slowest view', reviewMs, LIMITS_MS.review, 'ms')];
