@@ -1,6 +1,6 @@
 import { deliveries, routeBacklogs } from './alerts/deliveries';
 import { silences } from './alerts/silences';
-import { PrismaClient } from './generated/client';
+import type { PrismaClient } from './generated/client';
 import type { ReadAccess } from './connection';
 import { note, notes } from './notes';
 import { addressSummaries } from './queries/address-summaries';
@@ -57,14 +57,19 @@ import type { Sql } from './sql';
 export type Store = ReturnType<typeof createStore>;
 
 export function createStore(reads: ReadAccess) {
-  // Made at its first query, as it takes 27 MB. What triage and alerts read is plain SQL.
-  let client: PrismaClient | undefined;
+  // Loaded at its first query, as it takes 27 MB. What triage and alerts read is plain SQL.
+  let client: Promise<PrismaClient> | undefined;
   const through =
-    <Access>(access: () => Access) =>
+    <Access>(access: () => Access | Promise<Access>) =>
     <Args extends unknown[], Result>(query: (access: Access, ...args: Args) => Promise<Result>) =>
     (...args: Args) =>
-      reads.inTurn(() => query(access(), ...args));
-  const prisma = through(() => (client ??= new PrismaClient({ adapter: reads.adapter })));
+      reads.inTurn(async () => query(await access(), ...args));
+  const prisma = through(
+    () =>
+      (client ??= import('./generated/client').then(
+        (generated) => new generated.PrismaClient({ adapter: reads.adapter }),
+      )),
+  );
   const sql = through(() => reads.sql);
 
   return {
