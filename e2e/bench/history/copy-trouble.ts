@@ -54,3 +54,12 @@ export async function troubleCopier(pool: SqlPool, clusterId: number) {
       await writeJudgement(sql, clusterId, judgement);
     });
 }
+
+/** Trouble is copied newest first, which leaves each copy's last states open beside the later ones. */
+export const endEarlierStates = (pool: SqlPool): Promise<number> =>
+  pool.run(
+    `UPDATE partition_changes state SET until = next
+     FROM (SELECT ctid, lead(at) OVER (PARTITION BY topic, partition ORDER BY at) AS next
+           FROM partition_changes) ordered
+     WHERE state.ctid = ordered.ctid AND until IS DISTINCT FROM next`,
+  );

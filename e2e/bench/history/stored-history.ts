@@ -4,7 +4,7 @@ import type { Location } from '@/lib/store/testing/places';
 import type { FleetShape } from '../fleet/shape';
 import type { Bed } from '../support/bed';
 import { catchUp, copyFrames } from './copy-frames';
-import { troubleCopier } from './copy-trouble';
+import { endEarlierStates, troubleCopier } from './copy-trouble';
 import { collectTemplate, HISTORY_MS } from './template';
 
 /** A database that is ready to be given history, newest first. */
@@ -28,6 +28,7 @@ export async function beginHistory(bed: Bed, location: Location, shape: FleetSha
       for (; troubleAt > begunAt - share * HISTORY_MS; troubleAt -= DAY_MS) {
         await copyTrouble(troubleAt - midnight);
       }
+      await endEarlierStates(pool);
       for (const table of ['isr_events', 'partition_changes', 'series', 'series_lists']) {
         await pool.run(`VACUUM ANALYZE ${table}`);
       }
