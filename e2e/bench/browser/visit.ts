@@ -8,6 +8,8 @@ declare global {
   }
 }
 
+const PROCESS_START_MS = 300;
+
 export type Visit = Awaited<ReturnType<typeof visit>>;
 
 /** Opens a page with an empty cache, and then refreshes its data as a live page does. */
@@ -24,19 +26,28 @@ export async function visit(browser: Browser, url: string) {
       return ms;
     });
 
+  // Starting the tab's process takes a quarter of a second, which is no cost of the page.
+  await page.goto(new URL('/icon.svg', url).href);
+  await page.waitForTimeout(PROCESS_START_MS);
   await page.addInitScript({ path: join(import.meta.dirname, 'probe.js') });
   const response = await page.goto(url, { waitUntil: 'commit' });
   if (!response?.ok()) throw new Error(`${url} failed with ${response?.status()}.`);
   await page.waitForFunction(() => window.probe?.drawnMs, null, { polling: 100 });
+  await page.waitForFunction(
+    () => performance.getEntriesByName('first-contentful-paint').length,
+    null,
+    { polling: 100 },
+  );
   const loadTaskMs = await longestTaskSinceAsked();
   const loaded = await page.evaluate(() => {
     const [document, ...files] = ['navigation', 'resource'].flatMap(
       (type) => performance.getEntriesByType(type) as PerformanceResourceTiming[],
     );
+    const [firstPaint] = performance.getEntriesByName('first-contentful-paint');
     const scripts = files.filter(({ name }) => new URL(name).pathname.endsWith('.js'));
     return {
-      verdictMs: window.probe.verdictMs,
-      drawnMs: window.probe.drawnMs ?? NaN,
+      verdictMs: Math.max(window.probe.verdictMs, firstPaint?.startTime ?? NaN),
+      drawnMs: Math.max(window.probe.drawnMs ?? NaN, firstPaint?.startTime ?? NaN),
       scriptKb: scripts.reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0) / 1000,
       documentKb: (document?.encodedBodySize ?? NaN) / 1000,
     };
