@@ -7,7 +7,7 @@ import {
   type Asked,
 } from '@/lib/answer/chart-choice';
 import { isNarrowed } from '@/lib/answer/answer-facts';
-import { isAdvisory } from '@/lib/causes/causes';
+import { rootCauses } from '@/lib/answer/harm-order';
 import type { GroupMembership } from '@/lib/model/admin-snapshot';
 import type { Answer, TriageQuestion } from '@/lib/model/triage';
 import { loadChosenCharts, type ChosenCharts } from './chosen-charts';
@@ -65,7 +65,7 @@ export async function loadTriageCharts(
   question: TriageQuestion,
 ): Promise<ChosenCharts> {
   const { store, cluster, range } = scope;
-  const leading = leadingOf(triage.findings.filter(({ kind }) => !isAdvisory(kind)));
+  const leading = leadingOf(rootCauses(triage));
   const culprits = culpritsOf(leading);
   const brokers = triage.brokers?.length ? uniq([...triage.brokers, ...culprits]) : undefined;
   const lanes = chartLanes(leading, await whatIsAsked(scope, question));

@@ -3,13 +3,13 @@
 import { UNIT_FORMATS, type Unit } from '@/lib/model/units';
 import { bucketAt, peakOf, withoutFarLimits, type ColoredLine } from './chart-line';
 import { useChartScope } from './chart-scope';
+import { useInSight } from './in-sight';
 import { Legend, readingOf, Swatch } from './legend';
 import { LineEnds } from './line-ends';
 import { placeIn } from './place';
 import { Plot } from './plot';
 import { TimeAxis } from './time-axis';
 import { TimeOverlay } from './time-overlay';
-import { useInSight } from './use-in-sight';
 import { useIsolated } from './use-isolated';
 import { valueTicks } from './value-axis';
 

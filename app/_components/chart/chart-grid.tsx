@@ -5,6 +5,7 @@ import { Fold } from '../fold';
 import { ChangeList } from './change-list';
 import { hasData } from './chart-line';
 import { flatLevel } from './flat-chart';
+import { OnceInSight } from './in-sight';
 import { TimeChart, type Chart } from './time-chart';
 
 const IN_A_ROW = 3;
@@ -63,7 +64,9 @@ export function ChartGrid(props: ChartGridProps) {
           title={formatCount(folded.length, shown.length > 0 ? 'more chart' : 'chart')}
           gist={gist.filter(Boolean).join(' ')}
         >
-          <Grid {...props} charts={folded} />
+          <OnceInSight>
+            <Grid {...props} charts={folded} />
+          </OnceInSight>
           {oneRow && <ChangeList />}
         </Fold>
       )}

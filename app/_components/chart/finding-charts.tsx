@@ -13,8 +13,8 @@ interface FindingChartsProps {
   view: Pick<ClusterView, 'cluster' | 'query'>;
   title: string;
   hint?: string;
-  /** The page does not wait for a promise. */
-  charts: ChosenCharts | Promise<ChosenCharts>;
+  /** The page does not wait for them. */
+  charts: Promise<ChosenCharts>;
 }
 
 function chartOf(loaded: LoadedChart, culprits: number[], thresholds: Thresholds): Chart {

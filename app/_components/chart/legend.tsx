@@ -83,10 +83,11 @@ export function Legend(props: LegendProps) {
             ? ''
             : `${line.kind === 'bar' ? 'total' : extremeName} ${UNIT_FORMATS[unit](line.extreme)}`;
         // Fixed, or the legend would wrap anew and move the page as the crosshair changes the values.
-        const minWidth = `${(((VALUE_LENGTHS[unit] ?? 7) + extreme.length) * CHARACTER_EM).toFixed(1)}em`;
+        const length = (VALUE_LENGTHS[unit] ?? 7) * (line.floor ? 2.2 : 1) + extreme.length;
+        const minWidth = `${(length * CHARACTER_EM).toFixed(1)}em`;
         const pressed = isolated.includes(line.label);
         return (
-          <li key={line.label} className={line.kind === 'band' ? 'w-full' : 'max-w-full'}>
+          <li key={line.label} className="max-w-full">
             <button
               type="button"
               aria-pressed={pressed}

@@ -8,7 +8,7 @@ import { LinkScope } from '@/app/_components/link-scope';
 import { DataTable } from '@/app/_components/table/data-table';
 import { TroubleLanes } from '@/app/_components/trouble-lanes';
 import { loadIncident } from '@/lib/queries/incident';
-import { loadIncidentCharts } from '@/lib/queries/incident-charts';
+import { loadIncidentAxis, loadIncidentCharts } from '@/lib/queries/incident-charts';
 import { clusterLinks } from '@/app/_lib/links';
 import { absoluteParams } from '@/app/_lib/range-input';
 import { usesTable } from '@/app/_lib/uses-table';
@@ -31,9 +31,9 @@ export default clusterPage<{ id: string }>(async (asked) => {
   const { cluster, query, params } = asked;
   const incident = await loadIncident(asked, params.id);
   const zoomedTo = query.from || query.to ? asked.range : null;
-  const charts = await loadIncidentCharts(asked, incident, zoomedTo);
+  const axis = await loadIncidentAxis(asked, incident, zoomedTo);
   // Links from here show the time of the incident, not the last 15 minutes.
-  const when = absoluteParams(charts.range);
+  const when = absoluteParams(axis.range);
   const view = { ...asked, links: clusterLinks(cluster.name, when) };
   const [root, ...rest] = incident.causes;
   const others = rootCauses({ findings: rest });
@@ -47,7 +47,7 @@ export default clusterPage<{ id: string }>(async (asked) => {
 
   return (
     <LinkScope cluster={cluster.name} {...when}>
-      <ChartScope range={charts.range} marks={charts.marks} shaded={shaded}>
+      <ChartScope range={axis.range} marks={axis.marks} shaded={shaded}>
         <IncidentBanner view={view} incident={incident} />
         <FindingList
           view={view}
@@ -55,7 +55,12 @@ export default clusterPage<{ id: string }>(async (asked) => {
           findings={others.map((cause) => ({ ...cause, incidentId: null }))}
         />
         <IncidentAlerts view={view} incident={incident} />
-        <FindingCharts title="Charts" hint="The incident is shaded." charts={charts} view={view} />
+        <FindingCharts
+          title="Charts"
+          hint="The incident is shaded."
+          charts={loadIncidentCharts(asked, incident, zoomedTo)}
+          view={view}
+        />
         <div className="space-y-2">
           {root && (
             <Fold id="evidence" title="Evidence" gist={plainText(root.figure)}>
@@ -73,7 +78,7 @@ export default clusterPage<{ id: string }>(async (asked) => {
               With ◆ notes, and the changes that can bear on it.{' '}
               {ofUnrelatedChanges(incident.unrelatedChanges)}
             </p>
-            <ChartScope range={charts.range} marks={incident.timelineMarks} shaded={shaded}>
+            <ChartScope range={axis.range} marks={incident.timelineMarks} shaded={shaded}>
               <TroubleLanes lanes={troubleLanes(incident, incident.findings)} />
             </ChartScope>
             <TimelineTable query={query} entries={incident.timeline} />
