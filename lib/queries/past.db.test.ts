@@ -205,7 +205,8 @@ describeOnBothDatabases('a past range', (database) => {
     );
     expect((await loadIsrMap(scope, { broker: 4 })).brokers).toEqual([]);
 
-    const teams = [{ name: 'shop', clients: [], users: [], groups: [], topics: ['orders'] }];
+    const owned = { clients: [], users: [], consumerGroups: [], topics: ['orders'] };
+    const teams = [{ name: 'shop', ...owned }];
     const member = asTeam({ ...scope, teams }, 'shop');
     expect((await loadIsrMap(member, {})).brokers).toMatchObject([
       { broker: 3, spans: [{ out: 1, held: 1 }] },
