@@ -28,7 +28,7 @@ export async function beginHistory(bed: Bed, location: Location, shape: FleetSha
       for (; troubleAt > begunAt - share * HISTORY_MS; troubleAt -= DAY_MS) {
         await copyTrouble(troubleAt - midnight);
       }
-      await endEarlierStates(pool);
+      await database.connection.withoutDeadline(endEarlierStates);
       for (const table of ['isr_events', 'partition_changes', 'series', 'series_lists']) {
         await pool.run(`VACUUM ANALYZE ${table}`);
       }
