@@ -39,7 +39,8 @@ function partsOfFamily(family: Family, series: readonly Meanings[], meaningsOf: 
   const hasQuantiles = series.some(({ hasQuantile }) => hasQuantile);
   type Gathered = Map<Way, Pick<Part, 'places' | 'meanings'>>;
   // A topic's meter and the broker's often come from two rules, so each is judged by itself.
-  const [ofTopics, others]: [Gathered, Gathered] = [new Map(), new Map()];
+  const ofTopics: Gathered = new Map();
+  const others: Gathered = new Map();
   series.forEach((each, place) => {
     for (const meaning of meaningsOf(each)) {
       const { way, tags } = meaning;
