@@ -19,6 +19,7 @@ import type { Service } from './service';
 const DRAIN_MS = 3_000;
 /** Longer than the 60 s after which load balancers commonly drop an idle connection. */
 const KEEP_ALIVE_MS = 65_000;
+const MONITORED_PATHS = ['/api/health', '/api/ready', '/metrics'];
 
 /** A name is resolved once, so that the address that is judged is the one listened on. */
 async function siteOf({ host, publicUrl, auth, teams }: Config): Promise<Site> {
@@ -74,12 +75,19 @@ export async function reserveWebServer(config: Config, service: Service) {
   const port = await listen(server, site, config.port);
 
   return {
-    async open(database: Database): Promise<void> {
+    /** `onRead` is called for each request that is let in, but for those of monitors. */
+    async open(database: Database, onRead?: () => void): Promise<void> {
       const records = sessionRecords(database);
       const gate = await openGate(site, { records, logger, development: RUNS_FROM_SOURCE });
       service.onStop(gate.stop);
       shareWithWeb(database, gate.access);
-      release(gate.guard(await loadNextApp({ hostname: config.host, port }, service)));
+      const pages = await loadNextApp({ hostname: config.host, port }, service);
+      release(
+        gate.guard((request, response) => {
+          if (!MONITORED_PATHS.includes(request.url ?? '')) onRead?.();
+          return pages(request, response);
+        }),
+      );
       service.onStop(() => drain(server));
       logger.info('Brakelight is ready', { url: httpOrigin(config.host, port) });
     },

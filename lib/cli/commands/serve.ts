@@ -4,6 +4,7 @@ import { DEMO_TEAMS } from '@/lib/demo/demo-teams';
 import type { Database } from '@/lib/store/database';
 import { startCollecting } from '../collecting';
 import { openConfiguredDatabase, openThrowAwayDatabase } from '../databases';
+import { keepHeapTightWhileUnread } from '../heap';
 import { RECORDINGS_DIR } from '../package-paths';
 import { runService, type Service } from '../service';
 import { reserveWebServer } from '../web-server';
@@ -34,7 +35,7 @@ export const serve = (config: Config): Promise<number> =>
     const isDemo = config.clusters.length === 0;
     const teams = isDemo && config.teams.length === 0 ? DEMO_TEAMS : config.teams;
     const server = await reserveWebServer({ ...config, teams }, service);
-    await server.open(
-      await (isDemo ? replayDemo(config, service) : watchClusters(config, service)),
-    );
+    if (isDemo) return server.open(await replayDemo(config, service));
+    const onRead = keepHeapTightWhileUnread();
+    await server.open(await watchClusters(config, service), onRead);
   });
