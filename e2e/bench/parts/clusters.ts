@@ -12,7 +12,8 @@ import { cpuMs, peakResidentMb, proportionalMb } from '../support/usage';
 
 const SHAPE = { clusters: 100, brokers: 3 };
 const COLLECTORS = 3;
-const WARM_UP_POLLS = 6;
+/** Past the second round of the costly admin calls, which stores the last names. */
+const WARM_UP_POLLS = 8;
 /** One round of the costly admin calls. */
 const POLLS = 6;
 const PAGE_VIEWS = 3;
@@ -136,10 +137,8 @@ export const clusters: Part = async (bed) => {
   });
   const start = () => bed.run(['collect', '--config', config], location, null);
   const collectors = await Promise.all(times(COLLECTORS, start));
-  const [evenMs] = await Promise.all([
-    msUntilEven(sql, collectors),
-    sleep(WARM_UP_POLLS * INTERVAL_MS),
-  ]);
+  const evenMs = await msUntilEven(sql, collectors);
+  await sleep(WARM_UP_POLLS * INTERVAL_MS);
   return [
     noted('From the start to even shares', evenMs / SECOND_MS, 's'),
     ...(await steadyRows(sql, pid, collectors)),
