@@ -247,7 +247,11 @@ describeOnBothDatabases('the store', (database) => {
       }),
     );
     expect(await store.partitions(id)).toEqual([partition('t', 0, [1])]);
-    for (const [peakAt, end] of [[at(1), at(2)], [at(2), at(1)], [at(2), at(3)]]) {
+    for (const [peakAt, end] of [
+      [at(1), at(2)],
+      [at(2), at(1)],
+      [at(2), at(3)],
+    ]) {
       expect(await store.placement(id, { peakAt, end })).toEqual({
         atPeak: await store.partitionsAt(id, peakAt),
         latest: await store.partitionsAt(id, end),

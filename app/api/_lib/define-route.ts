@@ -51,7 +51,10 @@ export function parseQuery<Shape extends z.ZodRawShape>(
 ): QueryOf<Shape> {
   const { searchParams } = new URL(url);
   checkParameters(searchParams, Object.keys({ ...shape, ...rangeQuery }));
-  return parseInput(schemaOf(shape ?? NO_QUERY), Object.fromEntries(searchParams)) as QueryOf<Shape>;
+  return parseInput(
+    schemaOf(shape ?? NO_QUERY),
+    Object.fromEntries(searchParams),
+  ) as QueryOf<Shape>;
 }
 
 const replyWith = ({ reply }: RouteSpec, result: unknown): Response =>
