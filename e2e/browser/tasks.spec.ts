@@ -73,7 +73,6 @@ test('what happened last night at 03:10', async ({ page, request }) => {
 
 test('which broker keeps leaving the ISR, and is data at risk', async ({ page }) => {
   await sectionLink(page, 'ISR').click();
-  await page.getByRole('link', { name: 'Show that time' }).click();
   await expect(page.getByText(/Broker 3 made all \d+ departures/)).toBeVisible();
   await expect(page.getByText('Every replica is in sync.')).toBeVisible();
   const worst = page.locator('[data-partition]').first();
@@ -85,6 +84,9 @@ test('which broker keeps leaving the ISR, and is data at risk', async ({ page })
     .click();
   await expect(page).toHaveURL(/broker=3/);
   await expect(page.getByRole('group', { name: 'Filters' })).toContainText('on broker 3');
+  await page.goto(`${DEMO}/isr?from=now-2m`);
+  await page.getByRole('link', { name: 'Show that time' }).click();
+  await expect(page.getByText(/Broker 3 made all \d+ departures/)).toBeVisible();
   await page.goto(`${DEMO}/isr?partition=1`);
   await page.getByRole('link', { name: 'Clear partition 1 of every topic' }).click();
   await expect(page).not.toHaveURL(/partition=/);

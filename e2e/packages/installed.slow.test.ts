@@ -26,7 +26,7 @@ async function text(url) {
 test.for(WAYS)('%s: the demo has its verdict, pages and assets', async (way, { bed }) => {
   const demo = await bed.start(['serve'], { program: [commands[way]] });
   const triage = await text(`${demo.url}/clusters/demo`);
-  expect(triage).toContain('data-verdict="throttled"');
+  expect(triage).toContain('data-verdict="both"');
 
   const assets = [...new Set(triage.match(/\/_next\/static\/[\w./~-]+\.(js|css)/g))];
   expect(assets.length).toBeGreaterThan(2);

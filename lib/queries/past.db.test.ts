@@ -198,6 +198,11 @@ describeOnBothDatabases('a past range', (database) => {
       spans: [{ from: at(120), to: at(240), out: 2, held: 3 }],
       atEnd: null,
     });
+    const outOfSync = async (to) =>
+      (await loadBrokers(await during(0, to))).map((row) => row.outOfSyncReplicas);
+    expect(await outOfSync(60)).toEqual([0, 0, 0]);
+    expect(await outOfSync(240)).toEqual([1, 1, 2]);
+    expect(await outOfSync(540)).toEqual([null, null, null]);
     const { during: left } = await loadDepartures(scope, { broker: 3, topic: 'orders' });
     expect(left).toMatchObject([{ broker: 3, leader: 1, count: 1, lastAt: at(120) }]);
     expect((await loadDepartures(await during(130, 240), { topic: 'orders' })).earlier).toEqual(

@@ -58,7 +58,10 @@ function poll(index) {
     admin: { failure: null, quotasRead: true },
     nodes: [
       node(1, {
-        signals: { handlerIdle: 0.5, isrShrinks: index % 2 },
+        signals: {
+          ...{ handlerIdle: 0.5, isrShrinks: index % 2, leaderCount: 5 - index },
+          uptimeSeconds: index < 3 ? 9000 : 4,
+        },
         clients: [client('=cmd', 900), client('checkout', 100, 40), client('..', 1, null)],
       }),
       node(2, { status: 'failed', failure: { code: 'refused', message: 'Refused.' } }),
@@ -115,8 +118,8 @@ describeOnBothDatabases('the API', (database) => {
 
   test('an unread broker has nulls, not zeros', async () => {
     expect((await get(brokers)).brokers).toMatchObject([
-      { id: 1, up: true, handlerIdle: 0.5, isrShrinks: 2 },
-      { id: 2, handlerIdle: null, isrShrinks: null, failure: 'Refused.' },
+      { id: 1, up: true, handlerIdle: 0.5, isrShrinks: 2, uptimeSeconds: 4, leaders: 2 },
+      { id: 2, handlerIdle: null, isrShrinks: null, failure: 'Refused.', leaders: null },
     ]);
   });
 
@@ -196,6 +199,14 @@ describeOnBothDatabases('the API', (database) => {
       'orders',
       'checkout',
     ]);
+    expect((await get(names, { q: 'orders-0' })).names).toMatchObject([{ kind: 'partition' }]);
+    expect((await get(names, { q: 'orders-1' })).names).toEqual([]);
+  });
+
+  test('takes a NUL in a name that Kafka would take it in', async () => {
+    const asked = { client: 'a\0', user: 'b\0' };
+    expect((await get(clients, { ...asked, q: '\0' })).clients).toEqual([]);
+    expect((await get(triage, { ...asked, group: 'c\0' })).summary).toContain('a\\u0000');
   });
 
   test.each([
