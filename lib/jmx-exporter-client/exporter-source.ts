@@ -7,7 +7,7 @@ import { familiesFor } from './page/families';
 import { type Findings, interpretPage } from './page/interpret-page';
 import { type NameFilter, nameFilterFor, rulesFingerprint } from './page/name-filter';
 import { type LastPage, PageScanner } from './page/page-scanner';
-import { createPlanner } from './page/reading-plan';
+import { createPlanner, type ReadingPlan } from './page/reading-plan';
 import { ScrapeError } from './scrape-error';
 
 /** Catches a change of rules that leaves no trace on a filtered page. */
@@ -32,6 +32,7 @@ export function createExporterSource(
   let fingerprint = '';
   let readsSinceWhole = 0;
   let endsItsLines = false;
+  let filteredPlan: ReadingPlan | undefined;
 
   async function read(query: string | null) {
     const scanner = new PageScanner(limits, families, lastPage);
@@ -45,6 +46,9 @@ export function createExporterSource(
     const page = scanner.end();
     const planner = query ? planners.filtered : planners.whole;
     const plan = planner(page, { rules: families.rules, isWhole: true });
+    // Once series have come or gone, the plan of the last whole page would only keep them in memory.
+    if (query && filteredPlan && plan !== filteredPlan) planners.whole = createPlanner();
+    if (query) filteredPlan = plan;
     const findings = interpretPage(page, plan);
     if (lacksItsEnd(page, findings, ending)) throw cutShort("lacks the exporter's last series");
     endsItsLines = !ending.isMidLine;

@@ -29,9 +29,9 @@ export const churn: Part = async (bed, { speed = 18 }) => {
     await sleep(500);
   }
   await refuseFailures(postgres, WARM_UP_MS / INTERVAL_MS);
-  const usualMb = (from: number) =>
-    median(samples.filter(({ minute }) => minute >= from && minute < from + 15).map((s) => s.mb));
-  const [early, late] = [usualMb(10) ?? NaN, usualMb(45) ?? NaN];
+  const during = (from: number, to: number) =>
+    samples.filter(({ minute }) => minute >= from && minute < to).map(({ mb }) => mb);
+  const [early, late] = [median(during(10, 25)) ?? NaN, median(during(45, 60)) ?? NaN];
   const [series] = await sql.rows<{ count: number }>(
     'SELECT count(*) FROM series WHERE kind = $1',
     [KINDS.client.code],
@@ -42,6 +42,7 @@ export const churn: Part = async (bed, { speed = 18 }) => {
       figure: `${await pollsStored(postgres, 0)}, ${figureOf(series?.count ?? NaN, '')}`,
     },
     atMost('Under churn: peak memory', peakResidentMb(collector.pid), MOST_COLLECTOR_MB, 'MB'),
+    noted('Under churn: most seen after the first three minutes', Math.max(...during(0, 90)), 'MB'),
     noted('Under churn: median memory, minutes 10 to 25', early, 'MB'),
     atMost('Under churn: minutes 45 to 60 against those', late / early, 1.1, '×'),
   ];

@@ -1,12 +1,12 @@
 import type { Config } from '@/lib/config/load-config';
 import { startCollecting } from '../collecting';
+import { keepCollectorSmall } from '../collector-heap';
 import { openConfiguredDatabase } from '../databases';
-import { keepHeapTight } from '../heap';
 import { requireCluster, requirePostgres } from '../requirements';
 import { runService } from '../service';
 
 export function collect(config: Config): Promise<number> {
-  keepHeapTight();
+  keepCollectorSmall();
   requirePostgres('collect', config);
   requireCluster('collect', config);
   return runService(config, async (service) => {

@@ -33,7 +33,9 @@ class Packer implements SeriesSink {
     this.field = 0;
     this.isMeasured = false;
     if (seat === undefined) {
-      this.newcomers.push([a, b, c, d].filter((part) => part !== undefined));
+      // Sliced, as a filtered array has room for 17 items, and a first poll has only newcomers.
+      const parts = [a, b, c, d, undefined];
+      this.newcomers.push(parts.slice(0, parts.indexOf(undefined)));
       this.frameIndex = -1;
     } else {
       this.frameIndex = (seat / SLOTS_PER_FRAME) | 0;
