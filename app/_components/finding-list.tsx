@@ -41,9 +41,14 @@ export function FindingRows({ view: { links, query }, findings }: FindingRowsPro
   );
 }
 
-export const FindingList = ({ title, ...rows }: FindingRowsProps & { title: string }) =>
+interface FindingListProps extends FindingRowsProps {
+  title: string;
+  hint?: string;
+}
+
+export const FindingList = ({ title, hint, ...rows }: FindingListProps) =>
   rows.findings.length > 0 && (
-    <Section title={title}>
+    <Section title={title} hint={hint}>
       <FindingRows {...rows} />
     </Section>
   );

@@ -83,7 +83,8 @@ export class Tally<Key = unknown> {
   constructor(
     private readonly fields: number,
     private readonly buckets = 1,
-    private readonly keysIn = ({ ids }: FrameList) => ids as KeysByPlace<Key>,
+    private readonly keysIn = ({ ids }: FrameList) =>
+      ids as KeysByPlace<unknown> as KeysByPlace<Key>,
   ) {}
 
   /** `share` is the part of the frame's time that falls into this bucket. */
