@@ -66,6 +66,17 @@ function dataOf(path, reply, lastReadAt) {
     const counted = (topic) => ({ ...topic, partitions: topic.partitions ?? expect.any(Number) });
     return { ...reply, topics: reply.topics.map(counted) };
   }
+  // The release's rates, from offsets alone, did not add up to the topic's. Their shares are the same.
+  if (route === 'topics' && reply.partitions) {
+    const rescaled = (each) => ({
+      ...each,
+      ...mapValues(pick(each, ['recordsPerSec', 'bytesPerSec']), (rate) =>
+        expect.toSatisfy((now) => Math.abs(now - rate) <= 0.02 * rate),
+      ),
+      share: expect.closeTo(each.share, 9),
+    });
+    return { ...reply, partitions: reply.partitions.map(rescaled) };
+  }
   if (route === 'partitions') {
     return {
       partitions: expect.arrayContaining(

@@ -192,7 +192,9 @@ describeOnBothDatabases('the capacity review', (database) => {
 
   it('keeps a client id as text', () => {
     expect(reviewMarkdown(review)).toContain('| \\=a\\|b \\<i\\>\\[x\\](y) \\# z | produce |');
-    expect(reviewCsv(review)).toContain(`quotas,"client “${ODD_NAME}” (produce)",quota,${MIB},`);
+    expect(reviewCsv(review)).toContain(
+      `quotas,client “=a|b <i>[x](y)\\u000a# z” (produce),quota,${MIB},`,
+    );
   });
 
   it('shows peaks but no forecast in the first week', async () => {

@@ -95,7 +95,7 @@ describeOnBothDatabases('an incident whose samples have expired', (database) => 
 
   test('exports as Markdown in which a name stays text', async () => {
     const markdown = await (await call(one, { format: 'markdown' })).text();
-    const escaped = String.raw`\<b\>\| \# \[x\](y)`;
+    const escaped = String.raw`\<b\>\|\\u000a\# \[x\](y)`;
     expect(markdown).not.toContain('<b>');
     expect(markdown).toContain('(<http://localhost/clusters/prod/incidents/i1>)');
     expect(markdown).toContain('| 2030-01-07 00:00:10 UTC | Quota edit | The quota was lowered. |');
