@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { ReactNode } from 'react';
 import Markdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { ClusterList } from '@/app/_components/shell/cluster-list';
@@ -16,12 +17,13 @@ const INDEX = (FINDING_KINDS satisfies RunbookEntry[])
   .map((kind) => `[${CAUSES[kind].title}](#${kind})`)
   .join(' · ');
 
+/** As GitHub makes it, for a heading of plain words. */
+const anchorOf = (heading: ReactNode) =>
+  typeof heading === 'string' ? heading.toLowerCase().replaceAll(' ', '-') : undefined;
+
 const COMPONENTS: Components = {
-  h2: ({ children }) => (
-    <h2 id={typeof children === 'string' ? children.toLowerCase().replaceAll(' ', '-') : undefined}>
-      {children}
-    </h2>
-  ),
+  h2: ({ children }) => <h2 id={anchorOf(children)}>{children}</h2>,
+  h3: ({ children }) => <h3 id={anchorOf(children)}>{children}</h3>,
   // The manual's other pages are not served, so a link to one names its file.
   a: ({ href = '', children }) =>
     /^(#|https?:)/.test(href) ? (
