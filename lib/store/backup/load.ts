@@ -27,7 +27,7 @@ async function requireEmpty(sql: Sql, applied: Migration[]): Promise<void> {
     if (!(await hasRows())) continue;
     throw refusal(
       'database-not-empty',
-      `The database is not empty: it has rows in ${table}. Restore into a new database or a new --data-dir.`,
+      `The database is not empty: it has rows in ${table}. Restore into a new database or a new --data-dir. DATABASE_URL, if set, wins over --data-dir.`,
     );
   }
 }
