@@ -8,6 +8,7 @@ import { ROOT } from '../build/run.js';
 
 const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
 ].filter((path) => path.endsWith('.md'));
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
