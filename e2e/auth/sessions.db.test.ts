@@ -77,12 +77,18 @@ test('who is disabled or leaves the group is out, in every process; others stay 
     const statuses = () => Promise.all([ann.status(), ann.status(second), bo.status(second)]);
     await expect.poll(statuses, SOON).toEqual([200, 200, 200]);
     await expect.poll(() => provider.refreshes.length, SOON).toBe(2 * round);
+    // A skip before the answers are stored would end the claims, and a token would be used twice.
+    const renewed = async () =>
+      [...(await sessionRecords(database).providerValidity()).values()].filter(
+        (until) => until === Date.now() + HOUR_MS,
+      );
+    await expect.poll(renewed, SOON).toHaveLength(2);
   }
   delete accounts.ann;
   accounts.bo.groups = ['sales'];
   skip(16 * MINUTE_MS);
-  const statuses = () => Promise.all([ann.status(), ann.status(second), bo.status(second)]);
-  await expect.poll(statuses, SOON).toEqual([401, 401, 401]);
+  const statuses = () => Promise.all([ann, bo].flatMap(({ status }) => [status(), status(second)]));
+  await expect.poll(statuses, SOON).toEqual([401, 401, 401, 401]);
   expect((await bo.visit('/clusters')).url.search).toMatch(/^\?next=%2Fclusters&problem=/);
 });
 
