@@ -13,7 +13,7 @@ import type { NodeSample, TopicSample } from '@/lib/model/samples';
 import { threshold } from '@/lib/model/thresholds';
 import { formatNumber } from '@/lib/model/units';
 import { named } from '@/lib/text/named';
-import { capital, IS, quantity, say, time, verb } from '@/lib/text/words';
+import { capital, IS, quantity, say, verb } from '@/lib/text/words';
 import {
   ADVISORY,
   defineCause,

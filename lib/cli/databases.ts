@@ -25,7 +25,11 @@ export function openConfiguredDatabase(config: Config, service: Service): Promis
 }
 
 /** Reads from the replica, and writes to the primary. */
-export function openWithReplica(config: Config, replicaUrl: string, service: Service): Promise<Database> {
+export function openWithReplica(
+  config: Config,
+  replicaUrl: string,
+  service: Service,
+): Promise<Database> {
   service.logger.info('Pages and routes read from the replica');
   return open({ ...locationOf(config), replicaUrl }, service);
 }

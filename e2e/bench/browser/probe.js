@@ -1,5 +1,5 @@
 // Runs in the page before its own scripts, and notes in `window.probe` when things can be seen.
-/* global document, innerHeight, requestAnimationFrame, window */
+/* global document, innerHeight, PerformanceObserver, requestAnimationFrame, window */
 const SCREENS = 3;
 const probe = (window.probe = { verdictMs: null, drawnMs: null, longestTaskMs: 0 });
 

@@ -31,7 +31,7 @@ type By<Value> = Map<KeyPart, Value>;
 
 function branchOf<Value>(tree: By<By<Value>>, part: KeyPart): By<Value> {
   let branch = tree.get(part);
-  if (!branch) tree.set(part, (branch = new Map()));
+  if (!branch) tree.set(part, (branch = new Map<KeyPart, Value>()));
   return branch;
 }
 
