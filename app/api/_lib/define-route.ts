@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mapValues } from 'es-toolkit';
 import { z } from 'zod';
 import { checkParameters } from '@/app/_lib/parameters';
@@ -31,7 +32,12 @@ export interface RouteDefinition<
   query?: Shape;
   reply: Reply;
   load: (
-    context: Context & { query: QueryOf<Shape>; params: PathParams; origin: string },
+    context: Context & {
+      query: QueryOf<Shape>;
+      params: PathParams;
+      origin: string;
+      method: string;
+    },
   ) => Promise<z.input<Reply> | Response>;
 }
 
@@ -70,8 +76,12 @@ export function defineRoute<Reply extends z.ZodType, Shape extends z.ZodRawShape
     try {
       const viewer = await getViewer();
       const query = parseQuery(definition.query, request.url);
-      const [params, origin] = [await context.params, originOf(request)];
-      return replyWith(definition, await definition.load({ ...viewer, query, params, origin }));
+      const asked = {
+        params: await context.params,
+        origin: originOf(request),
+        method: request.method,
+      };
+      return replyWith(definition, await definition.load({ ...viewer, ...asked, query }));
     } catch (error) {
       return replyToFailure(error);
     }
@@ -85,7 +95,7 @@ export interface ClusterRouteOptions {
 }
 
 /**
- * A route under `/clusters/{name}`. Where it takes `at`, that is its `moment`. Those who ask the
+ * A route under `/clusters/{name}`. Where it takes `at`, that is its `moment`. Those who GET the
  * same get one reply, until anything is written about the cluster.
  */
 export function defineClusterRoute<Reply extends z.ZodType, Shape extends z.ZodRawShape = NoQuery>(
@@ -93,6 +103,7 @@ export function defineClusterRoute<Reply extends z.ZodType, Shape extends z.ZodR
     ClusterRouteOptions,
 ): Route {
   const shape = { ...rangeQuery, ...definition.query };
+  const routeId = randomUUID();
   // A wrong cluster or range is told before what is wrong with the route's own parameters.
   const route = defineRoute({
     ...definition,
@@ -110,9 +121,9 @@ export function defineClusterRoute<Reply extends z.ZodType, Shape extends z.ZodR
           params: await withPastedNames(asker, context.params),
           query: (await withPastedNames(asker, query)) as QueryOf<Shape>,
         });
-      if (definition.isUnshared) return load(scope);
+      if (definition.isUnshared || context.method !== 'GET') return load(scope);
 
-      const question = [definition.summary, context.params, given, context.origin, times];
+      const question = [routeId, context.params, given, context.origin, times];
       const { body, ...head } = await sharedAnswer(scope, question, async (asker) => {
         const reply = replyWith(definition, await load(asker));
         const { status, headers } = reply;

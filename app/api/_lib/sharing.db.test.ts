@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { z } from 'zod';
 import { GET as clients } from '@/app/api/v1/clusters/[name]/clients/route';
 import { GET as notes, POST as postNote } from '@/app/api/v1/clusters/[name]/notes/route';
 import { GET as triage } from '@/app/api/v1/clusters/[name]/triage/route';
@@ -10,6 +11,7 @@ import { addSilence, endSilence } from '@/lib/store/alerts/silences';
 import { shareWithWeb } from '@/lib/store/shared-database';
 import { batch, client, node, T0 } from '@/lib/store/testing/batches';
 import { describeOnBothDatabases, newCluster } from '@/lib/store/testing/both-databases';
+import { defineClusterRoute } from './define-route';
 
 const STEP = 10_000;
 const team = (name) => ({ name, clients: [name], users: [], topics: [], consumerGroups: [] });
@@ -93,6 +95,16 @@ describeOnBothDatabases('people who ask the same', (database) => {
     expect(await Promise.all(answers)).toEqual(expected);
   });
 
+  test('share no change, and nothing between two routes', async () => {
+    let calls = 0;
+    const counting = () =>
+      defineClusterRoute({ summary: 'Counts', reply: z.number(), load: async () => ++calls });
+    const [one, other] = [counting(), counting()];
+    expect([await get(one), await get(one), await get(other)]).toEqual([1, 1, 2]);
+    const remove = () => get(one, '', { method: 'DELETE' });
+    expect([await remove(), await remove()]).toEqual([3, 4]);
+  });
+
   test('see a note at once', async () => {
     expect((await get(notes)).notes).toEqual([]);
     now += 3000;
@@ -140,5 +152,7 @@ describeOnBothDatabases('people who ask the same', (database) => {
       const named = now - 10;
       expect((await open({ [field]: String(named) })).now).toBeGreaterThan(named);
     }
+    const at = now - 61_000;
+    expect((await open({ to: 'now-1m', at: String(at) })).moment).toBe(at);
   });
 });

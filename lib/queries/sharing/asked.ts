@@ -25,11 +25,13 @@ export function timesOf(
   const exact = { now, ...parse(asked, now) };
   const shared = presentOf(cluster, sharing?.present(cluster, now) ?? now);
   const { from, to } = exact.range;
+  const lagMs = now - shared;
+  const sharedTo = isRelative(asked.to) ? to - lagMs : to;
   const fits =
-    now - shared <= to - from &&
+    lagMs <= to - from &&
     (isRelative(asked.from) || from <= shared) &&
     (isRelative(asked.to) || to <= shared) &&
-    (exact.moment === undefined || (!isRelative(asked.at) && exact.moment <= shared));
+    (exact.moment === undefined || (!isRelative(asked.at) && exact.moment <= sharedTo));
   return fits ? { now: shared, ...parse(asked, shared) } : exact;
 }
 
