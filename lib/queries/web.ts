@@ -1,3 +1,4 @@
+import { oncePer } from '@/lib/analysis/once-per';
 import type { RequestHeaders } from '@/lib/model/web-access';
 import { accessForWeb, storeForWeb } from '@/lib/store/shared-database';
 import type { Store } from '@/lib/store/store';
@@ -7,13 +8,7 @@ import { Sharing } from './sharing/sharing';
 export { accessForWeb };
 export { isCutOff, isDiskFull } from '@/lib/store/sql-state';
 
-const sharings = new WeakMap<Store, Sharing>();
-
-function sharingOf(store: Store): Sharing {
-  const sharing = sharings.get(store) ?? new Sharing(store);
-  sharings.set(store, sharing);
-  return sharing;
-}
+const sharingOf = oncePer((store: Store) => new Sharing(store));
 
 /** The only way for a page or a route to get a viewer. Null for someone who must sign in first. */
 export async function viewerOf(readHeaders: () => Promise<RequestHeaders>): Promise<Viewer | null> {

@@ -1,4 +1,5 @@
 import { union } from 'es-toolkit';
+import { oncePer } from '@/lib/analysis/once-per';
 import type { PartitionState } from '@/lib/model/admin-snapshot';
 import type { ClusterState } from '@/lib/model/observation';
 import { valueOrNull } from '@/lib/model/outcome';
@@ -6,16 +7,11 @@ import { QUOTA_KEYS } from '@/lib/model/quota';
 import type { NodeSample } from '@/lib/model/samples';
 import type { NodeScrape } from '@/lib/model/scrape';
 
-const namesWithoutDots = new WeakMap<PartitionState[], Map<string, string>>();
-
 /** Kafka allows no two topics that differ only in `.` against `_`, so this is exact. */
-function realTopicNames(partitions: PartitionState[]): Map<string, string> {
-  const names =
-    namesWithoutDots.get(partitions) ??
-    new Map(partitions.map(({ topic }) => [topic.replaceAll('.', '_'), topic]));
-  namesWithoutDots.set(partitions, names);
-  return names;
-}
+const realTopicNames = oncePer(
+  (partitions: PartitionState[]) =>
+    new Map(partitions.map(({ topic }) => [topic.replaceAll('.', '_'), topic])),
+);
 
 /** Corrects what a metrics page cannot tell by itself, from what the admin API knows. */
 export function correctSample(sample: NodeSample, scrape: NodeScrape, cluster: ClusterState): void {
