@@ -53,7 +53,8 @@ const clientRates = ({ clients, measuredSeconds }: WeekOfTraffic): Rates<ClientS
       }),
   );
 
-const topicRates = ({ topics }: WeekOfTraffic): Rates<{ topic: string }> =>
+/** From bytes: a broker's mean leaves out the time that it was down, when others had its traffic. */
+const topicRates = ({ topics, measuredSeconds }: WeekOfTraffic): Rates<{ topic: string }> =>
   new Map(
     [
       ...groupBy(
@@ -62,7 +63,11 @@ const topicRates = ({ topics }: WeekOfTraffic): Rates<{ topic: string }> =>
       ),
     ].map(([topic, onBrokers]) => [
       topic,
-      { who: { topic }, bytesPerSec: sum(onBrokers.map((each) => each.bytesInPerSec ?? 0)) },
+      {
+        who: { topic },
+        bytesPerSec:
+          sum(onBrokers.map((each) => (each.bytesInPerSec ?? 0) * each.seconds)) / measuredSeconds,
+      },
     ]),
   );
 
