@@ -11,6 +11,7 @@ import {
 import { afterEdits, editThatLowered, editThatRaised } from '@/lib/analysis/quotas/limit-edits';
 import { describeLeastLimit, formatLeastLimit } from '@/lib/analysis/quotas/oversized-batch';
 import { createLimitLookup } from '@/lib/analysis/quotas/precedence';
+import { doubtAbout } from '@/lib/analysis/quotas/quota-edit';
 import { pluginWarning } from '@/lib/analysis/quotas/quota-settings';
 import { findQuota } from '@/lib/analysis/quotas/reach';
 import { hotBrokers, limitToTry, type Throttling } from '@/lib/analysis/quotas/recommend-limit';
@@ -744,7 +745,7 @@ function brief(facts: Facts, sequel: Sequel): Brief {
   const upTo = brokers.filter(({ delayMs }) => delayMs).length > 1 ? 'up to ' : '';
   const figure = say`${capital(quota)}, mean delay ${upTo}${quantity(brokers[0]?.delayMs ?? 0, 'ms')}`;
   const raise = laterRaise(facts, sequel);
-  if (!raise) return { figure, action: actionOn(facts) };
+  if (!raise) return { figure, action: actionOn(facts, sequel) };
   const how = raise.after === null ? 'removed' : 'raised';
   return {
     figure,
@@ -753,18 +754,27 @@ function brief(facts: Facts, sequel: Sequel): Brief {
   };
 }
 
-function actionOn(facts: OneClient): Words | undefined {
+function actionOn(facts: OneClient, { quotaSetup }: Sequel): Words | undefined {
   if (facts.plugin) return 'Look at the quota plugin’s limits, which Brakelight cannot read.';
   const throttling = facts.rule && throttlingOf(facts);
   if (!throttling) return undefined;
-  const higher = quantity(limitToTry(throttling).value, facts.quotaType);
+  const { value } = limitToTry(throttling);
+  const higher = quantity(value, facts.quotaType);
+  // The advice says why, but many will act on this line alone.
+  const doubt = doubtAbout(
+    { key: QUOTA_KEYS[facts.quotaType], value },
+    quotaSetup,
+    throttling.heldAt,
+  )
+    ? ' The cluster may not carry that much.'
+    : '';
   if (facts.batch)
-    return say`Raise the quota to ${higher}: nothing else gets its next batch through.`;
+    return say`Raise the quota to ${higher}: nothing else gets its next batch through.${doubt}`;
   if (facts.edit)
-    return say`Undo the edit of ${time(facts.edit.at)} if it was a mistake, or raise the quota to ${higher}.`;
+    return say`Undo the edit of ${time(facts.edit.at)} if it was a mistake, or raise the quota to ${higher}.${doubt}`;
   return hotBrokers(throttling).length > 0
-    ? say`Spread its load over more brokers, or raise the quota to ${higher}.`
-    : say`Raise the quota to ${higher}, if the load is legitimate.`;
+    ? say`Spread its load over more brokers, or raise the quota to ${higher}.${doubt}`
+    : say`Raise the quota to ${higher}, if the load is legitimate.${doubt}`;
 }
 
 export const clientThrottled = defineCause({

@@ -53,10 +53,16 @@ interface Known {
   history?: QuotaChange[];
 }
 
-const remarkOnThreads = ({ key, value }: Quota, { threads }: QuotaSetup = BY_HAND) =>
+type Limit = Pick<Quota, 'key' | 'value'>;
+
+const remarkOnThreads = ({ key, value }: Limit, { threads }: QuotaSetup = BY_HAND) =>
   quotaTypeOf(key) === 'request' && threads && value > 100 * threads
     ? `The cluster cannot carry that much: no broker has more than ${threads} handler and network threads, which is ${100 * threads}%.`
     : null;
+
+/** Why the cluster may not carry the limit. */
+export const doubtAbout = (limit: Limit, setup: QuotaSetup | undefined, used: number) =>
+  remarkOnThreads(limit, setup) ?? remarkOnLimit(setup?.room, limit, used);
 
 /** `used` is the most that the rule's clients take of one broker today. */
 export function planQuotaEdit(rule: Quota, known: Known, used = 0): QuotaEditPlan {
@@ -73,9 +79,7 @@ export function planQuotaEdit(rule: Quota, known: Known, used = 0): QuotaEditPla
     changes,
     overrides: reach.overrides(),
     shadowedBy: reach.shadowedBy,
-    tooMuch: reach.shadowedBy
-      ? null
-      : (remarkOnThreads(rule, setup) ?? remarkOnLimit(setup?.room, rule, used)),
+    tooMuch: reach.shadowedBy ? null : doubtAbout(rule, setup, used),
   };
   const { effect, commands } =
     before === value

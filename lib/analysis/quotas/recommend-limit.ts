@@ -103,7 +103,7 @@ export function limitToTry(throttling: Throttling): Recommendation {
   return {
     value,
     basis: 'trial',
-    reason: say`Spread the load first. It was seen throttled only on ${named.brokers(hot)}, while this quota allows it ${format(allowance)} if spread evenly over ${liveBrokers} brokers. To get that much as it is spread now, it would need up to ${format(allowance / hot.length)} on each broker. If the load cannot be spread, raise the limit. ${trial}`,
+    reason: say`Spread the load first: it was seen throttled only on ${named.brokers(hot)}. This quota allows ${format(allowance)} if spread evenly over ${liveBrokers} brokers; as it is spread now, that takes up to ${format(allowance / hot.length)} on each broker. Or raise the limit. ${trial}`,
   };
 }
 
