@@ -14,6 +14,13 @@ interface MenuProps {
   children: ReactNode;
 }
 
+/** Closes the menu that this lies in. The focus would be lost with the panel, so its button gets it. */
+export function closeMenu(inside: Element): void {
+  const menu = inside.closest('details');
+  menu?.querySelector('summary')?.focus();
+  menu?.removeAttribute('open');
+}
+
 /** A panel under a button. Escape, a click or focus elsewhere, or following a link closes it. */
 export function Menu({
   label,
@@ -31,14 +38,11 @@ export function Menu({
       const menu = details.current;
       if (!menu?.open || !(event.target instanceof Element)) return;
       if (event instanceof KeyboardEvent) {
-        if (event.key !== 'Escape') return;
-        menu.querySelector('summary')?.focus();
+        if (event.key === 'Escape') closeMenu(menu);
+      } else if (!menu.contains(event.target)) {
         menu.open = false;
-      } else if (
-        !menu.contains(event.target) ||
-        (event.type === 'click' && event.target.closest('a'))
-      ) {
-        menu.open = false;
+      } else if (event.type === 'click' && event.target.closest('a')) {
+        closeMenu(menu);
       }
     }
     const events = ['click', 'focusin', 'keydown'];

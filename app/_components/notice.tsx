@@ -13,7 +13,7 @@ export function Notice({
   const { fill, border } = TONES[tone];
   return (
     <div
-      className={`flex gap-2.5 rounded-lg border px-3 py-2 text-[13px] leading-5 ${fill} ${border}`}
+      className={`flex gap-2.5 rounded-lg border px-3 py-1 sm:py-2 text-[13px] leading-5 ${fill} ${border}`}
     >
       <ToneIcon tone={tone} className="mt-0.5 size-4" />
       <div className="min-w-0 flex-1 wrap-anywhere">

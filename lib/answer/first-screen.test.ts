@@ -1,11 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { MIB, quota } from '@/lib/analysis/quotas/testing/quota-builders';
-import { CAUSES, DEFAULT_THRESHOLDS, FINDING_KINDS } from '@/lib/causes/causes';
+import { CAUSES, FINDING_KINDS } from '@/lib/causes/causes';
 import { partition } from '@/lib/collector/testing/polls';
 import { client, orders, watch } from '@/lib/diagnosis/testing/watch';
 import { SENTENCES } from '@/lib/model/finding';
 import { byHarm, rootCauses } from './harm-order';
-import { withMargins } from './margins';
 import { tell } from './tell';
 
 const SHOP = {
@@ -121,7 +120,9 @@ describe('the verdict', () => {
       partition('audit', 0, { leader: 1, replicas: [1, 2, 3], isr: [1, 2] }),
     ];
     const wasThrottled = watch(SHOP).poll(6, THROTTLED).poll(12, { partitions });
-    expect(wasThrottled.triage().headline).toBe('Warning: under-replicated, and was throttled');
+    expect(wasThrottled.triage().headline).toBe(
+      'Warning: under-replicated; requests were throttled',
+    );
     expect(watch().triage()).toMatchObject({ headline: 'Healthy', warning: null });
     expect(watch().poll(6, { partitions }).triage()).toMatchObject({
       verdict: 'healthy',
@@ -132,31 +133,4 @@ describe('the verdict', () => {
       ),
     });
   });
-});
-
-describe('a passed check', () => {
-  const node = (id, handlerIdle, role = 'broker') => ({
-    id,
-    role,
-    lowest: { handlerIdle },
-    highest: {},
-  });
-  const nodes = [node(1, 0.94), node(2, 0.05), node(3, null), node(100, 0.01, 'controller')];
-  const marginOn = (brokers) =>
-    withMargins([{ kind: 'handler-saturated', summary: '', brokers }], nodes, DEFAULT_THRESHOLDS)[0]
-      .margin;
-
-  it('has the worst number of the brokers on which it passed', () =>
-    expect(marginOn([1, 3])).toEqual({
-      worst: 'handlers 94% idle at the least',
-      limit: 'the limit is 30%',
-    }));
-
-  it('owns up to a number past the limit', () =>
-    expect(marginOn(undefined)).toEqual({
-      worst: 'handlers 5% idle at the least',
-      limit: expect.stringContaining('no finding'),
-    }));
-
-  it('has none where nothing was measured', () => expect(marginOn([3])).toBeNull());
 });

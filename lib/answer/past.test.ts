@@ -108,7 +108,7 @@ it('a lost broker makes Kafka slow only while its effect lasts', () => {
     .poll(4, { 1: waiting, 2: waiting })
     .poll(40, { live: [1, 2], partitions: without3 });
   const { headline, summary, messageForTeam } = cluster.triage({ topic: 'orders' });
-  expect(headline).toBe('Warning: broker down, and was slow');
+  expect(headline).toBe('Warning: broker down; requests were slow');
   expect(summary).toMatch(
     /^Kafka is fine .* However, broker 3 is out .* ago, writes .* waited up to 5 s .*the cause: broker 3/,
   );

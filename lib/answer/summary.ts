@@ -227,14 +227,18 @@ export function headline(all: Conclusion): string {
     if (live && entries.some(holds)) return 'now';
     return live && entries.some(isLost) ? 'lost' : 'past';
   };
-  const phrases = (['now', 'lost', 'past'] as const).flatMap((state) => {
-    const what = parts
-      .filter(([entries]) => stateOf(entries) === state)
-      .map(([, word]) => word)
-      .join(' and ');
-    return what ? { now: what, lost: `${what} when last seen`, past: `was ${what}` }[state] : [];
-  });
+  const phrases = (was: string) =>
+    (['now', 'lost', 'past'] as const).flatMap((state) => {
+      const what = parts
+        .filter(([entries]) => stateOf(entries) === state)
+        .map(([, word]) => word)
+        .join(' and ');
+      return what ? { now: what, lost: `${what} when last seen`, past: was + what }[state] : [];
+    });
   // What holds now must not hide behind what has ended.
-  if (warned && live && ![...slow, ...throttled].some(holds)) phrases.unshift(warned);
-  return phrases.join(', and ').replace(/^./, (first) => first.toUpperCase());
+  if (warned && live && ![...slow, ...throttled].some(holds))
+    return `${warned}; requests were ${phrases('').join(', and ')}`;
+  return phrases('was ')
+    .join(', and ')
+    .replace(/^./, (first) => first.toUpperCase());
 }

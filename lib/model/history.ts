@@ -147,6 +147,13 @@ export interface IncidentRecord extends Incident {
   charts: IncidentCharts;
 }
 
+/** A group's highest lag on one topic. Its two peaks need not have coincided. */
+export interface PeakLag {
+  groupId: string;
+  lagRecords: number | null;
+  lagSeconds: number | null;
+}
+
 /** Over all partitions: records are summed, and seconds are those of the worst one. */
 export interface GroupLagLine {
   groupId: string;

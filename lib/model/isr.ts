@@ -8,6 +8,13 @@ export interface PartitionFilter {
   broker?: number;
 }
 
+export interface PartitionCount {
+  topic: string;
+  partitions: number;
+  /** Those of them that have one replica, and are online. */
+  unreplicated: number;
+}
+
 /** Some of a broker's replicas, from `from` until just before `to`. Those that overlap add up. */
 export interface ReplicaCount extends TimeRange {
   broker: number;

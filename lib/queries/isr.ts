@@ -38,14 +38,26 @@ export async function loadDepartures(
   return { during, earlier };
 }
 
+/** How many partitions there were at the end of the range, by topic. */
+export const loadPartitionCounts = async (
+  { store, cluster, range }: ClusterScope,
+  filter: PartitionFilter,
+) =>
+  (await store.isMetricsAlone(cluster.id, range))
+    ? []
+    : store.partitionCounts(cluster.id, range.to, filter);
+
 /** Every partition as of the end of the range, and those deleted in it; troubled ones first. */
 export async function loadPartitions(
   { store, cluster, range }: ClusterScope,
   { topic, partition, broker }: PartitionFilter,
+  { onlyTroubled = false } = {},
 ): Promise<RankedPartition[]> {
   if (await store.isMetricsAlone(cluster.id, range)) return [];
   const [states, deleted, counts, configs] = await Promise.all([
-    store.partitionsAt(cluster.id, range.to, { topic }),
+    onlyTroubled && topic === undefined
+      ? store.unsettledPartitions(cluster.id, range)
+      : store.partitionsAt(cluster.id, range.to, { topic }),
     store.partitionsDeleted(cluster.id, range, { topic }),
     store.isrEventCounts(cluster.id, range, { topic }),
     store.configs(cluster.id, 'topic', topic, range.to),
@@ -59,6 +71,7 @@ export async function loadPartitions(
     counts,
     minIsrOf: (name) => Number(configs.get(name)?.['min.insync.replicas']) || null,
   });
+  if (onlyTroubled) return ranked.filter(isTroubled);
   if (topic !== undefined) return ranked;
   // Topics that come and go would bury the rest, so those are listed only for what happened to them.
   return ranked.filter((row) => row.condition !== 'deleted' || isTroubled(row));

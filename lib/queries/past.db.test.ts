@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { isTroubled } from '@/lib/analysis/isr/ranking';
 import { admin, deadAdmin, fromBroker, observing, partition } from '@/lib/collector/testing/polls';
 import { slowRound, START } from '@/lib/collector/testing/polls';
 import { failed, succeeded } from '@/lib/model/outcome';
@@ -8,7 +9,13 @@ import { inPlainText } from '@/lib/text/plain-text';
 import { loadBrokers } from './brokers';
 import { loadClients } from './clients';
 import { loadGroupLag, loadGroupLagReport } from './group-lag';
-import { loadDepartures, loadIsrMap, loadPartitions, loadTimelines } from './isr';
+import {
+  loadDepartures,
+  loadIsrMap,
+  loadPartitionCounts,
+  loadPartitions,
+  loadTimelines,
+} from './isr';
 import { checkName } from './names';
 import { loadQuotaFacts } from './quota-facts';
 import { loadQuotaOverview } from './quotas';
@@ -180,6 +187,47 @@ describeOnBothDatabases('a past range', (database) => {
     expect(lanes[2].episodes).toMatchObject([{ role: 'out', from: at(30), to: at(120) }]);
     expect(await loadTopic(scope, 'orders')).toMatchObject({ deletedAt: at(120) });
     expect(await loadPartitions(await during(120, 180), {})).toMatchObject([{ name: 'audit-0' }]);
+  });
+
+  it('finds the troubled partitions, and counts all, without reading the quiet ones', async () => {
+    const { polls, during } = await watched();
+    const lasting = [
+      AUDIT,
+      ORDERS,
+      partition('dark', 0, { leader: null }),
+      partition('lone', 0, { replicas: [1], isr: [1] }),
+      partition('moving', 0, { isr: [1, 2], adding: [3] }),
+      partition('shuffled', 0, { isr: [3, 1, 2] }),
+    ];
+    await polls(2, { partitions: [...lasting, partition('mended', 0, { isr: [1] })] });
+    await polls(2, { partitions: [...lasting, partition('mended', 0)] });
+    const scope = await during(30, 180);
+    const troubled = await loadPartitions(scope, {}, { onlyTroubled: true });
+    expect(troubled.map(({ topic }) => topic)).toEqual(['dark', 'orders', 'mended']);
+    expect(troubled).toEqual((await loadPartitions(scope, {})).filter(isTroubled));
+    const counts = await loadPartitionCounts(scope, {});
+    expect(counts).toHaveLength(7);
+    expect(counts.filter(({ unreplicated }) => unreplicated)).toEqual([
+      { topic: 'lone', partitions: 1, unreplicated: 1 },
+    ]);
+    expect(await loadPartitionCounts(scope, { broker: 2 })).toHaveLength(6);
+  });
+
+  it('gives a team the counts, troubled partitions and peak lag of its own alone', async () => {
+    const { polls, during } = await watched();
+    await polls(4);
+    const scope = await during(0, 180);
+    const teams = [
+      { name: 'audit', clients: [], users: [], topics: ['audit'], consumerGroups: [] },
+    ];
+    const { store } = asTeam({ ...scope, teams }, 'audit');
+    const { id } = scope.cluster;
+    expect(await scope.store.peakLags(id, scope.range)).toEqual([
+      { groupId: 'billing', lagRecords: 21_600, lagSeconds: 216 },
+    ]);
+    expect(await store.peakLags(id, scope.range)).toEqual([]);
+    expect(await store.unsettledPartitions(id, scope.range)).toEqual([]);
+    expect(await store.partitionCounts(id, at(180))).toMatchObject([{ topic: 'audit' }]);
   });
 
   it('maps who was out of how many partitions, but not for a time without the admin API', async () => {

@@ -10,6 +10,7 @@ import { nearMiss } from '@/lib/text/near-miss';
 import { loadClientHistories } from './client-history';
 import { loadClients } from './clients';
 import type { ClusterScope } from './scope';
+import { loadVolumeSeries } from './volumes';
 
 const MOST_SERIES = 500;
 
@@ -93,11 +94,11 @@ async function brokerLines(
 }
 
 async function volumeLines(
-  { store, cluster, range }: ClusterScope,
+  scope: ClusterScope,
   signal: Signal<'volume'>,
   { broker }: SeriesFilter,
 ): Promise<Found> {
-  const found = await store.volumeSeries(cluster.id, range);
+  const found = await loadVolumeSeries(scope);
   const lines = found.lines.filter(isOn(broker)).map((line) => ({
     labels: { broker: line.brokerId, path: line.path },
     values: signal.line(line),

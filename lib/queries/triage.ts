@@ -1,11 +1,14 @@
+import { once } from 'es-toolkit';
 import { isNarrowed } from '@/lib/answer/answer-facts';
-import { marginSignals, withMargins } from '@/lib/answer/margins';
+import { withMargins, type Readings } from '@/lib/answer/margins';
 import { withNotes } from '@/lib/model/note';
 import type { ReportedFinding, Answer, TriageQuestion } from '@/lib/model/triage';
+import { loadPartitionCounts } from './isr';
 import { loadNotes } from './notes';
 import type { ClusterScope } from './scope';
 import { loadSkewExplanation } from './skew-explanation';
 import { loadVerdict } from './verdict';
+import { loadVolumes } from './volumes';
 
 /** Only the first few throttled clients get their skew worked out. */
 const EXPLAINED = 3;
@@ -34,8 +37,18 @@ export async function loadTriage(
 }
 
 /** The checks that passed, each with how near it came to its limit inside the range. */
-export async function loadMargins({ store, cluster, range }: ClusterScope, { passed }: Answer) {
-  const signals = marginSignals(passed);
-  const nodes = signals.length > 0 ? await store.brokerSummaries(cluster.id, range, signals) : [];
-  return withMargins(passed, nodes, cluster.diagnosis.thresholds);
+export function loadMargins(scope: ClusterScope, { passed }: Answer) {
+  const { store, cluster, range } = scope;
+  const read: Readings = {
+    nodes: (signals) => store.brokerSummaries(cluster.id, range, signals),
+    traffic: (signals) => store.brokerSeries(cluster.id, range, { signals }),
+    volumes: once(() => loadVolumes(scope)),
+    lags: () => store.peakLags(cluster.id, range),
+    partitions: once(() => loadPartitionCounts(scope, {})),
+    quotas: async () =>
+      (await store.isMetricsAlone(cluster.id, range))
+        ? []
+        : ((await store.quotasAt(cluster.id, range.to)) ?? []),
+  };
+  return withMargins(passed, read, cluster.diagnosis);
 }

@@ -17,7 +17,7 @@ import { configs } from './queries/configs';
 import { coverage } from './queries/coverage';
 import { isMetricsAlone } from './queries/metrics-alone';
 import { findings } from './queries/findings';
-import { groupLag, offsetsRound } from './queries/group-lag';
+import { groupLag, offsetsRound, peakLags } from './queries/group-lag';
 import { groupLagSeries } from './queries/group-lag-series';
 import { groupsAt, groupsDuring, groupsKnownAt, latestGroups } from './queries/groups';
 import { LATEST } from './queries/in-range';
@@ -32,11 +32,13 @@ import { partitionRateSeries } from './queries/partition-rate-series';
 import { partitionRates } from './queries/partition-rates';
 import { partitionSizes, sizesOfTopics } from './queries/partition-sizes';
 import {
+  partitionCounts,
   partitionHistory,
   partitionLeaders,
   partitionsAt,
   partitionsDeleted,
   partitionsDuring,
+  unsettledPartitions,
 } from './queries/partitions';
 import { quotaChanges } from './queries/quota-changes';
 import { peak, peakTraffic, placement } from './queries/peak';
@@ -124,6 +126,8 @@ export function createStore(reads: ReadAccess) {
       partitionsAt(db, id, LATEST, only),
     ),
     partitionsAt: sql(partitionsAt),
+    unsettledPartitions: sql(unsettledPartitions),
+    partitionCounts: sql(partitionCounts),
     partitionsDuring: sql(partitionsDuring),
     partitionsDeleted: sql(partitionsDeleted),
     partitionLeaders: sql(partitionLeaders),
@@ -145,6 +149,7 @@ export function createStore(reads: ReadAccess) {
     groupsDuring: sql(groupsDuring),
     offsetsRound: sql(offsetsRound),
     groupLag: sql(groupLag),
+    peakLags: sql(peakLags),
     groupLagSeries: sql(groupLagSeries),
 
     deliveries: sql(deliveries),

@@ -9,6 +9,7 @@ import {
   Gauge,
   Layers,
   ListEnd,
+  Menu as MenuIcon,
   Server,
   Siren,
   TrendingUp,
@@ -87,28 +88,51 @@ interface NavigationLink {
 }
 
 export function NavigationLinks({ label, links }: { label: string; links: NavigationLink[] }) {
+  const current = links.find(({ isCurrent }) => isCurrent);
   return (
-    <nav
-      aria-label={label}
-      className="flex max-lg:w-full max-lg:flex-wrap lg:min-h-0 lg:flex-col lg:gap-y-0.5 lg:overflow-y-auto"
-    >
-      {links.map(({ href, label, short, Icon, isCurrent }) => (
-        <Link
-          key={label}
-          href={href}
-          aria-current={isCurrent ? 'page' : undefined}
-          className="text-muted hover:bg-sunken hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink flex h-8 shrink-0 items-center gap-2.5 rounded-md px-1.5 sm:px-2 text-[13px] lg:px-2.5 font-medium -outline-offset-2 aria-[current]:font-semibold"
+    <>
+      {/* Two rows of links would push a phone's first action off its screen. */}
+      <nav aria-label={label} className="shrink-0 sm:hidden">
+        <Menu
+          name="Pages"
+          panelClassName="right-0 w-52"
+          label={
+            <>
+              <MenuIcon aria-hidden className="text-muted size-3.5" />
+              {current && (current.short ?? current.label)}
+            </>
+          }
         >
-          <Icon aria-hidden className="size-4 max-lg:hidden" />
-          <span className={short && 'max-lg:sr-only'}>{label}</span>
-          {short && (
-            <span aria-hidden className="lg:hidden">
-              {short}
-            </span>
-          )}
-        </Link>
-      ))}
-    </nav>
+          {links.map(({ href, label, Icon, isCurrent }) => (
+            <Link key={label} href={href} aria-current={isCurrent} className="menu-item h-9">
+              <Icon aria-hidden className="size-4" />
+              {label}
+            </Link>
+          ))}
+        </Menu>
+      </nav>
+      <nav
+        aria-label={label}
+        className="flex max-sm:hidden max-lg:w-full max-lg:flex-wrap lg:min-h-0 lg:flex-col lg:gap-y-0.5 lg:overflow-y-auto"
+      >
+        {links.map(({ href, label, short, Icon, isCurrent }) => (
+          <Link
+            key={label}
+            href={href}
+            aria-current={isCurrent ? 'page' : undefined}
+            className="text-muted hover:bg-sunken hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink flex h-8 shrink-0 items-center gap-2.5 rounded-md px-2 text-[13px] lg:px-2.5 font-medium -outline-offset-2 aria-[current]:font-semibold"
+          >
+            <Icon aria-hidden className="size-4 max-lg:hidden" />
+            <span className={short && 'max-lg:sr-only'}>{label}</span>
+            {short && (
+              <span aria-hidden className="lg:hidden">
+                {short}
+              </span>
+            )}
+          </Link>
+        ))}
+      </nav>
+    </>
   );
 }
 

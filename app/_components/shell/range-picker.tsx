@@ -17,7 +17,7 @@ import { InputError } from '@/lib/model/input-error';
 import { HOUR_MS, type TimeRange } from '@/lib/model/time-range';
 import { formatDuration } from '@/lib/model/units';
 import { Link } from '../link';
-import { Menu } from '../menu';
+import { closeMenu, Menu } from '../menu';
 import { usePreferences, useZone } from '../preferences';
 import { useNavigation } from '../use-navigation';
 import { Segmented } from './segmented';
@@ -65,7 +65,7 @@ export function RangePicker({ renderedAt, ownRange, defaultSpanMs }: RangePicker
           : typedMoment(around, now, zone),
       );
       setProblem('');
-      event.currentTarget.closest('details')?.removeAttribute('open');
+      closeMenu(event.currentTarget);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       setProblem(error.message);

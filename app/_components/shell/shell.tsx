@@ -20,10 +20,10 @@ export async function Shell({ sidebar, toolbar, status, children }: ShellProps) 
       <a href="#content" className="button fixed top-2 left-2 z-50 not-focus:sr-only">
         Skip to the content
       </a>
-      <header className="bg-surface z-35 flex flex-wrap items-center justify-between gap-2 border-b px-3 py-2 lg:fixed lg:inset-y-0 lg:left-0 lg:w-48 lg:flex-col lg:flex-nowrap lg:items-stretch lg:justify-start lg:gap-3 lg:border-r lg:border-b-0 roomy:pb-44 print:hidden">
+      <header className="bg-surface z-35 flex items-center sm:flex-wrap justify-between gap-2 border-b px-3 py-2 lg:fixed lg:inset-y-0 lg:left-0 lg:w-48 lg:flex-col lg:flex-nowrap lg:items-stretch lg:justify-start lg:gap-3 lg:border-r lg:border-b-0 roomy:pb-44 print:hidden">
         <Link
           href="/"
-          className="flex h-8 items-center gap-2 px-1 text-[15px] font-semibold tracking-tight"
+          className="flex h-8 shrink-0 items-center gap-2 px-1 max-sm:mr-auto text-[15px] font-semibold tracking-tight"
         >
           <img src="/icon.svg" alt="" width={24} height={24} />
           Brakelight
@@ -41,7 +41,7 @@ export async function Shell({ sidebar, toolbar, status, children }: ShellProps) 
       )}
       <main
         id="content"
-        className="mx-auto w-full max-w-[110rem] flex-1 space-y-5 px-3 py-4 lg:px-6 lg:pb-10"
+        className="mx-auto w-full max-w-[110rem] flex-1 space-y-3 px-3 py-2 sm:space-y-5 sm:py-4 lg:px-6 lg:pb-10"
       >
         <OwnerScope teams={await loadOwners()}>{children}</OwnerScope>
       </main>

@@ -130,7 +130,7 @@ export function DataTable<Row extends object>({
   return (
     <div className="card">
       <div className="flex flex-wrap items-center gap-2 border-b px-3 py-2 print:hidden">
-        {searchable && <SearchBox id={id} label={`Search ${noun}s`} />}
+        <SearchBox id={id} label={`Search ${noun}s`} isNeeded={searchable} />
         {filters}
         <span className="text-muted mr-auto text-xs">{formatCount(shown.total, countedAs)}</span>
         {sources.length > 0 && <SourceNote source={sources.join('\n\n')} />}

@@ -1,14 +1,23 @@
 'use client';
 
 import { Search } from 'lucide-react';
-import { useEffect, useRef } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { tableParams } from '@/app/_lib/table-state';
 import { visibleName } from '@/lib/text/visible-name';
 import { useNavigation } from '../use-navigation';
 
 const TYPING_PAUSE_MS = 250;
 
-export function SearchBox({ id, label }: { id?: string; label: string }) {
+interface SearchBoxProps {
+  id?: string;
+  label: string;
+  /** Once it has been, it stays, so that it does not vanish under one who clears it. */
+  isNeeded?: boolean;
+}
+
+export function SearchBox({ id, label, isNeeded = true }: SearchBoxProps) {
+  const [wasNeeded, setNeeded] = useState(isNeeded);
+  if (isNeeded && !wasNeeded) setNeeded(true);
   const params = tableParams(id);
   const { query, change, progress } = useNavigation();
   const input = useRef<HTMLInputElement>(null);
@@ -27,6 +36,7 @@ export function SearchBox({ id, label }: { id?: string; label: string }) {
       TYPING_PAUSE_MS,
     );
   }
+  if (!wasNeeded) return null;
   return (
     <div className="relative min-w-0 flex-1 sm:max-w-72">
       <Search aria-hidden className="text-muted absolute top-2.5 left-2.5 size-3.5" />

@@ -14,6 +14,7 @@ const SHARED_READS = [
   ...(['partitions', 'partitionsAt', 'partitionsDuring', 'partitionLeaders'] as const),
   ...(['partitionRates', 'partitionRateSeries', 'isrEventCounts', 'isMetricsAlone'] as const),
   ...(['groups', 'groupsAt', 'groupsDuring', 'groupLag', 'groupLagSeries'] as const),
+  ...(['unsettledPartitions', 'partitionCounts', 'peakLags'] as const),
 ];
 
 type Read = (cluster: number | { id: number }, ...rest: unknown[]) => Promise<unknown>;

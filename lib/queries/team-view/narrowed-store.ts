@@ -44,6 +44,8 @@ function topicReads(store: Store, { ownsTopic }: Ownership) {
   return {
     partitions: where(store.partitions, isOwn),
     partitionsAt: where(store.partitionsAt, isOwn),
+    unsettledPartitions: where(store.unsettledPartitions, isOwn),
+    partitionCounts: where(store.partitionCounts, isOwn),
     partitionsDuring: where(store.partitionsDuring, isOwn),
     partitionsDeleted: where(store.partitionsDeleted, isOwn),
     partitionHistory: where(store.partitionHistory, isOwn),
@@ -136,6 +138,7 @@ function groupReads(store: Store, ownership: Ownership, namesIn: (id: number) =>
     },
     groupLag: async (id, range, filter = {}) =>
       ownLags(await store.groupLag(id, range, { ...filter, topic: asked(filter.topic) })),
+    peakLags: where(store.peakLags, ({ groupId }) => ownsGroup(groupId)),
     async groupLagSeries(id, range, options) {
       const found = await store.groupLagSeries(id, range, {
         ...options,

@@ -1,7 +1,8 @@
+import type { PeakLag } from '@/lib/model/history';
 import { POSITION_STATES } from '@/lib/model/log-position';
 import type { GroupLag } from '@/lib/model/samples';
 import type { TimeRange } from '@/lib/model/time-range';
-import { meanOf } from '../series/cell-values';
+import { meanOf, reported } from '../series/cell-values';
 import { KINDS, LAG_PARTITIONS } from '../series/kinds';
 import { loadTierState } from '../series/segments';
 import { findKeys } from '../series/series-keys';
@@ -101,4 +102,14 @@ export async function groupLag(
     };
   }
   return [...lags.values()];
+}
+
+/** A row for each group on each topic that it read in the range. */
+export async function peakLags(sql: Sql, clusterId: number, range: TimeRange): Promise<PeakLag[]> {
+  const totals = await summarize(sql, clusterId, 'groupLag', range);
+  return totals.flatMap(({ key, cell }) =>
+    key.length === 0
+      ? []
+      : { groupId: key[1], lagRecords: reported(cell(0).peak), lagSeconds: reported(cell(1).peak) },
+  );
 }

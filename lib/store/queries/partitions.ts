@@ -1,6 +1,7 @@
 import { groupBy } from '@/lib/analysis/group-by';
 import type { PartitionId, PartitionState } from '@/lib/model/admin-snapshot';
 import type { Held } from '@/lib/model/history';
+import type { PartitionCount, PartitionFilter } from '@/lib/model/isr';
 import type { TimeRange } from '@/lib/model/time-range';
 import type { Sql } from '../sql';
 import {
@@ -10,7 +11,8 @@ import {
   toStoredTextOrNull,
   type DocumentRow,
 } from '../stored-forms';
-import { HELD_IN_RANGE, momentValues, rangeValues } from './in-range';
+import { AT_IN_RANGE, HELD_IN_RANGE, momentValues, rangeValues } from './in-range';
+import { filterValues, listIn, MATCHES_FILTER } from './isr-events';
 
 // Most of these give a row for each topic: the driver takes longer over a row than JSON does
 // over a partition.
@@ -36,6 +38,45 @@ export async function partitionsAt(
   return documentsOf<PartitionState[]>(rows).flatMap((states) =>
     states.sort((a, b) => a.partition - b.partition),
   );
+}
+
+/**
+ * Those of `partitionsAt` the end of the range that were leaderless or short of a replica then, or
+ * had an event in it. An ISR holds only replicas, so its list is shorter if any is missing.
+ */
+export async function unsettledPartitions(
+  sql: Sql,
+  clusterId: number,
+  range: TimeRange,
+): Promise<PartitionState[]> {
+  const rows = await sql.rows<DocumentRow>(
+    `SELECT '[' || string_agg(document, ',') || ']' AS document FROM partition_changes
+     WHERE cluster_id = $1 AND at <= $3 AND (until IS NULL OR until > $3)
+       AND (leader IS NULL OR octet_length(${listIn('isr')}) <> octet_length(${listIn('replicas')})
+         OR (topic, partition) IN (SELECT topic, partition FROM isr_events WHERE ${AT_IN_RANGE}))
+     GROUP BY topic ORDER BY topic COLLATE "C"`,
+    rangeValues(clusterId, range),
+  );
+  return documentsOf<PartitionState[]>(rows).flatMap((states) =>
+    states.sort((a, b) => a.partition - b.partition),
+  );
+}
+
+/** How many `partitionsAt` would give, by topic and in no order. */
+export async function partitionCounts(
+  sql: Sql,
+  clusterId: number,
+  at: number,
+  filter: PartitionFilter = {},
+): Promise<PartitionCount[]> {
+  const rows = await sql.rows<PartitionCount>(
+    `SELECT topic, count(*)::int AS partitions,
+       (count(*) FILTER (WHERE strpos(${listIn('replicas')}, ',') = 0
+         AND (leader IS NOT NULL OR strpos(document, '"possibleLeaders":[') > 0)))::int AS unreplicated
+     FROM partition_changes WHERE ${HELD_IN_RANGE} AND ${MATCHES_FILTER} GROUP BY topic`,
+    [...momentValues(clusterId, at), ...filterValues(filter)],
+  );
+  return rows.map((row) => ({ ...row, topic: fromStoredText(row.topic) }));
 }
 
 /** `partitionsAt` for two times. A state that held at both is read once, and is in both lists. */

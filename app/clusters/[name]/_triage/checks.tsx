@@ -1,3 +1,4 @@
+import { compact } from 'es-toolkit';
 import { Badge, ToneIcon } from '@/app/_components/badge';
 import { Fold } from '@/app/_components/fold';
 import { Link } from '@/app/_components/link';
@@ -14,14 +15,19 @@ import { capital, say } from '@/lib/text/words';
 const ROW = 'flex break-inside-avoid gap-2.5 py-0.5 text-[13px] leading-5 wrap-anywhere';
 
 /** Whose numbers stand in the folded line. */
-const VITAL: FindingKind[] = ['handler-saturated', 'gc-pressure', 'slow-replication'];
+const VITAL: FindingKind[] = [
+  'handler-saturated',
+  'gc-pressure',
+  'slow-replication',
+  'disk-filling',
+];
 
 function gistOf(passed: MeasuredCheck[]): string {
   if (passed.length === 0) return 'No check could be passed in this range';
   const numbers = VITAL.flatMap((vital) => {
-    const { margin, brokers } = passed.find(({ kind }) => kind === vital) ?? {};
-    return margin
-      ? plainText(say`${margin.worst}${brokers ? say` on ${named.brokers(brokers)}` : ''}`)
+    const { reading, brokers } = passed.find(({ kind }) => kind === vital) ?? {};
+    return reading
+      ? plainText(say`${reading}${brokers ? say` on ${named.brokers(brokers)}` : ''}`)
       : [];
   });
   return [formatCount(passed.length, 'check'), ...numbers].join(' · ');
@@ -31,16 +37,14 @@ export function PassedChecks({ passed }: { passed: MeasuredCheck[] }) {
   return (
     <Fold id="checked" title="Checked and fine" gist={gistOf(passed)}>
       <ul className="gap-x-8 lg:columns-2">
-        {passed.map(({ summary, margin }, index) => (
+        {passed.map(({ summary, reading, limit }, index) => (
           <li key={index} className={ROW}>
             <ToneIcon tone="good" className="mt-0.5 size-4" />
             <p>
               <Prose>{summary}</Prose>{' '}
-              {margin && (
+              {(reading ?? limit) && (
                 <span className="text-muted">
-                  <Prose>
-                    {capital(`${margin.worst}${margin.limit ? `; ${margin.limit}` : ''}.`)}
-                  </Prose>
+                  <Prose>{capital(`${compact([reading, limit]).join('; ')}.`)}</Prose>
                 </span>
               )}
             </p>

@@ -4,9 +4,12 @@ import { formatCount } from '@/lib/model/units';
 
 export function DataAtRisk({
   partitions,
+  unreplicated,
   seenAtEnd,
 }: {
+  /** At least the troubled ones. */
   partitions: RankedPartition[];
+  unreplicated: number;
   seenAtEnd: boolean;
 }) {
   const question = 'Is data at risk, at the end of this range?';
@@ -24,9 +27,6 @@ export function DataAtRisk({
   const short = partitions.filter(isShort);
   const count = (test: (partition: RankedPartition) => boolean) => short.filter(test).length;
   const some = (many: number) => formatCount(many, 'partition is', 'partitions are');
-  const unreplicated = partitions.filter(
-    ({ replicas, condition }) => replicas.length === 1 && condition === 'in-sync',
-  ).length;
   const neverCopied = unreplicated > 0 && (
     <p>{some(unreplicated)} not replicated at all, and would not survive the loss of a disk.</p>
   );

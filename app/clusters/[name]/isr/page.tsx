@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { BrokerCharts } from '@/app/_components/chart/broker-charts';
 import { clusterPage } from '@/app/_components/cluster-page';
 import { DownloadLink } from '@/app/_components/download-link';
@@ -12,7 +13,13 @@ import { PageHeader, Section } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
 import { whyAdminIsMissing } from '@/app/_data/metrics-alone';
 import { TABLE_PARAMETERS, tableParams } from '@/app/_lib/table-state';
-import { loadDepartures, loadIsrEvents, loadIsrMap, loadPartitions } from '@/lib/queries/isr';
+import {
+  loadDepartures,
+  loadIsrEvents,
+  loadIsrMap,
+  loadPartitionCounts,
+  loadPartitions,
+} from '@/lib/queries/isr';
 import { checkName } from '@/lib/queries/names';
 import { loadVerdict } from '@/lib/queries/verdict';
 import { questionOf } from '@/app/_lib/question';
@@ -45,15 +52,19 @@ const PARAMETERS = [...FILTER_PARAMETERS, ...TABLE_PARAMETERS];
 export default clusterPage(async (view) => {
   const { range, query, links } = view;
   const filter = filterOf(query);
-  const [map, partitions, departures, events, { findings }] = await Promise.all([
+  // Whoever searches, sorts or names a topic may be after a quiet partition.
+  const onlyTroubled = !query.q && !query.sort && filter.topic === undefined;
+  const [map, counts, partitions, departures, events, { findings }] = await Promise.all([
     loadIsrMap(view, filter),
-    loadPartitions(view, filter),
+    loadPartitionCounts(view, filter),
+    loadPartitions(view, filter, { onlyTroubled }),
     loadDepartures(view, filter),
     loadIsrEvents(view, { ...filter, limit: MOST_EVENTS, newestFirst: true }),
     loadVerdict(view, questionOf({ topic: filter.topic })),
   ]);
-  const unseen =
-    partitions.length === 0 && filter.topic && (await checkName(view, 'topic', filter.topic));
+  const deleted = partitions.filter(({ condition }) => condition === 'deleted');
+  const total = sumBy(counts, (topic) => topic.partitions) + deleted.length;
+  const unseen = total === 0 && filter.topic && (await checkName(view, 'topic', filter.topic));
   const gaps = map.unseen;
   const partial = events.length === MOST_EVENTS;
   const narrowed = Object.values(filter).some((value) => value !== undefined);
@@ -66,11 +77,11 @@ export default clusterPage(async (view) => {
       </div>
       {unseen ? (
         <NotSeen unseen={unseen}>Kafka lists only the topics that Brakelight may describe.</NotSeen>
-      ) : view.lacksAdmin && partitions.length === 0 ? (
+      ) : view.lacksAdmin && total === 0 ? (
         <Notice tone="unknown" title="ISR members are not known for this time.">
           {whyAdminIsMissing(view)} The brokers’ own counts are below.
         </Notice>
-      ) : partitions.length === 0 ? (
+      ) : total === 0 ? (
         <EmptyState
           title={
             narrowed ? 'No such partition was seen in this range' : 'No partitions are visible'
@@ -97,7 +108,11 @@ export default clusterPage(async (view) => {
             <BrokerMap map={map} query={query} />
             <div className="chart-grid">
               <WhoLeaves {...departures} map={map} filter={filter} links={links} />
-              <DataAtRisk partitions={partitions} seenAtEnd={gaps.at(-1)?.to !== range.to} />
+              <DataAtRisk
+                partitions={partitions}
+                unreplicated={sumBy(counts, (topic) => topic.unreplicated)}
+                seenAtEnd={gaps.at(-1)?.to !== range.to}
+              />
             </div>
           </Section>
           <Section
@@ -105,7 +120,13 @@ export default clusterPage(async (view) => {
             hint="A lane for each replica, numbered by its broker."
             actions={<LaneKey />}
           >
-            <Timelines view={view} partitions={partitions} filter={filter} gaps={gaps} />
+            <Timelines
+              view={view}
+              partitions={partitions}
+              troubledOf={onlyTroubled ? total : undefined}
+              filter={filter}
+              gaps={gaps}
+            />
           </Section>
         </>
       )}
@@ -120,7 +141,7 @@ export default clusterPage(async (view) => {
         <Fold
           title="Shrinks and expands per broker"
           gist="The brokers’ own counts, of all their partitions"
-          open={partitions.length === 0 || query.only !== undefined}
+          open={total === 0 || query.only !== undefined}
         >
           <p className="text-muted text-[13px]">
             Counted by the leader, not by the follower that fell behind, and including changes too

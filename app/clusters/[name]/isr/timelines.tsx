@@ -10,11 +10,7 @@ import type { ClusterView } from '@/app/_data/cluster-view';
 import { loadTimelines } from '@/lib/queries/isr';
 import { changeQuery } from '@/app/_lib/search-params';
 import { arrange, pageOf, sortedField, type Field } from '@/app/_lib/table-state';
-import {
-  isTroubled,
-  type PartitionCondition,
-  type RankedPartition,
-} from '@/lib/analysis/isr/ranking';
+import { type PartitionCondition, type RankedPartition } from '@/lib/analysis/isr/ranking';
 import { isOffline } from '@/lib/model/admin-snapshot';
 import type { PartitionFilter } from '@/lib/model/isr';
 import type { TimeRange } from '@/lib/model/time-range';
@@ -55,7 +51,10 @@ function Caption({ partition }: { partition: RankedPartition }) {
       <p className="text-muted flex flex-wrap items-center gap-x-2 text-xs">
         {condition && <Badge tone={condition.tone}>{condition.label}</Badge>}
         {[
-          !isOffline(partition) && `${isr.length} of ${replicas.length} in sync`,
+          partition.condition !== 'deleted' &&
+            !isOffline(partition) &&
+            `${isr.length} of ${replicas.length} in sync`,
+          partition.shortWhenDeleted && 'short of a replica until then',
           partition.adding && 'being reassigned',
           shrinks > 0 && formatCount(shrinks, 'shrink'),
         ]
@@ -69,16 +68,16 @@ function Caption({ partition }: { partition: RankedPartition }) {
 interface TimelinesProps {
   view: ClusterView;
   partitions: RankedPartition[];
+  /** Where those are only the troubled ones: how many there are in all. */
+  troubledOf?: number;
   filter: PartitionFilter;
   gaps: TimeRange[];
 }
 
-export async function Timelines({ view, partitions, filter, gaps }: TimelinesProps) {
+export async function Timelines({ view, partitions, troubledOf, filter, gaps }: TimelinesProps) {
   const { query, csvOf } = view;
-  // Whoever searches, sorts or names a topic may be after a quiet partition.
-  const onlyTroubled = !query.q && !query.sort && filter.topic === undefined;
-  const listed = onlyTroubled ? partitions.filter(isTroubled) : partitions;
-  const shown = pageOf(arrange(listed, TIMELINE_FIELDS, query), query.page, PAGE_SIZE);
+  const onlyTroubled = troubledOf !== undefined;
+  const shown = pageOf(arrange(partitions, TIMELINE_FIELDS, query), query.page, PAGE_SIZE);
   const timelines = await loadTimelines(view, shown.rows);
   return (
     <div className="card">
@@ -86,7 +85,7 @@ export async function Timelines({ view, partitions, filter, gaps }: TimelinesPro
         <SearchBox label="Search partitions" />
         <span className="text-muted mr-auto text-xs">
           {onlyTroubled
-            ? `${formatNumber(shown.total)} troubled of ${formatCount(partitions.length, 'partition')}`
+            ? `${formatNumber(shown.total)} troubled of ${formatCount(troubledOf, 'partition')}`
             : formatCount(shown.total, 'partition')}
         </span>
         <div className="flex gap-0.5">

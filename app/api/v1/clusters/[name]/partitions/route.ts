@@ -3,7 +3,7 @@ import { TIMELINE_FIELDS } from '@/app/clusters/[name]/isr/timelines';
 import { loadPartitions } from '@/lib/queries/isr';
 import { defineListRoute } from '@/app/api/_lib/define-list-route';
 import { measured, possibleLeaders } from '@/app/api/_lib/schemas';
-import { isTroubled, PARTITION_CONDITIONS } from '@/lib/analysis/isr/ranking';
+import { PARTITION_CONDITIONS } from '@/lib/analysis/isr/ranking';
 import { partitionFilterQuery, toPartitionFilter } from '../partition-filter';
 
 export const GET = defineListRoute({
@@ -34,8 +34,8 @@ export const GET = defineListRoute({
     possibleLeaders,
   }),
   async load(scope) {
-    const all = await loadPartitions(scope, toPartitionFilter(scope.query));
-    const rows = scope.query.troubled === 'true' ? all.filter(isTroubled) : all;
+    const onlyTroubled = scope.query.troubled === 'true';
+    const rows = await loadPartitions(scope, toPartitionFilter(scope.query), { onlyTroubled });
     return { rows, columns: TIMELINE_FIELDS };
   },
 });
