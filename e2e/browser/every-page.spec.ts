@@ -36,19 +36,22 @@ async function violations(axe: AxeBuilder) {
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`));
 }
 
+let incident, names;
+
 for (const path of PAGES) {
   test(`${path} links names, cites sources, passes axe, and fits a phone`, async ({
     page,
     request,
   }) => {
-    const { id, openedAt } = await demoIncident(request, 'isr-flapping');
+    const { id, openedAt } = (incident ??= await demoIncident(request, 'isr-flapping'));
+    names ??= await knownNames(request, DEMO);
     // A fixed range that holds the faults: there is more to check, and nothing refreshes meanwhile.
     const range = `from=${Date.parse(openedAt) - 60_000}&to=${Date.parse(openedAt) + 600_000}`;
     const [route, query = QUERIES[route] ?? ''] = path.split('?');
     await open(page, `${route.replace('[id]', id)}?${range}&${query}`);
     await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
     if (path !== '/runbook') {
-      expect(await unlinkedNames(page, await knownNames(request, DEMO))).toEqual([]);
+      expect(await unlinkedNames(page, names)).toEqual([]);
       expect(await figuresWithoutSource(page)).toEqual([]);
     }
     const options = { resultTypes: ['violations' as const] };

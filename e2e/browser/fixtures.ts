@@ -23,10 +23,11 @@ export const watchedTest = base.extend<object, { bed: TestBed }>({
         /status of 4\d\d/.test(message.text()) && documents.has(message.location().url);
       if (message.type() === 'error' && !isRefusedPage) problems.push(message.text());
     });
-    await page.route(
-      ({ hostname }) => hostname !== '127.0.0.1',
-      (route) => (problems.push(`Asked for ${route.request().url()}`), route.abort()),
-    );
+    // The browser resolves no other host. Intercepting requests would slow each, and turn off the cache.
+    page.on('request', (request) => {
+      const { hostname } = new URL(request.url());
+      if (hostname && hostname !== '127.0.0.1') problems.push(`Asked for ${request.url()}`);
+    });
     await use(page);
     expect(problems).toEqual([]);
   },

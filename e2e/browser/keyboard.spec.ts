@@ -1,4 +1,4 @@
-import { DEMO, nameBox, open, verdictOf } from './demo-pages';
+import { DEMO, nameBox, open, sectionLink, verdictOf } from './demo-pages';
 import { expect, test } from './fixtures';
 
 test('Ctrl-K finds a client, a topic, a group and a broker', async ({ page, request }) => {
@@ -84,12 +84,36 @@ test('a table is searched, sorted and exported, all through its URL', async ({ p
   expect(await csv.text()).toMatch(/^\ufeffclientId,.*\r\ncheckout,,true,[\d.]+,produce,.*\r\n$/);
 });
 
+test('the focus outlasts a chosen range and a cleared search', async ({ page }) => {
+  await open(page, `${DEMO}/brokers?q=2`);
+  await page.getByRole('searchbox').fill('');
+  await expect(page.getByRole('row')).toHaveCount(4);
+  await expect(page.getByRole('searchbox')).toBeFocused();
+
+  const picker = page.getByTitle('Time range');
+  await picker.press('Enter');
+  await page.getByRole('textbox', { name: 'from' }).fill('now-20m');
+  await page.keyboard.press('Enter');
+  await expect(picker).toContainText('Last 20 min');
+  await expect(picker).toBeFocused();
+  await picker.press('Enter');
+  await page.getByRole('link', { name: 'Last 15 minutes' }).press('Enter');
+  await expect(picker).toContainText('Last 15 minutes');
+  await expect(picker).toBeFocused();
+});
+
 test.describe('before any script runs', () => {
   test.use({ javaScriptEnabled: false, viewport: { width: 390, height: 844 } });
 
-  test('the verdict is on a phone’s first screen', async ({ page }) => {
+  test('a phone’s first screen has the verdict, three actions and the way to other pages', async ({
+    page,
+  }) => {
     await page.goto('/');
     await expect(verdictOf(page)).toBeInViewport({ ratio: 1 });
     await expect(verdictOf(page)).toContainText(/Throttled.*checkout.*5 MiB\/s/);
+    await expect(page.locator('[data-action]').nth(2)).toBeInViewport({ ratio: 1 });
+    await page.getByTitle('Pages').click();
+    await sectionLink(page, 'Consumer groups').click();
+    await expect(page).toHaveURL(/\/groups/);
   });
 });

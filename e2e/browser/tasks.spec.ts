@@ -33,6 +33,9 @@ test('several causes at once: every action is on the first screen, and the page 
     1800,
   );
   await expect(page.locator('#checked > summary')).toContainText(/handlers \d+% idle at the least/);
+  const checks = await page.locator('#checked li').allTextContents();
+  expect(checks.length).toBeGreaterThan(10);
+  expect(checks.filter((check) => !/\. .*\d/.test(check))).toEqual([]);
 });
 
 test('what happened at a given time, and a post-mortem of it', async ({ page, request }) => {

@@ -142,7 +142,9 @@ test('a member learns in one click that their producer is throttled', async ({
   await expect(page.getByRole('row', { name: /^pay-audit .*another team’s topic/ })).toBeVisible(
     SOON,
   );
-  await expect(page.getByRole('link', { name: 'Client throttled' }).first()).toBeVisible(SOON);
+  await expect(
+    page.locator('[data-finding=client-throttled]').getByRole('link', { name: 'Incident' }).first(),
+  ).toBeVisible(SOON);
   await expect(sectionLink(page, 'Setup')).toHaveCount(0);
   await page.screenshot({ path: testInfo.outputPath('team.png'), fullPage: true });
 });
