@@ -45,7 +45,7 @@ export function Fold({
   // Only the reader closes it, so that it stays open under one who clears a search inside it.
   const [wasAskedOpen, setAskedOpen] = useState(open);
   if (open && !wasAskedOpen) setAskedOpen(true);
-  useEffect(() => openWhenNeeded(ref.current!), []);
+  useEffect(() => (ref.current ? openWhenNeeded(ref.current) : undefined), []);
   return (
     <details
       ref={ref}

@@ -51,9 +51,9 @@ it.each([
   ['link-saturated', [1], 'links 60% full at most, in means over 5 s', 'the limit is 80%'],
   ['disk-filling', [1], 'volumes 40% full at most', expect.stringContaining('within 6 h')],
   ['disk-failed', [1], '1 volume read', undefined],
-  ['broker-down', undefined, '3 brokers at the end of the range', undefined],
-  ['under-replicated', undefined, '15 partitions at the end of the range', undefined],
-  ['client-throttled', undefined, '1 quota at the end of the range', undefined],
+  ['broker-down', undefined, '3 brokers in all, at the end of the range', undefined],
+  ['under-replicated', undefined, '15 partitions in all, at the end of the range', undefined],
+  ['client-throttled', undefined, '1 quota in all, at the end of the range', undefined],
   [
     'consumer-behind',
     undefined,

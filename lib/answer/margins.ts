@@ -53,7 +53,7 @@ const theLimit = (limit: string, isPast: boolean) =>
   `the limit is ${limit}${isPast ? ', but that reading alone makes no finding' : ''}`;
 
 const atTheEnd = (count: number, noun: string): Numbers =>
-  count > 0 ? { reading: `${formatCount(count, noun)} at the end of the range` } : {};
+  count > 0 ? { reading: `${formatCount(count, noun)} in all, at the end of the range` } : {};
 
 const partitions = async ({ read }: Measuring) =>
   atTheEnd(

@@ -137,7 +137,6 @@ export function createStore(reads: ReadAccess) {
     partitionSizes: prisma(partitionSizes),
     sizesOfTopics: sql(sizesOfTopics),
     isrEvents: sql(isrEvents),
-    /** Most shrinks first. */
     isrEventCounts: sql(isrEventCounts),
     isrDepartures: sql(isrDepartures),
     replicaCounts: sql(replicaCounts),

@@ -10,7 +10,7 @@ import { isNarrowed } from '@/lib/answer/answer-facts';
 import { rootCauses } from '@/lib/answer/harm-order';
 import { DAY_MS } from '@/lib/model/time-range';
 import { formatCount } from '@/lib/model/units';
-import { loadEarlierIncidents, loadIncidents } from '@/lib/queries/incidents';
+import { loadEarlierIncidents } from '@/lib/queries/incidents';
 import { loadNotes } from '@/lib/queries/notes';
 import { asTeam } from '@/lib/queries/scope';
 import { loadMargins, loadTriage } from '@/lib/queries/triage';
@@ -35,10 +35,9 @@ export default clusterPage(async (asker) => {
   const { question } = asked;
   const isTeams = view.role === 'member' && !isNarrowed(question);
   const triage = await loadTriage(view, question, view.moment);
-  const [passed, notes, incidents, earlier] = await Promise.all([
+  const [passed, notes, earlier] = await Promise.all([
     loadMargins(view, triage),
     loadNotes(asker),
-    isTeams ? loadIncidents(view) : [],
     isNarrowed(question) ? [] : loadEarlierIncidents(view, DAY_MS),
   ]);
 
@@ -67,7 +66,7 @@ export default clusterPage(async (asker) => {
           <TeamReply message={triage.messageForTeam} isMember={asker.role === 'member'} />
         )}
       </div>
-      {isTeams && <TeamOverview view={view} incidents={[...incidents, ...earlier]} />}
+      {isTeams && <TeamOverview view={view} />}
       <FindingCharts
         title="Behind the verdict"
         view={view}
@@ -86,7 +85,7 @@ export default clusterPage(async (asker) => {
             <FindingRows view={view} findings={advisories} />
           </Fold>
         )}
-        {!isTeams && earlier.length > 0 && (
+        {earlier.length > 0 && (
           <Fold
             title="In the day before this range"
             gist={formatCount(earlier.length, 'incident')}

@@ -1,10 +1,8 @@
 import type { ReactNode } from 'react';
-import { IncidentTable } from '@/app/_components/incident-table';
 import { NoneOfTheTeams } from '@/app/_components/none-of-the-teams';
 import { Section } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
 import type { ClusterView } from '@/app/_data/cluster-view';
-import type { ToldIncident } from '@/lib/model/finding';
 import { loadClients } from '@/lib/queries/clients';
 import { loadGroupLagReport } from '@/lib/queries/group-lag';
 import { clientColumns } from '../clients/client-columns';
@@ -17,9 +15,8 @@ const None = ({ children }: { children: ReactNode }) => (
   <p className="card text-muted px-3 py-2 text-[13px]">{children}</p>
 );
 
-/** Under a team's verdict: its clients against their quotas, its groups' lag and its incidents. */
-export async function TeamOverview(props: { view: ClusterView; incidents: ToldIncident[] }) {
-  const { view, incidents } = props;
+/** Under a team's verdict: its clients against their quotas, and its groups' lag. */
+export async function TeamOverview({ view }: { view: ClusterView }) {
   const [clients, { reading, lags, groups }] = await Promise.all([
     loadClients(view),
     loadGroupLagReport(view),
@@ -62,16 +59,6 @@ export async function TeamOverview(props: { view: ClusterView; incidents: ToldIn
               <NoneOfTheTeams teams={view.teams} kind="group" />
             </None>
           )
-        )}
-      </Section>
-      <Section
-        title="Its incidents"
-        hint="In this range and the day before, with the cluster’s faults that can reach the team."
-      >
-        {incidents.length > 0 ? (
-          <IncidentTable id="incidents" view={view} incidents={incidents} pageSize={ROWS} />
-        ) : (
-          <None>None was recorded.</None>
         )}
       </Section>
     </>

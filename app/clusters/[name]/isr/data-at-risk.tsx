@@ -6,11 +6,14 @@ export function DataAtRisk({
   partitions,
   unreplicated,
   seenAtEnd,
+  isNarrowed,
 }: {
   /** At least the troubled ones. */
   partitions: RankedPartition[];
   unreplicated: number;
   seenAtEnd: boolean;
+  /** A filter or the viewer's role leaves partitions out. */
+  isNarrowed: boolean;
 }) {
   const question = 'Is data at risk, at the end of this range?';
   if (!seenAtEnd) {
@@ -42,7 +45,11 @@ export function DataAtRisk({
   }
   if (short.length === 0) {
     return (
-      <Answer question={question} tone="good" answer="Every replica is in sync.">
+      <Answer
+        question={question}
+        tone="good"
+        answer={`Every replica${isNarrowed ? ' of these partitions' : ''} is in sync.`}
+      >
         {neverCopied}
       </Answer>
     );

@@ -111,6 +111,7 @@ export default clusterPage(async (view) => {
               <DataAtRisk
                 partitions={partitions}
                 unreplicated={sumBy(counts, (topic) => topic.unreplicated)}
+                isNarrowed={narrowed || view.role === 'member'}
                 seenAtEnd={gaps.at(-1)?.to !== range.to}
               />
             </div>
