@@ -61,7 +61,9 @@ export function whyNotSkewed(
     return 'Kafka’s own topics are uneven by design, and are never judged.';
   if (partitions === 1) return 'With 1 partition there is nothing to compare.';
   if (emptyPartitions === 0 && (ratio ?? 0) <= limits.skewRatio) {
-    return `Skew begins where the heaviest partition takes over ${formatNumber(limits.skewRatio)} times the lightest, and here it takes ${formatNumber(ratio ?? 1)} times.`;
+    const times = formatNumber(ratio ?? 1);
+    const here = times === '1' ? 'they take about the same' : `it takes ${times} times as much`;
+    return `Skew begins where the heaviest partition takes over ${formatNumber(limits.skewRatio)} times the lightest, and here ${here}.`;
   }
   if (recordsPerSec < limits.skewMinRecordsPerSec) {
     return `Its offsets grew by ${formatNumber(recordsPerSec)} records a second, and skew is judged only from ${formatNumber(limits.skewMinRecordsPerSec)}.`;
