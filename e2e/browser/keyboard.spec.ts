@@ -58,7 +58,7 @@ test('triage is read and narrowed without a pointer', async ({ page }) => {
   }
   await page.keyboard.type('chekout');
   await page.keyboard.press('Enter');
-  await expect(verdictOf(page).getByRole('heading')).toHaveText('Cannot tell');
+  await expect(verdictOf(page)).toContainText('No client, user, topic or group of that name');
   await verdictOf(page).getByRole('link', { name: 'client “checkout”' }).press('Enter');
   await expect(verdictOf(page).getByRole('heading')).toHaveText(/^Throttled(, and was slow)?$/);
 
