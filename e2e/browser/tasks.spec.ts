@@ -13,6 +13,9 @@ test('our service checkout says Kafka is slow', async ({ page }) => {
   await page.keyboard.press('Enter');
   await expect(verdictOf(page)).toContainText('For client “checkout”');
   await expect(verdictOf(page).getByRole('heading')).toHaveText(/^Throttled(, and was slow)?$/);
+  await expect(page.locator('[data-action]').first()).toContainText(
+    'raise the quota to 10 MiB/s. The cluster may not carry that much.',
+  );
 
   await page.locator('#reply').getByRole('button', { name: 'Copy' }).click();
   await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
