@@ -140,7 +140,7 @@ describeOnBothDatabases('people who ask the same', (database) => {
   test('are told when polls have stopped', async () => {
     for (const seconds of [1, 21, 31, 34]) {
       now = T0 + seconds * 1000;
-      expect(now - Date.parse((await get(triage)).to)).toBeLessThan(seconds === 21 ? 21_000 : 2000);
+      expect(now - Date.parse((await get(triage)).to)).toBeLessThan(2000);
     }
   });
 

@@ -63,7 +63,7 @@ export class Sharing {
     const period = this.periods.get(id);
     if (!period) return now;
     const isOverdue = now - (lastPollAt ?? 0) > gapAfterMs(intervalMs ?? 0);
-    const lastsMs = isOverdue ? OVERDUE_PRESENT_MS : KEPT_MS;
+    const lastsMs = Math.min(intervalMs ?? 0, isOverdue ? OVERDUE_PRESENT_MS : KEPT_MS);
     if (period.present > now || period.present < now - lastsMs) period.present = now;
     return period.present;
   }
