@@ -3,10 +3,14 @@
 import { PerformanceObserver } from 'node:perf_hooks';
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 
-/** Both of its halves. V8 would grow it to 32 MiB, and polls gain nothing from that. */
-const YOUNG_GENERATION_BYTES = 8 * 2 ** 20;
+/** Both of its halves. V8 would grow it to 32 MiB, and polls gain little from that. */
+const YOUNG_GENERATION_BYTES = 16 * 2 ** 20;
+/** V8 hardly gives back what the heap has grown by, so a glance at a page does not let it grow. */
+const READS_BEFORE_GROWTH = 10;
 /** Longer than the time between two refreshes of an open page. */
 const READING_MS = 30_000;
+
+const IS_NODE_20 = process.versions.node.startsWith('20.');
 
 const youngGenerationBytes = () =>
   getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space')?.space_size ?? 0;
@@ -23,8 +27,17 @@ export function keepHeapTight(): void {
   // More threads shorten the pause, but take more CPU in all.
   setFlagsFromString('--no-parallel-scavenge');
   // Between two polls V8 takes the process for idle, and would compact it up to three times.
-  const isNode20 = process.versions.node.startsWith('20.');
-  setFlagsFromString(isNode20 ? '--memory-reducer-single-gc' : '--memory-reducer-gc-count=1');
+  setFlagsFromString(IS_NODE_20 ? '--memory-reducer-single-gc' : '--memory-reducer-gc-count=1');
+}
+
+/**
+ * Node 20 optimises some 1,500 functions in the first minutes of polling. Most run too seldom to
+ * repay the CPU and memory that this takes. Later versions have a cheaper compiler for those.
+ */
+function optimiseSparingly(isSparing: boolean): void {
+  if (!IS_NODE_20) return;
+  setFlagsFromString(`--ticks-before-optimization=${isSparing ? 20 : 3}`);
+  setFlagsFromString(`--max-bytecode-size-for-early-opt=${isSparing ? 0 : 81}`);
 }
 
 /**
@@ -33,16 +46,19 @@ export function keepHeapTight(): void {
  */
 export function keepHeapTightWhileUnread(): () => void {
   keepHeapTight();
-  let reading: NodeJS.Timeout | undefined;
+  let reads = 0;
+  const reading = setTimeout(() => (reads = 0), READING_MS).unref();
   function adjust() {
-    const mayGrow = reading || youngGenerationBytes() < YOUNG_GENERATION_BYTES;
+    const hasRoom = reads > READS_BEFORE_GROWTH;
+    const mayGrow = hasRoom || youngGenerationBytes() < YOUNG_GENERATION_BYTES;
     setFlagsFromString(`--semi-space-growth-factor=${mayGrow ? 2 : 1}`);
-    setFlagsFromString(`--heap-growing-percent=${reading ? 100 : 30}`);
+    setFlagsFromString(`--heap-growing-percent=${hasRoom ? 100 : 30}`);
+    optimiseSparingly(reads === 0);
   }
   new PerformanceObserver(adjust).observe({ entryTypes: ['gc'] });
   return () => {
-    clearTimeout(reading);
-    reading = setTimeout(() => (reading = undefined), READING_MS).unref();
+    reads++;
+    reading.refresh();
     adjust();
   };
 }

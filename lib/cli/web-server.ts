@@ -75,7 +75,7 @@ export async function reserveWebServer(config: Config, service: Service) {
   const port = await listen(server, site, config.port);
 
   return {
-    /** `onRead` is called for each request that is let in, but for those of monitors. */
+    /** `onRead` is called for each request that is let in, but for assets and monitors. */
     async open(database: Database, onRead?: () => void): Promise<void> {
       const records = sessionRecords(database);
       const gate = await openGate(site, { records, logger, development: RUNS_FROM_SOURCE });
@@ -84,7 +84,8 @@ export async function reserveWebServer(config: Config, service: Service) {
       const pages = await loadNextApp({ hostname: config.host, port }, service);
       release(
         gate.guard((request, response) => {
-          if (!MONITORED_PATHS.includes(request.url ?? '')) onRead?.();
+          const { url = '' } = request;
+          if (!MONITORED_PATHS.includes(url) && !url.startsWith('/_next/static/')) onRead?.();
           return pages(request, response);
         }),
       );
