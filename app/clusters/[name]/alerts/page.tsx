@@ -60,7 +60,7 @@ export default clusterPage(async (view) => {
       )}
       {ended.length > 0 && (
         <Section title="Earlier silences" hint="The latest of the last 7 days.">
-          <EndedSilences silences={ended} />
+          <EndedSilences view={view} silences={ended} />
         </Section>
       )}
     </>

@@ -1,11 +1,14 @@
 import { BellOff } from 'lucide-react';
 import { Link } from '@/app/_components/link';
+import { Prose } from '@/app/_components/prose';
 import { Time } from '@/app/_components/time';
 import type { ClusterView } from '@/app/_data/cluster-view';
-import { clusterLinks } from '@/app/_lib/links';
+import { clusterLinks, type ClusterLinks } from '@/app/_lib/links';
 import { hasStarted, type Silence } from '@/lib/model/silence';
 import { formatDuration } from '@/lib/model/units';
 import { maySilence } from '@/lib/queries/alerts';
+import { named } from '@/lib/text/named';
+import { capital, say } from '@/lib/text/words';
 import { EndSilenceButton, SilenceForm } from './silence-form';
 
 interface SilencesProps {
@@ -35,6 +38,20 @@ function When({ silence: { startsAt = 0, until }, now }: { silence: Silence; now
   );
 }
 
+interface ScopeProps {
+  silence: Silence;
+  links: ClusterLinks;
+  /** The incident whose page this is. */
+  shown?: string | null;
+}
+
+function Scope({ silence: { incident, broker }, links, shown }: ScopeProps) {
+  if (broker !== undefined) return <Prose>{say`${capital(named.broker(broker))}.`}</Prose>;
+  if (!incident) return 'The whole cluster.';
+  if (incident.id === shown) return 'This incident and its repeats.';
+  return <Link href={links.incident(incident.id)}>{incident.summary}</Link>;
+}
+
 /** Those in effect or yet to start, and the form for another. */
 export async function Silences({ view, silences, incidentId, brokers }: SilencesProps) {
   const [mayAdd, ...mayEnd] = await Promise.all(
@@ -44,16 +61,6 @@ export async function Silences({ view, silences, incidentId, brokers }: Silences
   );
   const links = clusterLinks(view.cluster.name);
   const now = view.wallClock;
-  function scope({ incident, broker }: Silence) {
-    if (broker !== undefined) return `Broker ${broker}.`;
-    if (!incident) return 'The whole cluster.';
-    if (incident.id === incidentId) return 'This incident and its repeats.';
-    return (
-      <Link href={links.incident(incident.id)} className="link">
-        {incident.summary}
-      </Link>
-    );
-  }
   return (
     <>
       {silences.map((silence, index) => (
@@ -64,7 +71,8 @@ export async function Silences({ view, silences, incidentId, brokers }: Silences
           <BellOff aria-hidden className="text-warn size-4 shrink-0" />
           <p className="min-w-0 flex-1 wrap-anywhere">
             <When silence={silence} now={now} />
-            {silence.by && ` by ${silence.by}`}. {scope(silence)}{' '}
+            {silence.by && ` by ${silence.by}`}.{' '}
+            <Scope silence={silence} links={links} shown={incidentId} />{' '}
             {silence.reason && <q className="text-muted">{silence.reason}</q>}
           </p>
           {mayEnd[index] && (
@@ -99,22 +107,23 @@ export async function Silences({ view, silences, incidentId, brokers }: Silences
 const MOST_ENDED = 10;
 
 /** Who held alerts back lately, and who ended that. */
-export function EndedSilences({ silences }: { silences: Silence[] }) {
+export function EndedSilences({ view, silences }: Pick<SilencesProps, 'view' | 'silences'>) {
+  const links = clusterLinks(view.cluster.name);
   return (
     <ul className="card space-y-1 px-3 py-2.5 text-[13px] wrap-anywhere">
-      {silences
-        .slice(0, MOST_ENDED)
-        .map(({ id, incident, broker, since, until, by, ended, reason }) => (
+      {silences.slice(0, MOST_ENDED).map((silence) => {
+        const { id, since, until, by, ended, reason } = silence;
+        return (
           <li key={id}>
-            {incident?.summary ??
-              (broker === undefined ? 'The whole cluster.' : `Broker ${broker}.`)}{' '}
+            <Scope silence={silence} links={links} />{' '}
             <span className="text-muted">
               Set at <Time at={since} />
               {by && ` by ${by}`}; {ended ? 'ended' : 'over'} at <Time at={until} />
               {ended?.by && ` by ${ended.by}`}. {reason && <q>{reason}</q>}
             </span>
           </li>
-        ))}
+        );
+      })}
     </ul>
   );
 }
