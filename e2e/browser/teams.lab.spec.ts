@@ -138,7 +138,7 @@ test('a member learns in one click that their producer is throttled', async ({
   await expect(verdictOf(page)).toContainText(
     /client “pay-checkout” is being throttled by a produce quota of 1 MiB\/s/,
   );
-  await expect(page.getByRole('row', { name: /^pay-checkout produce/ })).toContainText('1 MiB/s');
+  await expect(page.getByRole('row', { name: /^pay-checkout / })).toContainText('produce 1 MiB/s');
   await expect(page.getByRole('row', { name: /^pay-audit .*another team’s topic/ })).toBeVisible(
     SOON,
   );

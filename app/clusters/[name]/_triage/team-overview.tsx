@@ -3,9 +3,9 @@ import { NoneOfTheTeams } from '@/app/_components/none-of-the-teams';
 import { Section } from '@/app/_components/section';
 import { DataTable } from '@/app/_components/table/data-table';
 import type { ClusterView } from '@/app/_data/cluster-view';
-import { loadClients } from '@/lib/queries/clients';
 import { loadGroupLagReport } from '@/lib/queries/group-lag';
-import { clientColumns } from '../clients/client-columns';
+import { loadWholeClients } from '@/lib/queries/whole-clients';
+import { wholeClientColumns } from '../clients/client-columns';
 import { groupColumns } from '../groups/group-table';
 import { LagNotice } from '../groups/lag-notice';
 
@@ -18,7 +18,7 @@ const None = ({ children }: { children: ReactNode }) => (
 /** Under a team's verdict: its clients against their quotas, and its groups' lag. */
 export async function TeamOverview({ view }: { view: ClusterView }) {
   const [clients, { reading, lags, groups }] = await Promise.all([
-    loadClients(view),
+    loadWholeClients(view),
     loadGroupLagReport(view),
   ]);
   const table = { query: view.query, pageSize: ROWS };
@@ -29,9 +29,8 @@ export async function TeamOverview({ view }: { view: ClusterView }) {
           <DataTable
             id="clients"
             noun="client"
-            countedAs="row"
             rows={clients}
-            columns={clientColumns(clients)}
+            columns={wholeClientColumns(clients)}
             {...table}
           />
         ) : (
