@@ -1,10 +1,10 @@
 import { constants, PerformanceObserver, type PerformanceEntry } from 'node:perf_hooks';
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 import { clamp } from 'es-toolkit';
-import { keepHeapTight } from './heap';
+import { keepHeapTight, optimiseSparingly } from './heap';
 
 /** What Node itself and the young generation leave of 250 MB. */
-const OLD_GENERATION_BYTES = 85e6;
+const OLD_GENERATION_BYTES = 80e6;
 const GROWING_PERCENT = { least: 15, most: 50 };
 /** Full collections in a row. The first polls store every name, and need more for a few. */
 const MOST_OVERRUNS = 20;
@@ -21,6 +21,7 @@ const oldGenerationBytes = () =>
  */
 export function keepCollectorSmall(): void {
   keepHeapTight();
+  optimiseSparingly(true);
   const { least, most } = GROWING_PERCENT;
   let overruns = 0;
   function adjust() {

@@ -1,4 +1,4 @@
-// Only flags that V8 reads anew at each collection belong here, as the process is running already.
+// Only flags that V8 reads anew at each use belong here, as the process is running already.
 // Others have no effect, and turning off concurrent marking crashes it.
 import { PerformanceObserver } from 'node:perf_hooks';
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
@@ -34,7 +34,7 @@ export function keepHeapTight(): void {
  * Node 20 optimises some 1,500 functions in the first minutes of polling. Most run too seldom to
  * repay the CPU and memory that this takes. Later versions have a cheaper compiler for those.
  */
-function optimiseSparingly(isSparing: boolean): void {
+export function optimiseSparingly(isSparing: boolean): void {
   if (!IS_NODE_20) return;
   setFlagsFromString(`--ticks-before-optimization=${isSparing ? 20 : 3}`);
   setFlagsFromString(`--max-bytecode-size-for-early-opt=${isSparing ? 0 : 81}`);

@@ -117,7 +117,7 @@ describeOnBothDatabases('series', (database) => {
       [[{ client: 'rdkafka', user: 'alice', broker: '1' }, 900, null, 900]],
     ],
     ['produceLimit', { client: 'checkout' }, [[{ client: 'checkout' }, 1000, 1000, 1000]]],
-    ['volumeUsedBytes', { broker: 1 }, [[{ broker: '1', path: '/data' }, 5, null, null]]],
+    ['volumeUsedBytes', { broker: 1 }, [[{ broker: '1', path: '/data' }, 5, null]]],
     ['fetchUsage', { client: 'checkout' }, []],
     [
       'topicRecordsPerBatch',
