@@ -105,12 +105,13 @@ describeEachKind('opening the database', (kind) => {
     expect(await connection.writes.rows('SELECT 7 AS answer')).toEqual([{ answer: 7 }]);
   });
 
-  it.runIf(kind === 'postgres')('sends reads to the replica, and nothing else', async () => {
-    const replicaUrl = `${place.location.url}&application_name=replica`;
-    const { reads, writes } = (await open({ replicaUrl })).connection;
-    const nameOn = async (sql) => (await sql.rows('SHOW application_name'))[0].application_name;
-    expect([await nameOn(reads.sql), await nameOn(writes)]).toEqual(['replica', 'brakelight']);
-  });
+  if (kind === 'postgres')
+    it('sends reads to the replica, and nothing else', async () => {
+      const replicaUrl = `${place.location.url}&application_name=replica`;
+      const { reads, writes } = (await open({ replicaUrl })).connection;
+      const nameOn = async (sql) => (await sql.rows('SHOW application_name'))[0].application_name;
+      expect([await nameOn(reads.sql), await nameOn(writes)]).toEqual(['replica', 'brakelight']);
+    });
 
   it('lets a migration take longer than any query may', async () => {
     const { location, remove } = await emptyPlace(kind);
