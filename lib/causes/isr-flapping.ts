@@ -212,6 +212,8 @@ function countedFlapping(churn: LeaderChurn[], poll: Poll): Condition<Facts>[] {
       severity: 'warning',
       subject: follower === null ? {} : { broker: follower },
       reach: { brokers: leaders, topics: null },
+      // Where polling does see these leaders' flaps, their counts may only be a moment ahead of it.
+      ...(flapping.every(({ seen }) => seen > 0) && { confirmed: 'once-sustained' }),
       facts: {
         ...background(leaders, poll.replication ? churn : [], poll),
         from: 'counts',

@@ -86,6 +86,17 @@ describe('flapping', () => {
     expect([cluster.listed(), cluster.incidents()]).toEqual([['broker-down on 3'], []]);
   });
 
+  it('is not found twice when the counters are a poll ahead of the metadata', () => {
+    const counted = { 1: { isrShrinks: 7 }, 2: { isrShrinks: 7 } };
+    const back = { 1: { isrExpands: 7 }, 2: { isrExpands: 7 } };
+    const cluster = watch();
+    for (let round = 0; round < 2; round++)
+      cluster.poll(1, { ...counted, partitions: orders(3) }).poll(1, back);
+    cluster.poll(1, { 1: counted[1] }).poll(1, { partitions: orders(3) });
+    const flapping = cluster.findings().filter(({ kind }) => kind === 'isr-flapping');
+    expect(flapping).toMatchObject([{ subject: { broker: 3 } }]);
+  });
+
   it('is found from the counters when polling misses it, and says so', () => {
     const churn = { isrShrinks: 1, isrExpands: 1 };
     const cluster = watch().poll(5, { 1: churn, 2: churn });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { partition } from '@/lib/collector/testing/polls';
-import { client, watch } from './testing/watch';
+import { client, orders, watch } from './testing/watch';
 
 const SATURATED = { 2: { handlerIdle: 0.2 } };
 const WITH_GC = { 2: { handlerIdle: 0.2, gcTimeShare: 0.2, produceTotalMeanMs: 900 } };
@@ -57,6 +57,30 @@ describe('one cause', () => {
     expect(apart.listed()).toEqual(['gc-pressure on 1', 'handler-saturated on 2']);
     const outlived = watch().poll(3, WITH_GC).poll(5, SATURATED);
     expect(outlived.listed()).toEqual(['handler-saturated on 2', 'gc-pressure on 2']);
+  });
+});
+
+describe('GC on one leader, beside a follower that falls behind every leader', () => {
+  const GC = { 1: { gcTimeShare: 0.4 } };
+  const behindBoth = { ...GC, partitions: orders(3) };
+  // Each leader evicts a follower by its own timer.
+  const behindOne = { ...GC, partitions: [orders(3)[0], ...orders().slice(1)] };
+  const effectsOfGc = (cluster) =>
+    cluster.triage().findings.find(({ kind }) => kind === 'gc-pressure').effects;
+
+  it('explains the follower only while no other leader has lost it', () => {
+    const cluster = watch().poll(3, GC).poll(1, behindOne);
+    expect(effectsOfGc(cluster)).toMatchObject([{ kind: 'under-replicated' }]);
+    expect(effectsOfGc(cluster.poll(4, behindBoth))).toEqual([]);
+    expect(cluster.listed()).toEqual(['gc-pressure on 1', 'under-replicated on 3']);
+  });
+
+  it('leaves its flapping an incident of its own', () => {
+    const cluster = watch().poll(3, GC);
+    for (let round = 0; round < 5; round++)
+      cluster.poll(1, behindOne).poll(1, behindBoth).poll(1, GC);
+    expect(effectsOfGc(cluster)).toEqual([]);
+    expect(cluster.incidents().map(({ key }) => key)).toEqual(['gc-pressure:1', 'isr-flapping:3']);
   });
 });
 

@@ -12,7 +12,7 @@ import { gapAfterMs, nextCoverage } from './coverage';
 import { createFindingTracker, link } from './finding-tracker';
 import { createIncidentTracker } from './incident-tracker';
 import { createJudges, type Seen } from './judges';
-import { explains, rootCauses } from './root-causes';
+import { explains, outgrownEffects, rootCauses } from './root-causes';
 import { signsIn } from './signs';
 
 interface Diagnosis {
@@ -163,6 +163,8 @@ export function createDiagnosis(
       const open = findings.open();
       const roots = rootCauses(open, intervalMs);
       for (const [effect, { id }] of roots) link(effect, { causeId: id }, at, changed);
+      for (const effect of outgrownEffects(open, roots))
+        link(effect, { causeId: null }, at, changed);
       const lasting = open.filter(
         (one) =>
           one.incidentId ||

@@ -1,4 +1,5 @@
 import { CAUSES } from '@/lib/causes/causes';
+import { onOtherBrokers } from '@/lib/causes/shared/links';
 import { wasOverBefore } from '@/lib/causes/timing';
 import { worseSeverity, type Finding, type Incident, type Spell } from '@/lib/model/finding';
 import type { DiagnosisMemory } from '@/lib/model/poll-batch';
@@ -27,6 +28,12 @@ interface TrackedPoll {
 const accountsFor = (finding: Finding, effect: Finding, { roots, intervalMs }: TrackedPoll) =>
   explains(finding, effect, intervalMs) &&
   !wasOverBefore(roots.get(finding) ?? finding, effect, intervalMs);
+
+/** It is another broker's trouble, which nothing explains. What began an incident stays in it. */
+function standsApart(finding: Finding, { incident, members }: OpenIncident): boolean {
+  const lead = members.get(incident.key);
+  return !finding.causeId && finding.id !== incident.id && !!lead && onOtherBrokers(lead, finding);
+}
 
 /** Groups findings into incidents: one for each root cause, however often it comes and goes. */
 export function createIncidentTracker(thresholds: Thresholds, memory: DiagnosisMemory | null) {
@@ -62,21 +69,24 @@ export function createIncidentTracker(thresholds: Thresholds, memory: DiagnosisM
     return lead !== undefined && accountsFor(finding, { ...lead, since: incident.openedAt }, poll);
   }
 
-  /** Or it has an effect in common with the incident's cause, and is of a kind that this cause brings about. */
+  /** Or it was in it before, or has an effect in common with the incident's cause, and is of a kind that this cause brings about. */
   const belongsTo = (finding: Finding, entry: OpenIncident, poll: TrackedPoll) =>
     takesOver(finding, entry, poll) ||
-    (finding.kind in CAUSES[entry.incident.kind].explains &&
-      [...entry.members.values()].some((member) => accountsFor(finding, member, poll)));
+    (!standsApart(finding, entry) &&
+      (entry.members.has(finding.key) ||
+        (finding.kind in CAUSES[entry.incident.kind].explains &&
+          [...entry.members.values()].some((member) => accountsFor(finding, member, poll)))));
 
   function incidentFor(finding: Finding, poll: TrackedPoll) {
     const own = open.get(finding.incidentId ?? '');
     if (own?.incident.key === finding.key) return own;
-    const known = open.get(poll.roots.get(finding)?.incidentId ?? '') ?? own;
-    if (known) return known;
+    const ofRoot = open.get(poll.roots.get(finding)?.incidentId ?? '');
+    if (ofRoot) return ofRoot;
+    if (own && !standsApart(finding, own)) return own;
     const entries = [...open.values()];
     const related =
       entries.find(({ incident }) => incident.key === finding.key) ??
-      entries.find((entry) => entry.members.has(finding.key) || belongsTo(finding, entry, poll));
+      entries.find((entry) => belongsTo(finding, entry, poll));
     const spell = finding.spells.at(-1);
     return related ?? (spell && finding.severity !== 'info' ? start(finding, spell) : undefined);
   }

@@ -1,7 +1,8 @@
 import type { Trouble } from '@/lib/causes/cause';
 import { CAUSES, FINDING_KINDS, makesSlow } from '@/lib/causes/causes';
-import { overlapping } from '@/lib/causes/shared/links';
+import { onOtherBrokers, overlapping, sameBroker } from '@/lib/causes/shared/links';
 import { beganWellBefore, wasOverBefore } from '@/lib/causes/timing';
+import type { Finding } from '@/lib/model/finding';
 
 /** An effect never begins well before its cause, nor ends before it. */
 export function explains(cause: Trouble, effect: Trouble, intervalMs: number): boolean {
@@ -21,7 +22,11 @@ export function rootCauses<T extends Trouble>(troubles: T[], intervalMs: number)
   const candidates = troubles
     .filter(({ kind }) => makesSlow(kind) || Object.keys(CAUSES[kind].explains).length > 0)
     .sort(byKind);
-  const causeOf = (effect: T) => candidates.find((cause) => explains(cause, effect, intervalMs));
+  function causeOf(effect: T) {
+    const causes = candidates.filter((cause) => explains(cause, effect, intervalMs));
+    // A follower's own trouble comes before its leader's, which may still be the root of both.
+    return causes.find((cause) => sameBroker(cause, effect)) ?? causes[0];
+  }
   const roots = new Map<T, T>();
   for (const effect of troubles) {
     for (let cause = causeOf(effect); cause; cause = causeOf(cause)) roots.set(effect, cause);
@@ -29,4 +34,13 @@ export function rootCauses<T extends Trouble>(troubles: T[], intervalMs: number)
     if (root && wasOverBefore(root, effect, intervalMs)) roots.delete(effect);
   }
   return roots;
+}
+
+/** The effects that were put down to their leader, and have since spread to other leaders. */
+export function outgrownEffects(open: Finding[], roots: Map<Finding, Finding>): Finding[] {
+  return open.filter((effect) => {
+    const cause =
+      effect.causeId && !roots.has(effect) && open.find(({ id }) => id === effect.causeId);
+    return cause && onOtherBrokers(cause, effect);
+  });
 }

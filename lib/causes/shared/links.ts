@@ -11,6 +11,13 @@ export const overlapping: Link = ({ reach }, effect) =>
 const leads: Link = ({ subject }, { reach }) =>
   reach.brokers.length === 1 && reach.brokers[0] === subject.broker;
 
+/** Each names a broker of its own, and the effect is not confined to what the cause's broker leads. */
+export const onOtherBrokers: Link = (cause, effect) =>
+  cause.subject.broker !== undefined &&
+  effect.subject.broker !== undefined &&
+  !sameBroker(cause, effect) &&
+  !leads(cause, effect);
+
 export const unattributed: Link = (cause, effect) =>
   effect.subject.broker === undefined && overlapping(cause, effect);
 

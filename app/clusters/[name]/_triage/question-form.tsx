@@ -67,7 +67,7 @@ export function QuestionForm({
         autoCapitalize="off"
         autoComplete="off"
         spellCheck={false}
-        className="field w-40 flex-1 sm:max-w-80"
+        className="field w-40 min-w-40 flex-1 sm:max-w-80"
       />
       {teams.length > (isMember ? 1 : 0) && (
         <select
