@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { chartPlan } from '@/lib/answer/incidents/chart-plan';
-import { harmOf, type Harm } from '@/lib/answer/incidents/hurt';
+import { harmOf, troublesBrokers, type Harm } from '@/lib/answer/incidents/hurt';
 import {
   lastCalmBefore,
   troubledTimes,
@@ -18,9 +18,10 @@ export async function loadHarm(
 ): Promise<Harm> {
   // A client that an outage has silenced still belongs to the brokers that it used before.
   const range = { from: record.openedAt - MINUTE_MS, to: record.lastHeldAt };
+  const isOfBrokers = record.findings.some(troublesBrokers);
   const [clients, traffic, groups] = await Promise.all([
     store.clientSummaries(id, range),
-    store.topicSummaries(id, range),
+    isOfBrokers ? store.topicSummaries(id, range) : [],
     store.groupsDuring(id, range),
   ]);
   const topics = uniq(
@@ -28,7 +29,8 @@ export async function loadHarm(
       members.flatMap(({ assignment }) => assignment.map(({ topic }) => topic)),
     ),
   );
-  const partitions = topics.length > 0 ? await store.partitionsDuring(id, range, { topics }) : [];
+  const partitions =
+    isOfBrokers && topics.length > 0 ? await store.partitionsDuring(id, range, { topics }) : [];
   return harmOf(
     record.findings,
     { clients, traffic, groups, partitions, isTeamView: role === 'member' },

@@ -6,25 +6,38 @@ type Quantity = Extract<Part, { kind: 'quantity' }>;
 export const partsOf = (words: Words): Part[] =>
   typeof words === 'string' ? [words] : words.parts;
 
-/** Words that name nothing come out as a string, so empty words are falsy. */
-export function joined(items: readonly Words[], separator = ''): Words {
-  const parts: Part[] = [];
-  for (const part of items.flatMap((item, index) => [index ? separator : '', ...partsOf(item)])) {
+/** Adjacent texts become one. */
+function append(parts: Part[], words: Words): void {
+  for (const part of partsOf(words)) {
     const last = parts.at(-1);
     if (typeof part === 'string' && typeof last === 'string') parts[parts.length - 1] = last + part;
     else if (part !== '') parts.push(part);
   }
-  return parts.every((part) => typeof part === 'string') ? parts.join('') : { parts };
 }
 
-/** A template whose values keep their parts. */
-export const say = (texts: TemplateStringsArray, ...values: (Words | number)[]): Words =>
-  joined(
-    texts.flatMap((text, index) => {
-      const value = values[index] ?? '';
-      return [text, typeof value === 'number' ? String(value) : value];
-    }),
-  );
+/** Words that name nothing come out as a string, so empty words are falsy. */
+const wordsOf = (parts: Part[]): Words =>
+  parts.every((part) => typeof part === 'string') ? parts.join('') : { parts };
+
+export function joined(items: readonly Words[], separator = ''): Words {
+  const parts: Part[] = [];
+  items.forEach((item, index) => {
+    if (index > 0) append(parts, separator);
+    append(parts, item);
+  });
+  return wordsOf(parts);
+}
+
+/** A template whose values keep their parts. A list of groups calls it for every partition. */
+export function say(texts: TemplateStringsArray, ...values: (Words | number)[]): Words {
+  const parts: Part[] = [];
+  texts.forEach((text, index) => {
+    const value = values[index] ?? '';
+    append(parts, text);
+    append(parts, typeof value === 'number' ? String(value) : value);
+  });
+  return wordsOf(parts);
+}
 
 export const quantity = (value: number, unit: Quantity['unit']): Words => ({
   parts: [{ kind: 'quantity', value, unit }],

@@ -59,6 +59,10 @@ function troubledBrokers({ kind }: Finding, { subject, reach }: Spell): number[]
   return makesSlow(kind) && !reach.topics && !reach.groups ? reach.brokers : [];
 }
 
+/** Only then do the traffic by topic and the partitions' leaders bear on who was hurt. */
+export const troublesBrokers = (finding: Finding): boolean =>
+  finding.spells.some((spell) => troubledBrokers(finding, spell).length > 0);
+
 type Member = Bystanders['groups'][number]['members'][number];
 
 const groupsWith = ({ groups }: Bystanders, test: (member: Member) => boolean) =>
