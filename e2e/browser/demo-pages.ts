@@ -11,10 +11,18 @@ export const answerTo = (page: Page, question: string) =>
 export const sectionLink = (page: Page, name: string) =>
   page.getByRole('navigation', { name: 'Pages', exact: true }).getByRole('link', { name });
 
+/** Charts are streamed, so React takes them over later than the rest. It marks each element that it has. */
+const chartsAreLive = () =>
+  !document.querySelector('[data-charts-pending]') &&
+  [...document.querySelectorAll('[data-plot]')].every((plot) =>
+    Object.keys(plot).some((key) => key.startsWith('__react')),
+  );
+
 /** Resolves once the page's scripts have taken over, which is when Next adds its announcer. */
 export async function open(page: Page, url: string): Promise<void> {
   await page.goto(url);
   await expect(page.locator('next-route-announcer')).toBeAttached();
+  await expect.poll(() => page.evaluate(chartsAreLive)).toBe(true);
 }
 
 /** The latest of the demo's incidents of that kind. */
