@@ -72,6 +72,7 @@ test('what happened last night at 03:10', async ({ page, request }) => {
   const [nightJob] = (await reply.json()).incidents;
   const tenPast = new Date(Date.parse(nightJob.openedAt) + 600_000);
   await page.getByTitle('Time range').click();
+  await expect(page.getByLabel('Around a moment')).toBeFocused();
   await page.keyboard.type(tenPast.toISOString().slice(0, 16).replace('T', ' '));
   await page.keyboard.press('Enter');
   await expect(verdictOf(page)).toContainText('inventory-sync');
