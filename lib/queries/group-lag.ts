@@ -11,7 +11,7 @@ import {
 import { mayBeBehind } from '@/lib/analysis/topics/lag-cause';
 import { holdsAt } from '@/lib/answer/holds';
 import type { GroupMembership } from '@/lib/model/admin-snapshot';
-import { offsetsFreshMs, offsetsRoundMs } from '@/lib/model/offsets-clock';
+import { offsetsFreshMs, offsetsRoundMs, pointsForRounds } from '@/lib/model/offsets-clock';
 import type { OffsetsRound } from '@/lib/store/queries/group-lag';
 import { ownerOf, type WithTeam } from '@/lib/model/teams';
 import type { ClusterScope } from './scope';
@@ -20,7 +20,6 @@ import { loadTopicSummaries } from './topic-summaries';
 
 /** The cause of a lag is looked for in this many rounds of offsets before it was measured. */
 const CAUSE_ROUNDS = 3;
-const MOST_POINTS = 360;
 
 interface Only {
   topic?: string;
@@ -135,9 +134,7 @@ export function loadGroupLagSeries(
   { store, cluster, range }: ClusterScope,
   of: Only & { groupId: string },
 ) {
-  // A step without a round of offsets would be drawn as a gap.
-  const rounds = (range.to - range.from) / offsetsRoundMs(cluster.intervalMs ?? 1);
-  const points = Math.min(MOST_POINTS, Math.floor(rounds));
+  const points = pointsForRounds(range, cluster.intervalMs);
   return store.groupLagSeries(cluster.id, range, { ...of, points });
 }
 

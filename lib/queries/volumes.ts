@@ -1,6 +1,6 @@
 import { measured } from '@/lib/analysis/statistics';
 import type { VolumeLine } from '@/lib/model/history';
-import { offsetsRoundMs } from '@/lib/model/offsets-clock';
+import { pointsForRounds } from '@/lib/model/offsets-clock';
 import type { ClusterScope } from './scope';
 
 export const fullness = ({ peakUsedBytes, totalBytes }: VolumeLine) =>
@@ -9,15 +9,8 @@ export const fullness = ({ peakUsedBytes, totalBytes }: VolumeLine) =>
     return used !== null && total ? used / total : null;
   });
 
-const MOST_POINTS = 360;
-
-export function loadVolumeSeries({ store, cluster, range }: ClusterScope) {
-  // Volumes are read with each round of offsets, and a step without one would be drawn as a gap.
-  const rounds = (range.to - range.from) / offsetsRoundMs(cluster.intervalMs ?? 1);
-  return store.volumeSeries(cluster.id, range, {
-    points: Math.min(MOST_POINTS, Math.floor(rounds)),
-  });
-}
+export const loadVolumeSeries = ({ store, cluster, range }: ClusterScope) =>
+  store.volumeSeries(cluster.id, range, { points: pointsForRounds(range, cluster.intervalMs) });
 
 /** Each as it was last read in the range, the fullest first. */
 export async function loadVolumes(scope: ClusterScope) {
